@@ -1,0 +1,22 @@
+"""python -m benchmarks [SUITE ...]: prints each suite's table as Markdown."""
+
+import logging
+
+import click
+
+from benchmarks import peers
+
+SUITES = {"sparse": peers.sparse}
+
+
+@click.command()
+@click.argument("suites", nargs=-1, type=click.Choice(list(SUITES)))
+@click.option("--repeats", default=5, help="Timed laps after the warm-up.")
+def main(suites, repeats):
+    logging.getLogger("sqlminer").setLevel(logging.ERROR)
+    for name in suites or SUITES:
+        print(f"\n## {name}")
+        SUITES[name](repeats)
+
+
+main()

@@ -1,0 +1,9 @@
+-- Reads: words.
+-- Makes: Apriori's join: each itemset extended by the last item of a later sibling, with the
+--   baskets that the two share. A candidate that no basket holds never appears.
+SELECT l.key AS parent, r.key AS sibling, l.word & r.word AS word
+FROM $words AS l
+JOIN $words AS r
+  ON r.parent = l.parent AND r.block = l.block AND r.position < l.position
+WHERE (l.word & r.word) <> 0
+  AND l.key % $batches BETWEEN $first_batch AND $last_batch  -- if batched

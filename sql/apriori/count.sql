@@ -1,0 +1,24 @@
+-- Reads: candidates, growing, the level that they came from.
+-- Makes: the next level: the candidates that reach their class's least count.
+WITH counted AS (
+  SELECT parent, sibling, CAST(sum(bit_count(word)) AS BIGINT) AS count
+  FROM $candidates
+  GROUP BY parent, sibling
+  HAVING sum(bit_count(word)) >= (SELECT min(min_count) FROM $growing)
+)
+SELECT
+  l.group_id,
+  xor(l.key, r.code) AS key,
+  c.parent,
+  c.sibling AS origin,
+  l.class_id,
+  r.item_id, r.code, r.position,
+  list_append(l.item_ids, r.item_id) AS item_ids,
+  c.count,
+  l.count AS parent_count
+FROM counted AS c
+JOIN $growing AS g ON g.key = c.parent
+JOIN $level AS l ON l.key = c.parent
+JOIN $level AS r ON r.key = c.sibling
+WHERE c.count >= g.min_count
+LIMIT $room  -- if room

@@ -1,0 +1,12 @@
+-- Reads: pair_candidates, growing.
+-- Makes: each growing pair's baskets as a bitmap, in words of 63 bits; empty words are left out.
+WITH words AS (
+  SELECT c.pair, c.local_id // 63 AS block,
+    bit_or(CAST(1 AS BIGINT) << CAST(c.local_id % 63 AS INTEGER)) AS word
+  FROM $pair_candidates AS c
+  JOIN (SELECT origin FROM $growing) AS g ON g.origin = c.pair
+  GROUP BY ALL
+)
+SELECT g.key, g.parent, g.position, w.block, w.word
+FROM words AS w
+JOIN $growing AS g ON g.origin = w.pair

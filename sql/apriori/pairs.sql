@@ -1,0 +1,26 @@
+-- Reads: pair_candidates, ranked.
+-- Makes: level 2: the pairs that reach their first item's least count.
+WITH counted AS (
+  SELECT pair, count(*) AS count
+  FROM $pair_candidates
+  GROUP BY pair
+  HAVING count(*) >= (SELECT min(min_count) FROM $ranked)
+), decoded AS (
+  SELECT *, CAST(floor((1 + sqrt(1 + 8 * pair)) / 2) AS BIGINT) AS first_rank
+  FROM counted
+)
+SELECT
+  a.group_id,
+  xor(a.key, b.code) AS key,
+  a.key AS parent,
+  p.pair AS origin,
+  a.class_id,
+  b.item_id, b.code, b.position,
+  [a.item_id, b.item_id] AS item_ids,
+  p.count,
+  a.count AS parent_count
+FROM decoded AS p
+JOIN $ranked AS a ON a.rank = p.first_rank
+JOIN $ranked AS b ON b.rank = p.pair - ((p.first_rank * (p.first_rank - 1)) >> 1)
+WHERE p.count >= a.min_count
+LIMIT $room  -- if room

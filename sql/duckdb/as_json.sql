@@ -1,0 +1,3 @@
+-- Reads: a list column.
+-- Makes: it as JSON text.
+SELECT to_json($column)

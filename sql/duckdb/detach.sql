@@ -1,0 +1,3 @@
+-- Reads: nothing.
+-- Makes: an attached database unavailable again.
+DETACH $alias

@@ -1,0 +1,3 @@
+-- Reads: nothing.
+-- Makes: a changed setting.
+SET $name = $value

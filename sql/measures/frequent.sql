@@ -1,0 +1,7 @@
+-- Reads: scored itemsets, thresholds.
+-- Makes: those that reach the thresholds. A value equal to its threshold passes.
+SELECT
+  s.group_id, s.key, s.item_ids, s.count
+FROM $scored AS s
+JOIN $thresholds AS t USING (group_id)
+WHERE s.count >= t.min_count AND s.score >= t.cut * $slack

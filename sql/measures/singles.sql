@@ -1,0 +1,4 @@
+-- Reads: item_counts.
+-- Makes: every item as a found itemset.
+SELECT group_id, key, [item_id] AS item_ids, count
+FROM $item_counts

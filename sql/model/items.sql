@@ -1,0 +1,4 @@
+-- Reads: items.
+-- Makes: the stored items.
+SELECT item_id, item, label, code
+FROM $items

@@ -1,0 +1,19 @@
+-- Reads: the stored groups, items, itemsets and skipped rows; lines.
+-- Makes: one row that describes the run.
+SELECT
+  CAST($format_version AS BIGINT) AS format_version,
+  $sqlminer_version AS sqlminer_version,
+  CAST(uuid() AS VARCHAR) AS run_id,
+  make_timestamp(epoch_us(current_timestamp)) AS created_at,
+  $source_text AS source,
+  $options AS options,
+  $engine AS engine,
+  $engine_reason AS engine_reason,
+  (SELECT CAST(coalesce(sum(baskets), 0) AS BIGINT) FROM $_groups) AS baskets,
+  (SELECT count(*) FROM $_items) AS items,
+  (SELECT count(*) FROM $_itemsets) AS itemsets,
+  (SELECT row_count FROM $rows_read) AS rows_read,
+  (SELECT CAST(coalesce(sum(row_count), 0) AS BIGINT) FROM $_skipped) AS rows_skipped,
+  (SELECT min(min_count) FROM $_groups) AS min_count,
+  (SELECT min(CASE WHEN min_score > 0 THEN min_score ELSE min_count / nullif(baskets, 0) END)
+   FROM $_groups) AS min_support

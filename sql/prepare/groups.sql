@@ -1,0 +1,4 @@
+-- Reads: baskets.
+-- Makes: a row per set of baskets that is mined on its own, with its size.
+SELECT 1 AS group_id, CAST(0 AS BIGINT) AS code, count(*) AS baskets
+FROM $baskets

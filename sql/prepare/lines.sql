@@ -1,0 +1,17 @@
+-- Reads: the source, once.
+-- Makes: a row per basket and item that passes --where, repeats and gaps included.
+--   An empty list of items gives one row without an item, so that its basket counts.
+WITH chosen AS (
+  SELECT
+    $basket AS basket,
+    $item AS item,
+    nullif(trim(CAST($label AS VARCHAR)), '') AS label,  -- if labelled
+  FROM $source
+  WHERE $where  -- if where
+)
+SELECT
+  label,  -- if labelled
+  basket,
+  unnest(CASE WHEN len(item) > 0 THEN item ELSE [NULL] END) AS item  -- if listed
+  item                                                              -- unless listed
+FROM chosen

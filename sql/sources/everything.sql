@@ -1,0 +1,3 @@
+-- Reads: any table, view or query.
+-- Makes: the same rows.
+SELECT * FROM $source

@@ -1,0 +1,3 @@
+-- Reads: a line's cells.
+-- Makes: one of them.
+SELECT cells[$position]

@@ -1,0 +1,3 @@
+-- Reads: any table.
+-- Makes: some of its columns, or expressions over them.
+SELECT $columns FROM $source

@@ -1,0 +1,3 @@
+-- Reads: a column.
+-- Makes: it as text.
+SELECT CAST($column AS VARCHAR)

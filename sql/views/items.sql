@@ -1,0 +1,11 @@
+-- Reads: the stored items, their counts, groups.
+-- Makes: a row per item.
+SELECT
+  CAST(i.item_id AS BIGINT) AS item_id,
+  i.item AS item,
+  i.label AS label,
+  c.count AS count,
+  c.count / g.baskets AS support
+FROM $_item_counts AS c
+JOIN $_items AS i ON i.item_id = c.item_id
+JOIN $_groups AS g ON g.group_id = c.group_id

@@ -1,0 +1,22 @@
+"""The command line: arguments in, text out. Heavy imports wait until a command runs."""
+
+import rich_click as click
+
+from sqlminer import __version__
+from sqlminer.cli import mine, show
+from sqlminer.cli.common import Commands
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="sqlminer")
+def main() -> None:
+    """Association-rule mining inside the database.
+
+    \b
+    sqlminer mine orders.csv --basket order_id --item sku --out shop.duckdb
+    sqlminer show rules --db shop.duckdb --where "lift > 2"
+    """
+
+
+for command in (mine.mine, show.show):
+    main.add_command(command)

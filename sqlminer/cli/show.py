@@ -1,0 +1,25 @@
+import rich_click as click
+
+from sqlminer.cli.common import model_options, output_options
+
+
+@click.command()
+@click.argument("view", default="rules")
+@model_options()
+@click.option("--where", metavar="SQL", help="Only the rows that meet this condition.")
+@click.option("--sort", "--order-by", metavar="SQL", help="Their order, as in 'confidence DESC'.")
+@click.option("--columns", metavar="SQL", help="The columns to print, as in 'rule_id, lift'.")
+@output_options()
+def show(view: str, db: str, into: str, format: str, limit: int | None, **clauses: str) -> None:
+    """Print a view of a stored model: rules, if none is named.
+
+    \b
+    sqlminer show --db shop.duckdb --where "consequent = 'milk'" --sort "lift DESC"
+    sqlminer show itemsets --db shop.duckdb --format csv
+    """
+    from sqlminer import api
+    from sqlminer.cli.output import print_rows
+
+    with api.load(db, into) as model:
+        rows = model.query(view, **clauses)
+        print_rows(model._db, rows, format, limit, all_columns=bool(clauses["columns"]))

@@ -1,0 +1,1 @@
+"""Runs the files in sql/. No other package executes SQL or imports sqlglot."""

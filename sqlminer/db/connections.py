@@ -1,0 +1,118 @@
+"""Opening DuckDB files: which one holds the source, which receives the model."""
+
+import os
+import tempfile
+import weakref
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import duckdb
+
+from sqlminer.db.duck import Connection, DuckDB
+from sqlminer.db.templates import Table, Verbatim, to_sql
+from sqlminer.errors import QueryError, SqlminerError
+
+File = str | os.PathLike[str]
+
+
+def connect(file: File | None, *, read_only: bool = False) -> Connection:
+    """A connection of sqlminer's own, to a file (made if need be) or to memory."""
+    if file is None:
+        spill = tempfile.TemporaryDirectory(prefix="sqlminer-", ignore_cleanup_errors=True)
+        con = duckdb.connect(config={"temp_directory": spill.name})
+        weakref.finalize(con, spill.cleanup)
+    else:
+        with _opening(file):
+            _ensure(Path(file), create=not read_only)
+            con = duckdb.connect(file, read_only=read_only)  # type: ignore[arg-type]
+    con.execute("SET enable_progress_bar = false")  # it would print into the results
+    con.execute("SET SESSION TimeZone = 'UTC'")  # the same answers on every machine
+    return con
+
+
+@contextmanager
+def workplace(con: Connection | None, db: File | None, out: File | None) -> Iterator[DuckDB]:
+    """A database in which the source's names resolve, and whose `catalog` takes the model.
+
+    A connection opened here stays open unless the block fails; then a file made here goes too.
+    """
+    if con is not None and db is not None:
+        raise SqlminerError("Give con= or db=, not both.")
+    if db is not None and out is not None and Path(db).resolve() == Path(out).resolve():
+        out = None
+    target = out if out is not None else db
+    with ExitStack() as on_failure:
+        if target is not None and not Path(target).exists():
+            on_failure.callback(Path(target).unlink, missing_ok=True)
+        with ExitStack() as always:
+            if con is None:
+                database = DuckDB(on_failure.enter_context(connect(target)))
+                if db is not None and out is not None:
+                    home = Table((database.catalog,))
+                    source = always.enter_context(_attached(database, db, read_only=True))
+                    always.callback(_use, database, home)
+                    _use(database, Table((source,)))
+            else:
+                database = DuckDB(con)
+                if out is not None:
+                    if database.in_transaction:
+                        raise SqlminerError("out= cannot join your open transaction. Commit first.")
+                    database.catalog = always.enter_context(_attached(database, out, False))
+            yield database
+        on_failure.pop_all()
+
+
+def _use(db: DuckDB, catalog: Table) -> None:
+    db.run("", db.render("duckdb/set", name=Verbatim("search_path"), value=_main_of(catalog)))
+
+
+def _main_of(catalog: Table) -> str:
+    return to_sql(Table((*catalog.parts, "main")), "duckdb")
+
+
+@contextmanager
+def _attached(db: DuckDB, file: File, read_only: bool) -> Iterator[str]:
+    # A source keeps its usual name, which its own views and the user's query may use.
+    name = Path(file).name.partition(".")[0]
+    if not read_only or name.lower() in (db.catalog.lower(), "", "main", "temp", "system"):
+        name = "sqlminer_attached"
+    alias = Verbatim(to_sql(Table((name,)), db.dialect))
+    with _opening(file):
+        _ensure(Path(file), create=not read_only)
+        db.rows("duckdb/attach", file=os.fspath(file), alias=alias, read_only=read_only)
+    try:
+        yield name
+    finally:
+        db.rows("duckdb/detach", alias=alias)
+
+
+def _ensure(file: Path, create: bool) -> None:
+    if file.exists():
+        with file.open("rb") as stream:
+            # DuckDB would open a CSV or Parquet file as a database in memory, and store nothing.
+            if stream.read(12)[8:] != b"DUCK":
+                raise SqlminerError(f"{file} is not a DuckDB database.")
+    elif create:
+        # The oldest format, because BI drivers embed older versions of DuckDB.
+        duckdb.connect(file, config={"storage_compatibility_version": "v1.0.0"}).close()
+    else:
+        raise SqlminerError(f"There is no database file {file}.")
+
+
+@contextmanager
+def _opening(file: File) -> Iterator[None]:
+    try:
+        yield
+    except (duckdb.Error, QueryError, OSError) as error:
+        reason = error.reason if isinstance(error, QueryError) else str(error)
+        if "lock" in reason.lower().replace("block", ""):
+            advice = (
+                "is locked by another program, such as a dashboard or an SQL editor. Close that, "
+                "or write the model to another file with --out."
+            )
+        elif "file handle conflict" in reason or "different configuration" in reason:
+            advice = "is already open in this process. Pass that connection as con=, or close it."
+        else:
+            advice = "cannot be opened."
+        raise SqlminerError(f"{file} {advice}\n{reason}") from error

@@ -1,0 +1,276 @@
+"""DuckDB as the database: scratch in TEMP tables, the model in one transaction."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from math import ceil
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from sqlminer.db import statements, templates
+from sqlminer.db.base import Database, Publisher
+from sqlminer.db.statements import Kind
+from sqlminer.db.templates import Table, Verbatim
+from sqlminer.errors import QueryError, SqlminerError, listing
+
+Connection = duckdb.DuckDBPyConnection
+Relation = duckdb.DuckDBPyRelation
+
+#: Ends the comment of every object that sqlminer made, and may therefore replace.
+MARK = "(sqlminer)"
+
+# Measured peak of a window and a list aggregate over one row, with room for the rest of the run.
+_BYTES_PER_SLICED_ROW = 200
+_UNITS = {"bytes": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "TiB": 2**40, "PiB": 2**50}
+
+
+@contextmanager
+def translated(step: str) -> Iterator[None]:
+    """Turn DuckDB's exceptions into ours."""
+    try:
+        yield
+    except duckdb.InterruptException:
+        raise KeyboardInterrupt from None
+    except duckdb.Error as error:
+        raise explain(step, error) from error
+    except RuntimeError as error:
+        if "interrupted" in str(error).lower():
+            raise KeyboardInterrupt from None
+        raise
+
+
+def explain(step: str, error: duckdb.Error) -> SqlminerError:
+    reason = re.split(r"\n+(?:LINE \d+:|Possible (?:fix|solution))", str(error), flags=re.I)[0]
+    if isinstance(error, duckdb.OutOfMemoryException):
+        return SqlminerError(
+            f"Not enough memory or temporary disk space for step {step}. Raise --memory-limit, "
+            f"lower --threads or raise the support.\n{reason}"
+        )
+    if "No space left" in reason or "File too large" in reason:
+        return SqlminerError(f"The disk is full. Free some space, or write elsewhere.\n{reason}")
+    return QueryError(step, reason.strip())
+
+
+class DuckDB(Database):
+    dialect = "duckdb"
+
+    def __init__(self, con: Connection, catalog: str | None = None) -> None:
+        super().__init__()
+        self.con = con
+        here = self.row("duckdb/session")
+        #: The database that holds, or will hold, the model.
+        self.catalog: str = catalog or here.catalog
+        # Two statements share a transaction id only inside an open transaction.
+        self.in_transaction = here.transaction == self.row("duckdb/session").transaction
+        self._registered: set[Table] = set()
+
+    def register(self, name: str, data: object) -> Table:
+        """Make a frame, relation or Arrow table readable as a scratch view."""
+        table = self._reserve("VIEW", name)
+        self._registered.add(table)
+        with translated(name):
+            self.con.register(table.parts[0], data)
+        self.names[name] = table
+        return table
+
+    def relation(self, step: str, /, **bindings: Any) -> Relation:
+        with translated(step):
+            return self.con.sql(self.render(step, **bindings))
+
+    def columns(self, table: Table) -> dict[str, str]:
+        relation = self.relation("sources/everything", source=table)
+        return dict(zip(relation.columns, map(str, relation.types), strict=True))
+
+    @property
+    def threads(self) -> int:
+        return int(self._setting("threads"))
+
+    @property
+    def memory(self) -> int:
+        """The memory limit in bytes."""
+        return _roundest(self._setting("memory_limit"))
+
+    def slices(self, rows: int) -> int:
+        return max(1, ceil(rows * _BYTES_PER_SLICED_ROW / self.memory))
+
+    @contextmanager
+    def settings(self, **values: object) -> Iterator[None]:
+        """Change settings for a block, and put them back. None leaves a setting alone."""
+        with ExitStack() as undo:
+            for name, value in values.items():
+                if value is not None and (old := self._setting(name)) is not None:
+                    try:
+                        self._set(name, str(value))
+                    except QueryError as error:
+                        raise SqlminerError(f"Cannot set {name}: {error.reason}") from error
+                    undo.callback(self._restore, name, old)
+            yield
+
+    @contextmanager
+    def mining(self, memory_limit: str | None, threads: int | None) -> Iterator[None]:
+        """The settings and the scratch space of one run."""
+        # No result depends on these, so a connection with a locked configuration does without.
+        tuning: dict[str, object] = {
+            "preserve_insertion_order": False,
+            "perfect_ht_threshold": 22,
+            "python_enable_replacements": False,  # or a missing table may match a local variable
+        }
+        if self.in_transaction:
+            # A misspelt column should not cost the caller their transaction.
+            tuning["current_transaction_invalidation_policy"] = "SYNTACTIC_ERRORS_DO_NOT_INVALIDATE"
+        if self._setting("lock_configuration") == "true":
+            tuning = {}
+        with self.settings(**tuning, memory_limit=memory_limit, threads=threads), self.scratch():
+            yield
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing; inside the caller's transaction, that is for the caller to decide."""
+        if self.in_transaction:
+            yield
+            return
+        self.run("", "BEGIN")
+        self.in_transaction = True
+        try:
+            yield
+            self.run("", "COMMIT")
+        except BaseException:
+            with suppress(duckdb.Error):  # a failed COMMIT has rolled back already
+                self.con.rollback()
+            raise
+        finally:
+            self.in_transaction = False
+
+    def objects(self, schema: str) -> dict[str, tuple[Kind, bool]]:
+        """The tables and views in a schema: their kind, and whether sqlminer made them."""
+        rows = self.rows("duckdb/objects", catalog=self.catalog, schema=schema)
+        return {row.name: (row.kind, (row.comment or "").endswith(MARK)) for row in rows}
+
+    def check_writable(self) -> None:
+        if self.row("duckdb/database", catalog=self.catalog).readonly:
+            raise SqlminerError(
+                f"The database {self.catalog!r} is read-only. Store the model in another with out=."
+            )
+
+    def drop_model(self, schema: str) -> None:
+        for name, (kind, ours) in self.objects(schema).items():
+            if ours:
+                self.execute("", statements.drop(kind, Table((self.catalog, schema, name))))
+
+    @contextmanager
+    def publishing(self, schema: str) -> Iterator[Publisher]:
+        with self.transaction():
+            self.execute("", statements.create("SCHEMA", Table((self.catalog, schema)), None))
+            self.drop_model(schema)
+            yield SchemaPublisher(self, schema)
+
+    def refuse_to_replace(self, schema: str, names: set[str]) -> None:
+        objects = self.objects(schema).items()
+        if taken := sorted(
+            name for name, (_, ours) in objects if not ours and name.lower() in names
+        ):
+            raise SqlminerError(
+                f"Schema {schema!r} has {listing(taken)}, which sqlminer did not make and will "
+                "not replace. Choose another schema with --into."
+            )
+
+    def _run(self, step: str, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
+        with translated(step or sql.split()[0]):
+            self.con.execute(sql)
+            return [column[0] for column in self.con.description or ()], self.con.fetchall()
+
+    def _store(self, kind: Kind, table: Table, step: str, query: str) -> int:
+        made = self.execute(step, statements.create(kind, table, query, temporary=True))
+        return int(made[0][0]) if made else 0
+
+    def _discard(self, kind: Kind, table: Table) -> None:
+        # In an aborted transaction this fails, and the caller's rollback does the job.
+        with suppress(duckdb.Error):
+            if table in self._registered:
+                self.con.unregister(table.parts[0])
+            else:
+                self.con.execute(statements.drop(kind, table).sql(self.dialect))
+
+    def _setting(self, name: str) -> Any:
+        rows = self._run("", self.render("duckdb/setting", name=name))[1]
+        return rows[0][0] if rows else None
+
+    def _set(self, name: str, value: str) -> None:
+        self._run("duckdb/set", self.render("duckdb/set", name=Verbatim(name), value=value))
+
+    def _restore(self, name: str, old: str) -> None:
+        with suppress(SqlminerError):  # an aborted transaction accepts no statement
+            if name != "memory_limit":
+                self._set(name, old)
+                return
+            # DuckDB shows this limit cut to one decimal, so setting what it showed would lower it.
+            self._set(name, f"{_roundest(old)} bytes")
+            self._run("", "RESET memory_limit")
+            if self._setting(name) != old:  # it was not the default
+                self._set(name, f"{_roundest(old)} bytes")
+
+
+def _roundest(shown: str) -> int:
+    """The roundest number of bytes that DuckDB would show like this: 4 GB for '3.7 GiB'."""
+    amount, _, unit = shown.partition(" ")
+    if unit not in _UNITS:
+        return 2**62
+    least = ceil(float(amount) * _UNITS[unit])
+    if amount.endswith((".0", ".5")):
+        return least
+    rounded_up = (-(-least // 10**zeros) * 10**zeros for zeros in range(18, -1, -1))
+    return next(size for size in rounded_up if size < least + _UNITS[unit] / 10)
+
+
+class SchemaPublisher(Publisher):
+    def __init__(self, db: DuckDB, schema: str) -> None:
+        self.db = db
+        self.schema = schema
+        # Views name no catalog, so that they survive a renamed or attached file. A schema named
+        # like its file cannot be named either; its views find their neighbours without it.
+        stem = Path(db.row("duckdb/database", catalog=db.catalog).path or "").name
+        clash = schema.lower() in (db.catalog.lower(), stem.partition(".")[0].lower())
+        self.prefix = () if clash else (schema,)
+        self.published: dict[Table, Table] = {}
+
+    def publish(
+        self, kind: Kind, name: str, step: str, comments: Mapping[str, str], **bindings: Any
+    ) -> Table:
+        db, table = self.db, Table((self.db.catalog, self.schema, name))
+        if kind == "VIEW":
+            names = (db.names | bindings).items()
+            bindings = {key: self.published.get(value, value) for key, value in names}
+        made = db.execute(step, statements.create(kind, table, db.render(step, **bindings)))
+        described = [statements.comment(kind, table, f"{comments['']} {MARK}")]
+        if len(comments) > 1:
+            described += [
+                statements.comment(kind, table, comments[column], column)
+                for column in db.columns(table)
+                if column in comments
+            ]
+        db._run(step, ";".join(statement.sql(db.dialect, copy=False) for statement in described))
+        self.published[table] = Table((*self.prefix, name))
+        return Table(table.parts, int(made[0][0]) if made else 0)
+
+
+def expression(text: str, option: str) -> Verbatim:
+    """The user's own SQL expression, once DuckDB agrees that it is exactly one."""
+    try:
+        duckdb.SQLExpression(text + "\n")
+    except duckdb.Error as error:
+        raise SqlminerError(f"{option} is not an SQL expression: {text}\n{error}") from error
+    return templates.parenthesised(text)
+
+
+def query(text: str) -> Verbatim:
+    """The user's own query, once DuckDB agrees that it is exactly one SELECT."""
+    try:
+        parsed = duckdb.extract_statements(text)
+    except duckdb.Error as error:
+        raise SqlminerError(f"The source is not a valid query.\n{error}") from error
+    if len(parsed) != 1 or parsed[0].type != duckdb.StatementType.SELECT:
+        raise SqlminerError("The source must be a single SELECT.")
+    ends = [at for at, _ in duckdb.tokenize(text) if text.encode()[at : at + 1] == b";"]
+    return templates.parenthesised(text.encode()[: min(ends, default=None)].decode())

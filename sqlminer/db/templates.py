@@ -1,0 +1,179 @@
+"""Turns a file in sql/ into a statement: drop the lines that do not apply, bind, transpile.
+
+A file is one DuckDB statement. `$name` stands for a table, a column, a value or a list of them.
+A line that ends in `-- if name` or `-- unless name` is kept or dropped by that binding's truth.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
+
+import sqlglot
+from sqlglot import exp
+from sqlglot.dialects.dialect import DialectType
+
+_CONDITION = re.compile(r"\s+-- (if|unless) (\w+)$")
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table or view, by its name's parts. `rows` is set for a table that a step made."""
+
+    parts: tuple[str, ...]
+    rows: int = field(default=0, compare=False)
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    table: str | None = None
+
+
+@dataclass(frozen=True)
+class Verbatim:
+    """SQL that reaches the database unchanged: the user's own, or a statement already rendered."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Alias:
+    value: Any
+    name: str
+
+
+@dataclass(frozen=True)
+class Struct:
+    fields: tuple[tuple[str, Any], ...]
+
+
+@dataclass(frozen=True)
+class Fragment:
+    """An expression kept in a file of its own, with its bindings."""
+
+    step: str
+    bindings: tuple[tuple[str, Any], ...]
+
+
+def fragment(step: str, **bindings: Any) -> Fragment:
+    return Fragment(step, tuple(bindings.items()))
+
+
+def parenthesised(sql: str) -> Verbatim:
+    # The line break ends a trailing comment.
+    return Verbatim(f"({sql}\n)")
+
+
+def render(step: str, bindings: Mapping[str, Any], dialect: DialectType, pretty: bool) -> str:
+    return _render(step, _used(step, bindings), dialect, pretty)
+
+
+def header(step: str) -> str:
+    """The comment that heads a file."""
+    return "\n".join(re.findall(r"\A(?:--.*\n)+", _text(step))).rstrip()
+
+
+def to_sql(value: Any, dialect: DialectType) -> str:
+    return to_node(value).sql(dialect=dialect)
+
+
+def to_node(value: Any) -> exp.Expr:
+    match value:
+        case Table(parts):
+            names = [exp.to_identifier(part, quoted=True) for part in reversed(parts)]
+            return exp.Table(**dict(zip(("this", "db", "catalog"), names, strict=False)))
+        case Column(name, table):
+            return exp.column(name, table, quoted=True)
+        case Verbatim(text):
+            return exp.Var(this=text)
+        case Alias(inner, name):
+            return exp.Alias(this=to_node(inner), alias=exp.to_identifier(name, quoted=True))
+        case Struct(fields):
+            return exp.Struct(
+                expressions=[
+                    exp.PropertyEQ(this=exp.Literal.string(name), expression=to_node(inner))
+                    for name, inner in fields
+                ]
+            )
+        case Fragment(step, bindings):
+            return _bind(step, _used(step, dict(bindings))).expressions[0]  # type: ignore[no-any-return]
+        case float():
+            # A bare 0.07 would be a DECIMAL.
+            return exp.cast(exp.Literal.string(repr(value)), "DOUBLE")
+        case _:
+            return exp.convert(value)
+
+
+def table_named(text: str, dialect: DialectType) -> Table | None:
+    """The table that `schema.name` or `"a name"` spells, if it spells one."""
+    try:
+        table = sqlglot.parse_one(text, into=exp.Table, read=dialect)
+    except sqlglot.errors.SqlglotError:
+        return None
+    plain = all(isinstance(part, exp.Identifier) for part in table.parts) and not table.alias
+    return Table(tuple(part.name for part in table.parts)) if plain else None
+
+
+def words_in(expressions: Iterable[str]) -> set[str]:
+    """Every name that the user's SQL might mean as a column, case-folded."""
+    return {
+        token.text.casefold()
+        for expression in expressions
+        for token in sqlglot.tokenize(expression, read="duckdb")
+    }
+
+
+@cache
+def _text(step: str) -> str:
+    return files("sqlminer.sqlfiles").joinpath(f"{step}.sql").read_text(encoding="utf-8")
+
+
+@cache
+def _flags(step: str) -> frozenset[str]:
+    found = map(_CONDITION.search, _text(step).splitlines())
+    return frozenset(match[2] for match in found if match)
+
+
+@cache
+def _parse(step: str, flags: frozenset[str]) -> tuple[exp.Expr, tuple[str, ...]]:
+    lines = []
+    for line in _text(step).splitlines():
+        condition = _CONDITION.search(line)
+        if not condition or (condition[2] in flags) == (condition[1] == "if"):
+            lines.append(line[: condition.start()] if condition else line)
+    tree = sqlglot.parse_one("\n".join(lines), read="duckdb")
+    return tree, tuple(dict.fromkeys(node.name for node in tree.find_all(exp.Placeholder)))
+
+
+# The flags that are on, and each placeholder's value with its type: 1, 1.0 and True hash alike.
+_Used = tuple[frozenset[str], tuple[tuple[str, Any, type], ...]]
+
+
+def _used(step: str, bindings: Mapping[str, Any]) -> _Used:
+    flags = frozenset(flag for flag in _flags(step) if bindings.get(flag))
+    _, names = _parse(step, flags)
+    return flags, tuple((name, bindings[name], type(bindings[name])) for name in names)
+
+
+def _bind(step: str, used: _Used) -> exp.Expr:
+    tree = _parse(step, used[0])[0].copy()
+    values = {name: value for name, value, _ in used[1]}
+    for placeholder in list(tree.find_all(exp.Placeholder)):
+        value = values[placeholder.name]
+        parent = placeholder.parent
+        if isinstance(value, tuple):
+            placeholder.replace([to_node(element) for element in value])
+        elif isinstance(parent, exp.Table) and isinstance(value, Table):
+            for key, part in to_node(value).args.items():
+                parent.set(key, part)
+        else:
+            placeholder.replace(to_node(value))
+    return tree
+
+
+@lru_cache(maxsize=1024)
+def _render(step: str, used: _Used, dialect: DialectType, pretty: bool) -> str:
+    return _bind(step, used).sql(dialect=dialect, pretty=pretty, comments=False, copy=False)

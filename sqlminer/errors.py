@@ -1,0 +1,36 @@
+"""What users are told: errors, notices and progress."""
+
+import logging
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+#: Notices are warnings, progress is info.
+log = logging.getLogger("sqlminer")
+
+
+class SqlminerError(Exception):
+    """Something that the user can put right. The message names the cause."""
+
+
+class QueryError(SqlminerError):
+    """The database refused a statement. `reason` is the database's own words."""
+
+    def __init__(self, step: str, reason: str) -> None:
+        super().__init__(f"{reason}\n(in step {step})")
+        self.reason = reason
+
+
+def listing(values: Iterable[object], most: int = 40) -> str:
+    shown = [repr(value) if isinstance(value, str) else str(value) for value in values]
+    more = f" and {len(shown) - most:,} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + more
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    spelt = {candidate.casefold(): candidate for candidate in known}
+    close = get_close_matches(name.casefold(), spelt, n=1)
+    return f" Did you mean {spelt[close[0]]!r}?" if close else ""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,77 @@
+"""The level loop. Every count is made by a file in sql/apriori; Python only decides to go on."""
+
+from collections.abc import Iterator
+from itertools import count
+from math import ceil
+
+from sqlminer.db.base import Database
+from sqlminer.db.templates import Table
+from sqlminer.errors import counted, log
+from sqlminer.mining.budget import Budget
+
+# A level with more candidates is counted in batches, so that the budget can stop it early.
+_BATCH_CANDIDATES = 4_000_000
+
+
+def levels(db: Database, budget: Budget) -> Iterator[Table]:
+    """Yield the itemsets of 2, 3, ... ranked items. The caller may raise `limits` in between."""
+    if budget.max_size == 1:
+        return
+    log.info("Level 2: counting pairs of %s", counted(db.names["ranked"].rows, "item"))
+    spent = _pair_candidates(db)
+    level = db.table("apriori/pairs", "level", room=budget.room + 1)
+    budget.spend(level.rows, 2)
+    for size in count(3):
+        yield level
+        if size - 1 == budget.max_size:
+            break
+        growing = db.table("apriori/growing")
+        if not growing.rows:
+            break
+        candidates = _look_ahead(db, budget, size)
+        words = db.table("apriori/pair_words" if size == 3 else "apriori/words", "words")
+        db.drop(*spent)
+        spent = [words, growing]
+        level = db.union("level", list(_count(db, budget, size, candidates)))
+    db.drop(*spent)
+
+
+def _pair_candidates(db: Database) -> list[Table]:
+    slices = db.slices(db.names["occurrences"].rows)
+    parts = []
+    for slice in range(slices):
+        lists = db.table("apriori/basket_lists", sliced=slices > 1, slices=slices, slice=slice)
+        parts.append(db.table("apriori/sorted_lists"))
+        db.drop(lists)
+    db.union("sorted_lists", parts)
+    return [db.view("apriori/pair_candidates"), *parts]
+
+
+def _look_ahead(db: Database, budget: Budget, size: int) -> float:
+    outlook = db.row("apriori/outlook")
+    if not budget.affords_subsets(outlook.inseparable, beside=size - 2):
+        items = db.rows("apriori/inseparable", parent=outlook.parent)
+        raise budget.shared_items(
+            items[0].count, outlook.inseparable + size - 2, [item.label for item in items]
+        )
+    found = counted(budget.spent, "itemset")
+    log.info("Level %d: %s, %s so far", size, counted(int(outlook.candidates), "candidate"), found)
+    return float(outlook.candidates)
+
+
+def _count(db: Database, budget: Budget, size: int, candidates: float) -> Iterator[Table]:
+    batches = ceil(candidates / _BATCH_CANDIDATES)
+    first = 0
+    while first < batches:
+        last = 2 * first  # doubling keeps the passes over the words few
+        db.view(
+            "apriori/candidates",
+            batched=batches > 1,
+            batches=batches,
+            first_batch=first,
+            last_batch=last,
+        )
+        part = db.table("apriori/count", room=budget.room + 1)
+        budget.spend(part.rows, size)
+        yield part
+        first = last + 1

@@ -1,0 +1,45 @@
+"""Stops a search before it fills memory, and says why."""
+
+from dataclasses import dataclass
+from math import comb
+
+from sqlminer.errors import SqlminerError, counted, listing
+
+
+@dataclass
+class Budget:
+    limit: int
+    max_size: int | None
+    #: Whether all subsets of items that always go together are sure to be found.
+    foresees: bool = True
+    spent: int = 0
+
+    @property
+    def room(self) -> int:
+        return self.limit - self.spent
+
+    def spend(self, itemsets: int, size: int) -> None:
+        self.spent += itemsets
+        if self.room < 0:
+            raise self.refusal(f"it got there among itemsets of {counted(size, 'item')}")
+
+    def affords_subsets(self, items: int, beside: int) -> bool:
+        """Whether there is room for every set of two or more `items`, added to `beside` others."""
+        most = min(items, (self.max_size or items + beside) - beside, 64)
+        subsets = sum(comb(items, size) for size in range(2, most + 1))
+        return subsets <= self.room or not self.foresees
+
+    def shared_items(self, baskets: int, items: int, examples: list[str]) -> SqlminerError:
+        return self.refusal(
+            f"{counted(baskets, 'basket')} {'holds' if baskets == 1 else 'share'} {items} or more "
+            f"items ({listing(examples)}, ...), and every subset of those counts",
+            f"Set --min-count above {baskets:,} or raise the support",
+        )
+
+    def refusal(
+        self, cause: str, remedy: str = "Raise --min-support or --min-count"
+    ) -> SqlminerError:
+        return SqlminerError(
+            f"The search would pass {self.limit:,} itemsets: {cause}. {remedy}, lower --max-size "
+            "(3 or 4 is plenty for most rules), use --top, or raise --max-itemsets."
+        )

@@ -1,0 +1,174 @@
+"""The mining options, declared once for Python, the command line and the docs."""
+
+import math
+import numbers
+from collections.abc import Iterable, Mapping
+from dataclasses import Field, dataclass, field, fields
+from decimal import Decimal
+from typing import Any
+
+from sqlminer.errors import SqlminerError, did_you_mean, listing
+
+DEFAULT_TOP = 1000
+
+
+@dataclass(frozen=True)
+class Spec:
+    """How an option is written, checked and described."""
+
+    topic: str
+    #: COL, COLS, ITEM, SOURCE, SQL, TEXT, N (whole number), F (number), FLAG or CHOICE
+    kind: str
+    help: str
+    choices: tuple[str, ...] = ()
+    least: float = 0
+    most: float = math.inf
+    #: Whether `least` itself is refused.
+    above: bool = False
+
+
+def _option(topic: str, kind: str, help: str, default: Any = None, **limits: Any) -> Any:
+    default = {"FLAG": False, "COLS": (), "ITEM": ()}.get(kind, default)
+    kind = "CHOICE" if "choices" in limits else kind
+    return field(default=default, metadata={"spec": Spec(topic, kind, help, **limits)})
+
+
+def spec(option: Field[Any]) -> Spec:
+    return option.metadata["spec"]  # type: ignore[no-any-return]
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+_SHARE = {"most": 1, "above": True}
+
+
+@dataclass(frozen=True)
+class Options:
+    # fmt: off
+    basket: tuple[str, ...] = _option(
+        "Input", "COLS", "The column, or columns, that identify a basket.")
+    item: str | None = _option(
+        "Input", "COL", "The column that holds the item, or a list of items.")
+    where: str | None = _option(
+        "Input", "SQL", "Mine only the rows that meet this condition.")
+    label: str | None = _option(
+        "Input", "COL", "A readable name for each item; its most common one is shown.")
+    layout: str | None = _option(
+        "Input", "", "long (the default): a row per basket and item. baskets: a basket a line.",
+        choices=("long", "baskets"))
+    header: bool = _option(
+        "Input", "FLAG", "In the baskets layout, the first row names the columns.")
+    separator: str | None = _option(
+        "Input", "TEXT", "What separates cells: one character, 'tab' or 'space'. Found if omitted.")
+    decimal: str | None = _option(
+        "Input", "", "The decimal mark, where a file's numbers fit both.", choices=(".", ","))
+    date_format: str | None = _option(
+        "Input", "TEXT", "How dates are written: day-first, month-first, or as in '%d/%m/%Y %H:%M'.")
+    encoding: str | None = _option(
+        "Input", "TEXT", "The file's encoding, if not UTF-8, UTF-16 or Windows-1252.")
+
+    min_support: float | None = _option(
+        "Thresholds", "F", "The least share of baskets that hold an itemset.", **_SHARE)
+    min_count: int | None = _option(
+        "Thresholds", "N", "The least number of baskets that hold an itemset.", least=1)
+    top: int | None = _option(
+        "Thresholds", "N", "Find the support that gives this many itemsets of two or more items; "
+        f"{DEFAULT_TOP:,} if no support or count is given.", least=1)
+    min_confidence: float = _option(
+        "Thresholds", "F", "The least confidence of a rule in `rules`.", 0.1, most=1)
+    min_lift: float | None = _option(
+        "Thresholds", "F", "The least lift of a rule in `rules`.")
+    max_size: int | None = _option(
+        "Thresholds", "N", "The most items in an itemset.", least=1)
+    max_consequent: int = _option(
+        "Thresholds", "N", "The most items in a rule's consequent.", 1, least=1)
+
+    engine: str = _option(
+        "Resources", "", "How to search.", "auto", choices=("auto", "sql"))
+    max_itemsets: int = _option(
+        "Resources", "N", "Refuse a search that would pass this many itemsets.", 10_000_000, least=1)
+    memory_limit: str | None = _option(
+        "Resources", "TEXT", "Such as 4GB. Larger work spills to disk.")
+    threads: int | None = _option(
+        "Resources", "N", "How many cores to use; all if omitted.", least=1, most=4096)
+    show_sql: bool = _option(
+        "Resources", "FLAG", "Print each step's SQL to standard error.")
+    # fmt: on
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any]) -> "Options":
+        known = {option.name: spec(option) for option in fields(cls)}
+        for name in given.keys() - known.keys():
+            raise SqlminerError(f"There is no option {name!r}.{did_you_mean(name, known)}")
+        return cls(
+            **{
+                name: _checked(name, known[name], value)
+                for name, value in given.items()
+                if value is not None
+            }
+        )
+
+    def given(self) -> dict[str, Any]:
+        """The options that differ from their defaults."""
+        values = ((option, getattr(self, option.name)) for option in fields(self))
+        return {
+            option.name: value
+            for option, value in values
+            if (spec(option).kind == "SOURCE"
+            and value is not None)
+            or (spec(option).kind != "SOURCE"
+            and value != option.default)
+        }
+
+
+def _checked(name: str, spec: Spec, value: Any) -> Any:
+    def refuse(needed: str) -> SqlminerError:
+        return SqlminerError(f"{flag(name)} must be {needed}, not {value!r}.")
+
+    match spec.kind:
+        case "N" | "F":
+            return _number(name, spec, value)
+        case "FLAG":
+            if value not in (True, False):
+                raise refuse("true or false")
+            return bool(value)
+        case "CHOICE":
+            if not isinstance(value, str) or value.lower() not in spec.choices:
+                raise refuse("one of " + listing(spec.choices))
+            return value.lower()
+        case "COLS" | "ITEM":
+            several = isinstance(value, Iterable) and not isinstance(value, str)
+            values = tuple(dict.fromkeys(value)) if several else (value,)
+            if spec.kind == "COLS" and not all(isinstance(column, str) for column in values):
+                raise refuse("a column name or a list of them")
+            return values
+        case "COL" | "SQL" if not isinstance(value, str):
+            raise refuse("text")
+        case "TEXT":
+            return str(value)
+    return value
+
+
+def _number(name: str, spec: Spec, value: Any) -> float:
+    whole = spec.kind == "N"
+    number = math.nan
+    if isinstance(value, numbers.Real | Decimal) and not isinstance(value, bool):
+        number = float(value) if abs(value) < 2**62 else math.nan
+    inside = spec.least <= number <= spec.most and not (spec.above and number == spec.least)
+    if inside and (number.is_integer() or not whole):
+        return int(number) if whole else number
+
+    needed = "a whole number" if whole else "a number"
+    needed += f" above {spec.least:g}" if spec.above else f" of at least {spec.least:g}"
+    needed += f" and at most {spec.most:g}" if spec.most < math.inf else ""
+    hint = ""
+    if spec.most == 1 and 1 < number <= 100:
+        hint += f" For {number:g}%, write {number / 100:g}."
+    if name == "min_support" and number > 1:
+        hint += f" For {number:g} baskets, use --min-count {number:g}."
+    if name == "min_count" and 0 < number < 1:
+        hint += " For a share of the baskets, use --min-support."
+    shown = f"{value:g}" if isinstance(value, float) else repr(value)
+    raise SqlminerError(f"{flag(name)} must be {needed}, not {shown}.{hint}")

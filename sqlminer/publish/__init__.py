@@ -1,0 +1,1 @@
+"""The model's tables and views, and what is made from them."""

@@ -1,0 +1,103 @@
+"""Stores a model: counts in tables whose names start with _, everything else in views."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from math import comb
+from typing import Any
+
+from sqlminer import __version__
+from sqlminer.db.base import Database, Publisher
+from sqlminer.db.statements import Kind
+from sqlminer.db.templates import Column, fragment
+from sqlminer.errors import log
+from sqlminer.options import Options
+
+FORMAT_VERSION = 1
+
+_MANY_RULES = 10_000_000
+
+
+@cache
+def _comments() -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath("comments.toml").read_text(encoding="utf-8"))
+
+
+def object_names() -> set[str]:
+    """Every name that a model may take in its schema."""
+    return set(_comments()["objects"])
+
+
+class _Writer:
+    def __init__(self, db: Database, publisher: Publisher) -> None:
+        self.db = db
+        self.publisher = publisher
+
+    def __call__(self, kind: Kind, name: str, step: str, **bindings: Any) -> None:
+        comments = {"": _comments()["objects"][name]}
+        if not name.startswith("_"):
+            comments |= _comments()["columns"] | _comments().get(name, {})
+        self.db.bind(**{name: self.publisher.publish(kind, name, step, comments, **bindings)})
+
+
+def publish(db: Database, schema: str, options: Options, /, **run: str) -> None:
+    """Replace the model in `schema`. `run` has the texts that describe this run."""
+    log.info("Storing the model")
+    db.table("model/dictionary")
+    db.bind(
+        min_confidence=options.min_confidence,
+        min_lift=options.min_lift,
+        max_consequent=options.max_consequent,
+        wide_consequents=options.max_consequent > 1,
+    )
+    with db.publishing(schema) as publisher:
+        write = _Writer(db, publisher)
+        _write_counts(db, write, options)
+        write(
+            "TABLE",
+            "_run",
+            "model/run",
+            format_version=FORMAT_VERSION,
+            sqlminer_version=__version__,
+            **run,
+        )
+        _write_views(db, write)
+
+
+def _write_counts(db: Database, write: _Writer, options: Options) -> None:
+    count = fragment("measures/least_count", share=Column("cut"), total=Column("baskets"))
+    write("TABLE", "_groups", "model/groups", count_of_cut=count)
+    write("TABLE", "_items", "model/items")
+    write("TABLE", "_item_counts", "model/item_counts")
+    write("TABLE", "_skipped", "model/skipped")
+    write("TABLE", "_itemsets", "model/itemsets", counted=db.names["frequent"])
+    db.check(
+        "model/same_key",
+        "Two itemsets have the same 63-bit id ({examples}), which is very rare. "
+        "Raise the threshold a little, or rename an item.",
+    )
+    db.bind(_sides=db.names["_itemsets"])
+    _warn_of_many_rules(db, options)
+    if options.max_consequent > 1:
+        write("TABLE", "_splits", "model/splits")
+
+
+def _write_views(db: Database, write: _Writer) -> None:
+    write("VIEW", "run", "sources/everything", source=db.names["_run"])
+    write("VIEW", "_rule_keys", "views/splits")
+    for name in ("items", "itemsets", "all_rules", "rules", "rule_items", "pairs"):
+        write("VIEW", name, f"views/{name}")
+
+
+def _warn_of_many_rules(db: Database, options: Options) -> None:
+    rules = sum(
+        row.itemsets * comb(row.size, side)
+        for row in db.rows("model/sizes")
+        for side in range(1, min(options.max_consequent, row.size - 1) + 1)
+    )
+    if rules > _MANY_RULES:
+        lower = "--max-consequent or --max-size" if options.max_consequent > 1 else "--max-size"
+        log.warning(
+            f"These itemsets split into {rules:,} rules, which every query of the rule views "
+            f"derives anew. Raise the support or lower {lower}."
+        )

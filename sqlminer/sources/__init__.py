@@ -1,0 +1,1 @@
+"""Whatever the user has, as one table of lines: (basket, item, ...)."""

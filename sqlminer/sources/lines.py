@@ -1,0 +1,44 @@
+"""From a source in any layout to the `lines` table."""
+
+from sqlminer.db import duck
+from sqlminer.db.templates import Struct, Table, fragment
+from sqlminer.errors import QueryError, SqlminerError, listing
+from sqlminer.sources import layouts
+from sqlminer.sources.reader import Reader
+
+
+def read_lines(reader: Reader, source: object) -> Table:
+    db, options = reader.db, reader.options
+    name = options.layout or ("baskets" if layouts.is_list_of_baskets(source) else "long")
+    if layouts.is_list_of_baskets(source) and name != "baskets":
+        raise SqlminerError(f"A list of baskets has the layout 'baskets', not {name!r}.")
+    if name != "long" and (options.item or options.label):
+        raise SqlminerError(f"--item and --label are for the long layout, not for {name!r}.")
+    where = options.where and duck.expression(options.where, "--where")
+    layout = getattr(layouts, name)(reader, source)
+
+    basket: object = layout.keys[0] if layout.keys else fragment("sources/row_number")
+    if len(layout.keys) > 1:
+        key = Struct(tuple((f"k{at}", column) for at, column in enumerate(layout.keys)))
+        present = tuple(fragment("sources/present", column=column) for column in layout.keys)
+        basket = fragment("sources/composite_key", key=key, present=present)
+    db.bind(labelled="label" in layout.roles)
+    bindings = layout.roles | {
+        "source": layout.table,
+        "basket": basket,
+        "item": layout.item,
+        "listed": layout.listed,
+    }
+    if where:
+        try:
+            db.relation("sources/condition", source=layout.table, where=where)
+        except QueryError as error:
+            raise SqlminerError(
+                f"--where does not fit the source: {error.reason}\n"
+                f"The columns are {listing(layout.columns)}."
+            ) from error
+    lines = db.table("prepare/lines", where=where, **bindings)
+    item_type = db.columns(lines)["item"]
+    if item_type.endswith("]") or item_type.startswith(("STRUCT", "MAP", "UNION", "BLOB")):
+        raise SqlminerError(f"An item must be text, a number or a date, not {item_type}.")
+    return lines

@@ -1,0 +1,27 @@
+import duckdb
+import pytest
+from helpers import ENGINES
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=25,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=300)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def con():
+    config = {"autoinstall_known_extensions": False, "memory_limit": "4GB"}
+    with duckdb.connect(config=config) as connection:
+        yield connection
+
+
+@pytest.fixture(params=ENGINES, scope="session")
+def engine(request):
+    return request.param

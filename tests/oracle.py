@@ -1,0 +1,68 @@
+"""Brute force, in exact fractions, straight from the definitions. Shares no code with sqlminer."""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import combinations
+
+
+def exact(number):
+    return Fraction(str(number))
+
+
+def subsets(items, most=None):
+    items = sorted(items)
+    for size in range(1, min(len(items), most or len(items)) + 1):
+        yield from combinations(items, size)
+
+
+def counts(baskets, max_size=None):
+    """Every itemset that occurs."""
+    return Counter(itemset for basket in baskets for itemset in subsets(set(basket), max_size))
+
+
+def count(baskets, itemset):
+    return sum(set(itemset) <= set(basket) for basket in baskets)
+
+
+def frequent(baskets, min_support=0, min_count=1, max_size=None):
+    return {
+        itemset: n
+        for itemset, n in counts(baskets, max_size).items()
+        if n >= min_count and Fraction(n, len(baskets)) >= exact(min_support)
+    }
+
+
+def top(occurring, score, k):
+    """The itemsets of a run with --top k, given the count and the score of all that occur."""
+    ranked = sorted(
+        (score[x] for x, n in occurring.items() if len(x) > 1 and n > 1 and score[x] > 0),
+        reverse=True,
+    )
+    if len(ranked) < k:
+        return {x: n for x, n in occurring.items() if n > 1}
+    cut = ranked[k - 1]
+    if sum(value >= cut for value in ranked) > 10 * k:
+        higher = [value for value in ranked if value > cut]
+        if not higher:
+            return {x: n for x, n in occurring.items() if score[x] > cut}
+        cut = higher[-1]
+    return {x: n for x, n in occurring.items() if score[x] >= cut}
+
+
+def splits(itemset, max_consequent=1):
+    if len(itemset) > 1:
+        for consequent in subsets(itemset, min(max_consequent, len(itemset) - 1)):
+            yield tuple(item for item in itemset if item not in consequent), consequent
+
+
+def rules(itemsets, baskets_of, min_confidence=0, min_lift=0, max_consequent=1):
+    """(antecedent, consequent): the four counts, among the baskets that the itemset is judged in."""
+    found = {}
+    for itemset in itemsets:
+        baskets = baskets_of(itemset)
+        for antecedent, consequent in splits(itemset, max_consequent):
+            both, a, c = (count(baskets, x) for x in (itemset, antecedent, consequent))
+            confidence, lift = Fraction(both, a), Fraction(both * len(baskets), a * c)
+            if confidence >= exact(min_confidence) and lift >= exact(min_lift):
+                found[antecedent, consequent] = both, a, c, len(baskets)
+    return found

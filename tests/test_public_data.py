@@ -1,0 +1,35 @@
+"""Published data sets, with answers from other miners. Skipped without SQLMINER_DATA."""
+
+import pytest
+from helpers import public, rules, totals
+
+import sqlminer
+
+RETAIL = {"basket": "InvoiceNo", "item": "StockCode", "where": "Quantity > 0 AND UnitPrice > 0"}
+
+
+@pytest.mark.parametrize(
+    ("name", "support", "expected"),
+    [
+        ("fimi/retail.dat.gz", 0.0002, (67_186, 3_823_304)),
+        ("fimi/T10I4D100K.dat.gz", 0.001, (27_532, 6_659_711)),
+        ("fimi/BMS1.dat.gz", 0.001, (3_991, 489_207)),
+        ("retail/groceries.csv.gz", 0.001, (13_492, 339_547)),
+    ],
+)
+def test_sparse(engine, name, support, expected):
+    model = sqlminer.mine(public(name), layout="baskets", min_support=support, engine=engine)
+    assert totals(model) == expected
+
+
+def test_online_retail():
+    model = sqlminer.mine(
+        public("retail/online_retail.csv.gz"),
+        **RETAIL,
+        label="Description",
+        min_support=0.01,
+        min_confidence=0.5,
+    )
+    assert model.run.project("rows_read, baskets, items").fetchall() == [(530_104, 19_960, 3_922)]
+    assert totals(model) == (2_026, 668_173)
+    assert len(rules(model)) == 919

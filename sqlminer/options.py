@@ -116,10 +116,8 @@ class Options:
         return {
             option.name: value
             for option, value in values
-            if (spec(option).kind == "SOURCE"
-            and value is not None)
-            or (spec(option).kind != "SOURCE"
-            and value != option.default)
+            if (spec(option).kind == "SOURCE" and value is not None)
+            or (spec(option).kind != "SOURCE" and value != option.default)
         }
 
 
@@ -155,8 +153,10 @@ def _number(name: str, spec: Spec, value: Any) -> float:
     whole = spec.kind == "N"
     number = math.nan
     if isinstance(value, numbers.Real | Decimal) and not isinstance(value, bool):
-        number = float(value) if abs(value) < 2**62 else math.nan
-    inside = spec.least <= number <= spec.most and not (spec.above and number == spec.least)
+        number = float(value) if value < 2**62 else math.inf
+    inside = spec.least <= number <= min(spec.most, 2**62) and not (
+        spec.above and number == spec.least
+    )
     if inside and (number.is_integer() or not whole):
         return int(number) if whole else number
 

@@ -17,7 +17,8 @@ FIRST, SECOND = baskets("2*AB A"), baskets("3*XYZ")
 
 
 def objects(con):
-    return sorted(con.sql("SELECT table_catalog, table_schema, table_name FROM information_schema.tables").fetchall())  # fmt: skip
+    query = "SELECT table_catalog, table_schema, table_name FROM information_schema.tables"
+    return sorted(con.sql(query).fetchall())
 
 
 def settings(con):

@@ -1,3 +1,3 @@
--- Reads: sorted_lists.
--- Makes: how many pairs all baskets hold.
-SELECT coalesce(sum(len(entries) * (len(entries) - 1) // 2), 0) AS pairs FROM $sorted_lists
+-- Reads: basket_lists.
+-- Makes: how many pairs the baskets hold.
+SELECT coalesce(sum(len(ranks) * (len(ranks) - 1) // 2), 0) AS pairs FROM $basket_lists

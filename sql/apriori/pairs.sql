@@ -1,19 +1,20 @@
 -- Reads: pair_candidates, ranked.
--- Makes: level 2: the pairs that reach their first item's least count.
+-- Makes: level 2: the pairs that reach their first item's least count. The square root undoes
+--   the numbering of pairs.
 WITH counted AS (
   SELECT pair, count(*) AS count
   FROM $pair_candidates
   GROUP BY pair
   HAVING count(*) >= (SELECT min(min_count) FROM $ranked)
 ), decoded AS (
-  SELECT *, CAST(floor((1 + sqrt(1 + 8 * pair)) / 2) AS BIGINT) AS first_rank
+  SELECT *, CAST(floor((1 + sqrt(1 + 8e0 * pair)) / 2) AS BIGINT) AS first_rank
   FROM counted
 )
 SELECT
   a.group_id,
   xor(a.key, b.code) AS key,
   a.key AS parent,
-  p.pair AS origin,
+  p.pair AS origin,  -- what its bitmap is made from
   a.class_id,
   b.item_id, b.code, b.position,
   [a.item_id, b.item_id] AS item_ids,

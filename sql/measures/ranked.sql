@@ -15,7 +15,8 @@ WITH judged AS (
     PARTITION BY group_id ORDER BY priority DESC, count, item_id DESC
   )
 ), ranked AS (
-  SELECT *, row_number() OVER (ORDER BY group_id, priority, count DESC, item_id) AS rank
+  SELECT *,
+    CAST(row_number() OVER (ORDER BY group_id, priority, count DESC, item_id) AS INTEGER) AS rank
   FROM kept
 )
 SELECT *, rank AS position

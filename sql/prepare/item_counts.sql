@@ -3,9 +3,9 @@
 --   Setting a bit per basket counts repeats once, with fewer groups than DISTINCT needs.
 WITH words AS (
   SELECT item_id, 1 AS group_id, count(*) AS line_count,
-    bit_or(CAST(1 AS BIGINT) << CAST(basket_id & 31 AS INTEGER)) AS word
+    bit_or(CAST(1 AS BIGINT) << CAST(basket_id % 63 AS INTEGER)) AS word
   FROM $occurrences
-  GROUP BY item_id, basket_id >> 5
+  GROUP BY item_id, basket_id // 63
 ), counts AS (
   SELECT group_id, item_id,
     CAST(sum(bit_count(word)) AS BIGINT) AS count,

@@ -31,7 +31,7 @@ def tell(message: str) -> None:
 
 
 class Commands(click.RichGroup):
-    def invoke(self, ctx: click.Context) -> Any:  # type: ignore[override]
+    def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except SqlminerError as error:

@@ -5,7 +5,7 @@ import sys
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from types import SimpleNamespace as Row
 from typing import Any
 
@@ -92,6 +92,10 @@ class Database(ABC):
         finally:
             self.drop(*(table for table in reversed(self._scratch) if table not in before))
 
+    def counting_in_arrays(self) -> AbstractContextManager[None]:
+        """Around a step that groups many rows by one small integer."""
+        return nullcontext()
+
     def _make(self, kind: Kind, step: str, name: str | None, query: str) -> Table:
         name = name or step.rpartition("/")[2]
         table = self._reserve(kind, name)
@@ -122,6 +126,10 @@ class Database(ABC):
     @abstractmethod
     def slices(self, rows: int) -> int:
         """Into how many parts to cut a step over this many rows that cannot spill to disk."""
+
+    @abstractmethod
+    def has_room(self, size: int) -> bool:
+        """Whether a scratch table of this many bytes is cheaper than making its rows twice."""
 
     @abstractmethod
     def publishing(self, schema: str) -> AbstractContextManager["Publisher"]:

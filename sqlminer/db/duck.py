@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from math import ceil
 from pathlib import Path
 from typing import Any
@@ -64,6 +64,7 @@ class DuckDB(Database):
         self.catalog: str = catalog or here.catalog
         # Two statements share a transaction id only inside an open transaction.
         self.in_transaction = here.transaction == self.row("duckdb/session").transaction
+        self._locked = here.locked
         self._registered: set[Table] = set()
 
     def register(self, name: str, data: object) -> Table:
@@ -85,22 +86,30 @@ class DuckDB(Database):
 
     @property
     def threads(self) -> int:
-        return int(self._setting("threads"))
+        return int(self.row("duckdb/session").threads)
 
     @property
     def memory(self) -> int:
         """The memory limit in bytes."""
-        return _roundest(self._setting("memory_limit"))
+        return _roundest(self.row("duckdb/session").memory_limit)
 
     def slices(self, rows: int) -> int:
         return max(1, ceil(rows * _BYTES_PER_SLICED_ROW / self.memory))
+
+    def counting_in_arrays(self) -> AbstractContextManager[None]:
+        # Only here: for other aggregates, arrays of this size cost more than they save.
+        return self.settings(perfect_ht_threshold=None if self._locked else 22)
+
+    def has_room(self, size: int) -> bool:
+        return size < min(self.memory // 4, 2**30)
 
     @contextmanager
     def settings(self, **values: object) -> Iterator[None]:
         """Change settings for a block, and put them back. None leaves a setting alone."""
         with ExitStack() as undo:
             for name, value in values.items():
-                if value is not None and (old := self._setting(name)) is not None:
+                if value is not None:
+                    old = self._setting(name)
                     try:
                         self._set(name, str(value))
                     except QueryError as error:
@@ -114,13 +123,12 @@ class DuckDB(Database):
         # No result depends on these, so a connection with a locked configuration does without.
         tuning: dict[str, object] = {
             "preserve_insertion_order": False,
-            "perfect_ht_threshold": 22,
             "python_enable_replacements": False,  # or a missing table may match a local variable
         }
-        if self.in_transaction:
+        if self.in_transaction and not duckdb.__version__.startswith("1."):
             # A misspelt column should not cost the caller their transaction.
             tuning["current_transaction_invalidation_policy"] = "SYNTACTIC_ERRORS_DO_NOT_INVALIDATE"
-        if self._setting("lock_configuration") == "true":
+        if self._locked:
             tuning = {}
         with self.settings(**tuning, memory_limit=memory_limit, threads=threads), self.scratch():
             yield
@@ -193,9 +201,8 @@ class DuckDB(Database):
             else:
                 self.con.execute(statements.drop(kind, table).sql(self.dialect))
 
-    def _setting(self, name: str) -> Any:
-        rows = self._run("", self.render("duckdb/setting", name=name))[1]
-        return rows[0][0] if rows else None
+    def _setting(self, name: str) -> str:
+        return str(self._run("", self.render("duckdb/setting", name=name))[1][0][0])
 
     def _set(self, name: str, value: str) -> None:
         self._run("duckdb/set", self.render("duckdb/set", name=Verbatim(name), value=value))
@@ -220,7 +227,8 @@ def _roundest(shown: str) -> int:
     least = ceil(float(amount) * _UNITS[unit])
     if amount.endswith((".0", ".5")):
         return least
-    rounded_up = (-(-least // 10**zeros) * 10**zeros for zeros in range(18, -1, -1))
+    steps: list[int] = [10**zeros for zeros in range(18, -1, -1)]
+    rounded_up = (-(-least // step) * step for step in steps)
     return next(size for size in rounded_up if size < least + _UNITS[unit] / 10)
 
 

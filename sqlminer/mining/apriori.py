@@ -11,6 +11,7 @@ from sqlminer.mining.budget import Budget
 
 # A level with more candidates is counted in batches, so that the budget can stop it early.
 _BATCH_CANDIDATES = 4_000_000
+_BYTES_PER_PAIR = 8
 
 
 def levels(db: Database, budget: Budget) -> Iterator[Table]:
@@ -19,7 +20,8 @@ def levels(db: Database, budget: Budget) -> Iterator[Table]:
         return
     log.info("Level 2: counting pairs of %s", counted(db.names["ranked"].rows, "item"))
     spent = _pair_candidates(db)
-    level = db.table("apriori/pairs", "level", room=budget.room + 1)
+    with db.counting_in_arrays():
+        level = db.table("apriori/pairs", "level", room=budget.room + 1)
     budget.spend(level.rows, 2)
     for size in count(3):
         yield level
@@ -37,14 +39,24 @@ def levels(db: Database, budget: Budget) -> Iterator[Table]:
 
 
 def _pair_candidates(db: Database) -> list[Table]:
+    """Make `pair_candidates`; return the tables that it needs."""
     slices = db.slices(db.names["occurrences"].rows)
-    parts = []
+    db.bind(slices=slices, sliced=slices > 1, many_items=db.names["ranked"].rows ** 2 >= 2**31)
+    parts, needed, volume = [], [], 0
     for slice in range(slices):
-        lists = db.table("apriori/basket_lists", sliced=slices > 1, slices=slices, slice=slice)
-        parts.append(db.table("apriori/sorted_lists"))
-        db.drop(lists)
-    db.union("sorted_lists", parts)
-    return [db.view("apriori/pair_candidates"), *parts]
+        held = db.table("apriori/held", slice=slice)
+        lists = db.table("apriori/basket_lists")
+        volume += db.row("apriori/pair_volume").pairs
+        # The candidates are read twice: to count the pairs, then for the frequent ones' bitmaps.
+        if db.has_room(volume * _BYTES_PER_PAIR):
+            db.view("apriori/leaders")
+            parts.append(db.table("apriori/pair_candidates", slice=slice))
+            db.drop(lists)
+        else:
+            needed += [lists, db.table("apriori/leaders")]
+            parts.append(db.view("apriori/pair_candidates", slice=slice))
+        db.drop(held)
+    return [db.union("pair_candidates", parts), *parts, *needed]
 
 
 def _look_ahead(db: Database, budget: Budget, size: int) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import TypeGuard
 
 from sqlminer.db.templates import Alias, Column, Table, fragment, words_in
 from sqlminer.errors import SqlminerError, listing
@@ -42,8 +43,8 @@ def long(reader: Reader, source: object) -> Layout:
         )
     if item in _keys(opened, options):
         raise SqlminerError(f"Column {item!r} cannot be both the basket and the item.")
-    layout, [layout.item] = _read(reader, opened, [item])
-    layout.listed = listed
+    layout, [column] = _read(reader, opened, [item])
+    layout.item, layout.listed = column, listed
     if opened.columns[item].startswith("ENUM") and not listed:  # it would sort by its own order
         layout.item = fragment("sources/text", column=layout.item)
     return layout
@@ -74,7 +75,7 @@ def baskets(reader: Reader, source: object) -> Layout:
     return layout
 
 
-def is_list_of_baskets(source: object) -> bool:
+def is_list_of_baskets(source: object) -> TypeGuard[Iterable[object]]:
     frame = isinstance(source, str | bytes | Mapping) or any(
         hasattr(source, mark) for mark in ("collect", "columns", "schema")
     )

@@ -8,7 +8,7 @@ import re
 import sys
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -87,9 +87,9 @@ def _bytes(path: Path) -> IO[bytes]:
     return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")  # type: ignore[return-value]
 
 
-def _copy(chunks: object, folder: Path) -> Path:
+def _copy(chunks: Iterable[bytes], folder: Path) -> Path:
     with NamedTemporaryFile(dir=folder, suffix=".txt", delete=False) as copy:
-        copy.writelines(chunks)  # type: ignore[arg-type]
+        copy.writelines(chunks)
     return Path(copy.name)
 
 

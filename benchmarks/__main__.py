@@ -4,9 +4,15 @@ import logging
 
 import click
 
-from benchmarks import peers
+from benchmarks import peers, scale
 
-SUITES = {"sparse": peers.sparse}
+SUITES = {
+    "dense": peers.dense,
+    "sparse": peers.sparse,
+    "memory": scale.memory,
+    "questions": scale.questions,
+    "cold": scale.cold,
+}
 
 
 @click.command()

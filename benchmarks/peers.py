@@ -17,8 +17,12 @@ SPARSE = [
 ]
 
 
+def dense(repeats):
+    race([("chess", "0.45"), ("mushroom", "0.05"), ("connect", "0.75")], ["auto"], repeats)
+
+
 def sparse(repeats):
-    race(SPARSE, ["sql"], repeats)
+    race(SPARSE, ["sql", "fpgrowth"], repeats)
 
 
 def race(work, engines, repeats):

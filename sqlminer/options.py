@@ -86,13 +86,16 @@ class Options:
         "Thresholds", "N", "The most items in a rule's consequent.", 1, least=1)
 
     engine: str = _option(
-        "Resources", "", "How to search.", "auto", choices=("auto", "sql"))
+        "Resources", "", "sql suits sparse data and fpgrowth dense; auto chooses.", "auto",
+        choices=("auto", "sql", "fpgrowth"))
     max_itemsets: int = _option(
         "Resources", "N", "Refuse a search that would pass this many itemsets.", 10_000_000, least=1)
     memory_limit: str | None = _option(
         "Resources", "TEXT", "Such as 4GB. Larger work spills to disk.")
     threads: int | None = _option(
         "Resources", "N", "How many cores to use; all if omitted.", least=1, most=4096)
+    materialize: bool = _option(
+        "Resources", "FLAG", "Store the rule views as tables: larger, and quicker to query.")
     show_sql: bool = _option(
         "Resources", "FLAG", "Print each step's SQL to standard error.")
     # fmt: on

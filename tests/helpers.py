@@ -9,7 +9,7 @@ from sqlminer.cli import main
 
 ROOT = Path(__file__).parent.parent
 ORDERS = ROOT / "fixtures" / "orders.csv"
-ENGINES = ["sql"]
+ENGINES = ["sql", "fpgrowth"]
 
 baskets_of_letters = st.lists(st.lists(st.sampled_from("ABCDEFG"), max_size=7), max_size=30)
 shares = st.integers(1, 20).map(lambda twentieths: twentieths / 20)

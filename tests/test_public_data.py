@@ -33,3 +33,16 @@ def test_online_retail():
     assert model.run.project("rows_read, baskets, items").fetchall() == [(530_104, 19_960, 3_922)]
     assert totals(model) == (2_026, 668_173)
     assert len(rules(model)) == 919
+
+
+@pytest.mark.parametrize(
+    ("name", "support", "expected"),
+    [
+        ("chess", 0.45, (2_832_777, 4_636_427_506)),
+        ("mushroom", 0.05, (3_755_511, 2_111_146_492)),
+        ("connect", 0.75, (1_585_551, 84_934_982_123)),
+    ],
+)
+def test_dense(name, support, expected):
+    model = sqlminer.mine(public(f"fimi/{name}.dat.gz"), layout="baskets", min_support=support)
+    assert totals(model) == expected

@@ -11,7 +11,8 @@ from helpers import baskets, itemsets, rules
 
 import sqlminer
 from sqlminer import SqlminerError
-from sqlminer.db.duck import SchemaPublisher
+from sqlminer.db.duck import DuckDB, SchemaPublisher
+from sqlminer.db.templates import Table
 
 FIRST, SECOND = baskets("2*AB A"), baskets("3*XYZ")
 
@@ -179,3 +180,18 @@ def test_load_says_where_models_are(con):
     con.execute("UPDATE spring._run SET format_version = 99")
     with pytest.raises(SqlminerError, match="newer format"):
         sqlminer.load(con, "spring")
+
+
+def test_materialize_stores_the_same_rules_as_tables(con):
+    expected = rules(sqlminer.mine(SECOND, con=con))
+    assert rules(sqlminer.mine(SECOND, con=con, materialize=True)) == expected
+    assert ("rules",) in con.sql("SELECT table_name FROM duckdb_tables()").fetchall()
+    assert rules(sqlminer.mine(SECOND, con=con)) == expected
+
+
+@pytest.mark.parametrize("rows", [10, 300_000])
+def test_a_shared_key_is_noticed(con, rows):
+    con.execute(f"CREATE TABLE t AS SELECT range AS key FROM range({rows})")
+    assert DuckDB(con).keys_differ(Table(("t",), rows))
+    con.execute("INSERT INTO t VALUES (7)")
+    assert not DuckDB(con).keys_differ(Table(("t",), rows))

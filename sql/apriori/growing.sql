@@ -1,11 +1,7 @@
 -- Reads: a level, limits.
 -- Makes: its itemsets that can take part in the next level: those that still have a sibling.
-WITH judged AS (
-  SELECT n.group_id, n.key, n.parent, n.origin, n.position, n.count, n.parent_count, l.min_count
-  FROM $level AS n
-  JOIN $limits AS l USING (class_id)
-  WHERE n.count >= l.min_count
-)
-SELECT *
-FROM judged
-WHERE parent IN (SELECT parent FROM judged GROUP BY parent HAVING count(*) > 1)
+SELECT n.group_id, n.key, n.parent, n.origin, n.position, n.count, n.parent_count, l.min_count
+FROM $level AS n
+JOIN $limits AS l USING (class_id)
+WHERE n.count >= l.min_count
+QUALIFY count(*) OVER (PARTITION BY n.parent) > 1

@@ -8,9 +8,10 @@ WITH sides AS NOT MATERIALIZED (
   FROM $_sides
 ), counts AS (
   SELECT
-    s.key, s.consequent_code, s.size,
-    a.itemset AS antecedent, c.itemset AS consequent,
-    a.items AS antecedent_items, c.items AS consequent_items,
+    s.rule_id, s.size,
+    a.itemset AS antecedent, a.items AS antecedent_items,
+    c.itemset AS consequent, c.items AS consequent_items,  -- if wide_consequents
+    s.label AS consequent, [s.item] AS consequent_items,   -- unless wide_consequents
     s.count, a.count AS antecedent_count, c.count AS consequent_count, g.baskets,
     CAST(s.count AS DOUBLE) AS ac, CAST(a.count AS DOUBLE) AS a, CAST(c.count AS DOUBLE) AS c,
     CAST(g.baskets AS DOUBLE) AS n
@@ -20,7 +21,7 @@ WITH sides AS NOT MATERIALIZED (
   JOIN sides AS a ON a.key = xor(s.key, s.consequent_code)
 )
 SELECT
-  'r' || hex(key) || '-' || hex(consequent_code) AS rule_id,
+  rule_id AS rule_id,
   antecedent AS antecedent,
   consequent AS consequent,
   antecedent_items AS antecedent_items,

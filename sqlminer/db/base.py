@@ -77,20 +77,29 @@ class Database(ABC):
         return self.run(step, statement.sql(self.dialect, copy=False))[1]
 
     def run(self, step: str, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
+        self._show(step, sql)
+        return self._run(step, sql)
+
+    def _show(self, step: str, sql: str) -> None:
         if self.show_sql and step:
             print(f"-- {step}.sql\n{templates.header(step)}\n{sql};\n", file=sys.stderr)
         elif self.show_sql:
             print(f"{sql};\n", file=sys.stderr)
-        return self._run(step, sql)
 
     @contextmanager
-    def scratch(self) -> Iterator[None]:
-        """Drop what the block made, however it ends."""
-        before = set(self._scratch)
+    def scratch(self, only_on_failure: bool = False) -> Iterator[None]:
+        """Drop what the block made when it ends."""
+        kept = set(self._scratch)
         try:
             yield
+            if only_on_failure:
+                kept = set(self._scratch)
         finally:
-            self.drop(*(table for table in reversed(self._scratch) if table not in before))
+            self.drop(*(table for table in reversed(self._scratch) if table not in kept))
+
+    def keys_differ(self, table: Table) -> bool:
+        """Whether no two rows have the same `key`."""
+        return not self.rows("model/same_key", source=table)
 
     def counting_in_arrays(self) -> AbstractContextManager[None]:
         """Around a step that groups many rows by one small integer."""

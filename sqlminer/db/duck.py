@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from functools import lru_cache
 from math import ceil
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ import duckdb
 from sqlminer.db import statements, templates
 from sqlminer.db.base import Database, Publisher
 from sqlminer.db.statements import Kind
-from sqlminer.db.templates import Table, Verbatim
+from sqlminer.db.templates import Column, Table, Verbatim
 from sqlminer.errors import QueryError, SqlminerError, listing
 
 Connection = duckdb.DuckDBPyConnection
@@ -80,6 +81,14 @@ class DuckDB(Database):
         with translated(step):
             return self.con.sql(self.render(step, **bindings))
 
+    def arrow(self, step: str, /, **bindings: Any) -> Any:
+        import pyarrow
+
+        sql = self.render(step, **bindings)
+        self._show(step, sql)
+        with translated(step):
+            return pyarrow.table(self.con.sql(sql))
+
     def columns(self, table: Table) -> dict[str, str]:
         relation = self.relation("sources/everything", source=table)
         return dict(zip(relation.columns, map(str, relation.types), strict=True))
@@ -95,6 +104,15 @@ class DuckDB(Database):
 
     def slices(self, rows: int) -> int:
         return max(1, ceil(rows * _BYTES_PER_SLICED_ROW / self.memory))
+
+    def keys_differ(self, table: Table) -> bool:
+        if table.rows < 200_000:
+            return super().keys_differ(table)
+        import numpy
+
+        # NumPy sorts integers several times faster than DuckDB groups them.
+        keys = numpy.sort(self.arrow("sources/project", source=table, columns=Column("key"))["key"])
+        return not (keys[1:] == keys[:-1]).any()
 
     def counting_in_arrays(self) -> AbstractContextManager[None]:
         # Only here: for other aggregates, arrays of this size cost more than they save.
@@ -251,16 +269,18 @@ class SchemaPublisher(Publisher):
             names = (db.names | bindings).items()
             bindings = {key: self.published.get(value, value) for key, value in names}
         made = db.execute(step, statements.create(kind, table, db.render(step, **bindings)))
-        described = [statements.comment(kind, table, f"{comments['']} {MARK}")]
+        described = [_comment(kind, table, f"{comments['']} {MARK}", None)]
         if len(comments) > 1:
-            described += [
-                statements.comment(kind, table, comments[column], column)
-                for column in db.columns(table)
-                if column in comments
-            ]
-        db._run(step, ";".join(statement.sql(db.dialect, copy=False) for statement in described))
+            columns = (column for column in db.columns(table) if column in comments)
+            described += [_comment(kind, table, comments[column], column) for column in columns]
+        db._run(step, ";".join(described))
         self.published[table] = Table((*self.prefix, name))
         return Table(table.parts, int(made[0][0]) if made else 0)
+
+
+@lru_cache(maxsize=2048)
+def _comment(kind: Kind, table: Table, text: str, column: str | None) -> str:
+    return statements.comment(kind, table, text, column).sql("duckdb", copy=False)
 
 
 def expression(text: str, option: str) -> Verbatim:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import count
-from math import ceil
+from math import ceil, comb
 
 from sqlminer.db.base import Database
 from sqlminer.db.templates import Table
@@ -12,9 +12,15 @@ from sqlminer.mining.budget import Budget
 # A level with more candidates is counted in batches, so that the budget can stop it early.
 _BATCH_CANDIDATES = 4_000_000
 _BYTES_PER_PAIR = 8
+# Keeping an itemset costs about as much as joining this many words.
+_WORDS_PER_ITEMSET = 50
 
 
-def levels(db: Database, budget: Budget) -> Iterator[Table]:
+class LargeLevel(Exception):
+    """The next level would join more words than the caller has patience for."""
+
+
+def levels(db: Database, budget: Budget, patience: int | None = None) -> Iterator[Table]:
     """Yield the itemsets of 2, 3, ... ranked items. The caller may raise `limits` in between."""
     if budget.max_size == 1:
         return
@@ -30,7 +36,7 @@ def levels(db: Database, budget: Budget) -> Iterator[Table]:
         growing = db.table("apriori/growing")
         if not growing.rows:
             break
-        candidates = _look_ahead(db, budget, size)
+        candidates = _look_ahead(db, budget, size, patience)
         words = db.table("apriori/pair_words" if size == 3 else "apriori/words", "words")
         db.drop(*spent)
         spent = [words, growing]
@@ -49,25 +55,30 @@ def _pair_candidates(db: Database) -> list[Table]:
         volume += db.row("apriori/pair_volume").pairs
         # The candidates are read twice: to count the pairs, then for the frequent ones' bitmaps.
         if db.has_room(volume * _BYTES_PER_PAIR):
-            db.view("apriori/leaders")
-            parts.append(db.table("apriori/pair_candidates", slice=slice))
+            db.view("apriori/leaders", slice=slice)
+            parts.append(db.table("apriori/pair_candidates"))
             db.drop(lists)
         else:
-            needed += [lists, db.table("apriori/leaders")]
-            parts.append(db.view("apriori/pair_candidates", slice=slice))
+            needed += [lists, db.table("apriori/leaders", slice=slice)]
+            parts.append(db.view("apriori/pair_candidates"))
         db.drop(held)
     return [db.union("pair_candidates", parts), *parts, *needed]
 
 
-def _look_ahead(db: Database, budget: Budget, size: int) -> float:
+def _look_ahead(db: Database, budget: Budget, size: int, patience: int | None) -> float:
+    """Stop here if the next level calls for it; otherwise return its number of candidates."""
+    if size > 3 and (few := comb(db.names["growing"].rows, 2)) < _BATCH_CANDIDATES // 4:
+        log.info("Level %d: %s so far", size, counted(budget.spent, "itemset"))
+        return few
     outlook = db.row("apriori/outlook")
     if not budget.affords_subsets(outlook.inseparable, beside=size - 2):
-        items = db.rows("apriori/inseparable", parent=outlook.parent)
-        raise budget.shared_items(
-            items[0].count, outlook.inseparable + size - 2, [item.label for item in items]
-        )
-    found = counted(budget.spent, "itemset")
-    log.info("Level %d: %s, %s so far", size, counted(int(outlook.candidates), "candidate"), found)
+        rows = db.rows("apriori/inseparable", parent=outlook.parent)
+        items, item_ids = outlook.inseparable + size - 2, [row.item_id for row in rows]
+        raise budget.shared_items(rows[0].count, items, item_ids, rows[0].group_id)
+    candidates = counted(int(outlook.candidates), "candidate")
+    if patience and outlook.joined_words + _WORDS_PER_ITEMSET * budget.spent > patience:
+        raise LargeLevel(f"{candidates} at level {size}")
+    log.info("Level %d: %s, %s so far", size, candidates, counted(budget.spent, "itemset"))
     return float(outlook.candidates)
 
 

@@ -1,13 +1,23 @@
 """Stops a search before it fills memory, and says why."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import comb
 
+from sqlminer.db.base import Database
 from sqlminer.errors import SqlminerError, counted, listing
+
+# Fewer items than this, in the same baskets, do not explain an explosion.
+_TELLING_ITEMS = 12
+
+
+class DoesNotFit(Exception):
+    """FP-Growth needs more memory than the limit leaves it."""
 
 
 @dataclass
 class Budget:
+    db: Database
     limit: int
     max_size: int | None
     #: Whether all subsets of items that always go together are sure to be found.
@@ -29,10 +39,17 @@ class Budget:
         subsets = sum(comb(items, size) for size in range(2, most + 1))
         return subsets <= self.room or not self.foresees
 
-    def shared_items(self, baskets: int, items: int, examples: list[str]) -> SqlminerError:
+    def shared_items(
+        self, baskets: int, items: int, item_ids: Sequence[int], group_id: int
+    ) -> SqlminerError:
+        if items < _TELLING_ITEMS:
+            return self.refusal("the data is dense at this support")
+        labels = [
+            row.label for row in self.db.rows("measures/labels", item_ids=tuple(item_ids[:3]))
+        ]
         return self.refusal(
             f"{counted(baskets, 'basket')} {'holds' if baskets == 1 else 'share'} {items} or more "
-            f"items ({listing(examples)}, ...), and every subset of those counts",
+            f"items ({listing(labels)}, ...), and every subset of those counts",
             f"Set --min-count above {baskets:,} or raise the support",
         )
 

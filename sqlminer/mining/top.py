@@ -31,7 +31,7 @@ def _climb(
     db.bind(best=None)
     # Most of what a level finds is dropped when the threshold rises, so it is not held against
     # a low --max-itemsets; the result is.
-    budget = Budget(max(options.max_itemsets, Options.max_itemsets), max_size, foresees=False)
+    budget = Budget(db, max(options.max_itemsets, Options.max_itemsets), max_size, foresees=False)
     levels = []
     for level in apriori.levels(db, budget):
         levels.append(db.view("apriori/found", level=level))

@@ -10,12 +10,13 @@ from sqlminer import __version__
 from sqlminer.db.base import Database, Publisher
 from sqlminer.db.statements import Kind
 from sqlminer.db.templates import Column, fragment
-from sqlminer.errors import log
+from sqlminer.errors import SqlminerError, log
 from sqlminer.options import Options
 
 FORMAT_VERSION = 1
 
 _MANY_RULES = 10_000_000
+_MATERIALIZED = {"rules", "rule_items", "pairs"}
 
 
 @cache
@@ -61,7 +62,7 @@ def publish(db: Database, schema: str, options: Options, /, **run: str) -> None:
             sqlminer_version=__version__,
             **run,
         )
-        _write_views(db, write)
+        _write_views(write, options)
 
 
 def _write_counts(db: Database, write: _Writer, options: Options) -> None:
@@ -71,22 +72,20 @@ def _write_counts(db: Database, write: _Writer, options: Options) -> None:
     write("TABLE", "_item_counts", "model/item_counts")
     write("TABLE", "_skipped", "model/skipped")
     write("TABLE", "_itemsets", "model/itemsets", counted=db.names["frequent"])
-    db.check(
-        "model/same_key",
-        "Two itemsets have the same 63-bit id ({examples}), which is very rare. "
-        "Raise the threshold a little, or rename an item.",
-    )
+    if not db.keys_differ(db.names["_itemsets"]):
+        raise SqlminerError("Two itemsets have the same 63-bit id. Raise the threshold a little.")
     db.bind(_sides=db.names["_itemsets"])
     _warn_of_many_rules(db, options)
     if options.max_consequent > 1:
         write("TABLE", "_splits", "model/splits")
 
 
-def _write_views(db: Database, write: _Writer) -> None:
-    write("VIEW", "run", "sources/everything", source=db.names["_run"])
+def _write_views(write: _Writer, options: Options) -> None:
+    write("VIEW", "run", "sources/everything", source=write.db.names["_run"])
     write("VIEW", "_rule_keys", "views/splits")
     for name in ("items", "itemsets", "all_rules", "rules", "rule_items", "pairs"):
-        write("VIEW", name, f"views/{name}")
+        stored = options.materialize and name in _MATERIALIZED
+        write("TABLE" if stored else "VIEW", name, f"views/{name}")
 
 
 def _warn_of_many_rules(db: Database, options: Options) -> None:
@@ -98,6 +97,6 @@ def _warn_of_many_rules(db: Database, options: Options) -> None:
     if rules > _MANY_RULES:
         lower = "--max-consequent or --max-size" if options.max_consequent > 1 else "--max-size"
         log.warning(
-            f"These itemsets split into {rules:,} rules, which every query of the rule views "
-            f"derives anew. Raise the support or lower {lower}."
+            f"These itemsets split into {rules:,} rules, which will be slow to derive. "
+            f"Raise the support or lower {lower}."
         )

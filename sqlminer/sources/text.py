@@ -24,6 +24,7 @@ DECODED_BYTES = 64 * 2**20
 _SEPARATORS = (",", ";", "\t", "|")
 _SAMPLE_CHARS = 2**19
 _SAMPLE_ROWS = 200
+_BLANK_LINE = re.compile(rb"\n[ \t]+\r?(?:\n|\Z)")
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Shape:
 
 
 def open_text(path: Path, encoding: str | None, folder: Path) -> TextFile:
-    """Get a file ready for DuckDB, which reads UTF-8 with one kind of line end."""
+    """Get a file ready for DuckDB, which wants UTF-8, one kind of line end, no line of spaces."""
     name = "standard input" if path == Path("-") else str(path)
     try:
         if path == Path("-"):
@@ -69,9 +70,9 @@ def open_text(path: Path, encoding: str | None, folder: Path) -> TextFile:
             encoding = UnicodeDammit(start, user_encodings=["utf-8", "cp1252"]).original_encoding
         encoding = codecs.lookup(encoding or "utf-8").name
         one_ending = start.count(b"\r") in (0, start.count(b"\n"))
-        if encoding != "utf-8" or not one_ending:
+        if encoding != "utf-8" or not one_ending or _BLANK_LINE.search(start):
             with io.TextIOWrapper(_bytes(path), encoding) as text:
-                path = _copy(codecs.iterencode(text, "utf-8"), folder)
+                path = _copy((b"\n" if line.isspace() else line.encode() for line in text), folder)
         with io.TextIOWrapper(_bytes(path), "utf-8-sig") as text:
             sample = text.read(_SAMPLE_CHARS)
     except (LookupError, UnicodeError) as error:

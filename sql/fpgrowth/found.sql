@@ -1,0 +1,4 @@
+-- Reads: the kernel's Arrow arrays.
+-- Makes: its itemsets, in the form that both engines hand over.
+SELECT group_id, key, item_ids, count
+FROM $kernel_rows

@@ -1,0 +1,206 @@
+"""Runs the kernel on all cores: Arrow arrays in from DuckDB, Arrow arrays back."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+
+from sqlminer.db.duck import DuckDB
+from sqlminer.db.templates import Table
+from sqlminer.errors import log
+from sqlminer.mining.budget import Budget, DoesNotFit
+from sqlminer.mining.fpgrowth import expand, kernel
+from sqlminer.mining.fpgrowth.compiled import Ints, announcing
+
+_NODE_BYTES = 40  # a node, its weight, and at most four places in the hash table
+_ROOM_BYTES = _NODE_BYTES + 72  # and a slot and a link
+_FIRST_ROOM = 2**21
+_PIECE_ITEMSETS = 120_000
+_NONE = np.zeros(0, np.int64)
+
+
+def search(db: DuckDB, budget: Budget, anchored: bool) -> list[Table]:
+    """Find the itemsets of two or more ranked items or, past anchor pairs, of three or more."""
+    log.info("FP-Growth: merging equal baskets")
+    # The kernel's memory is not DuckDB's, so it takes at most half the limit again.
+    memory, threads = db.memory // 2, db.threads
+    ranked = _columns(db.arrow("fpgrowth/ranked"))
+    with announcing(), ThreadPoolExecutor(threads) as pool:
+        root, heads = _plant(db, len(ranked["item_id"]), memory // 2)
+        kin = _columns(db.arrow("fpgrowth/kin")) if db.names.get("kin") else None
+        pairs = _columns(db.arrow("fpgrowth/anchors")) if anchored else None
+        run = _Run(
+            root,
+            kernel.Items(
+                heads,
+                *(
+                    ranked[name]
+                    for name in ("count", "weight", "min_count", "min_weight", "position")
+                ),
+                *(
+                    (_starts(kin["rank"], heads), kin["kin"])
+                    if kin
+                    else (_starts(_NONE, heads), _NONE)
+                ),
+            ),
+            kernel.Anchors(_starts(pairs["rank"], heads), pairs["second"], pairs["min_count"])
+            if pairs
+            else kernel.Anchors(_NONE, _NONE, _NONE),
+            expand.Names(*(ranked[name] for name in expand.Names._fields)),
+            budget,
+            memory // 2,
+            threads,
+        )
+        log.info("FP-Growth: searching")
+        results = run.mine(pool, np.flatnonzero(ranked["leads"]))
+        return list(run.hand_over(db, pool, results, min_size=2 + anchored))
+
+
+def _columns(table: pa.Table) -> dict[str, Ints]:
+    return {name: np.array(table[name], np.int64) for name in table.column_names}
+
+
+def _starts(sorted_ranks: Ints, heads: Ints) -> Ints:
+    return np.searchsorted(sorted_ranks, np.arange(len(heads) + 1)).astype(np.int64)
+
+
+def _tree(nodes: int) -> tuple[kernel.Tree, Ints]:
+    children = np.empty(1 << (2 * nodes).bit_length(), np.int32)
+    return kernel.Tree(np.empty((nodes, 4), np.int32), np.empty(nodes, np.int64)), children
+
+
+def _plant(db: DuckDB, ranks: int, memory: int) -> tuple[kernel.Tree, Ints]:
+    slices = db.slices(db.names["occurrences"].rows)
+    with db.scratch():
+        parts, nodes = [], 0
+        for slice in range(slices):
+            parts.append(
+                db.table(
+                    "fpgrowth/baskets", "merged", sliced=slices > 1, slices=slices, slice=slice
+                )
+            )
+            nodes += db.row("fpgrowth/volume").items
+            if nodes * _NODE_BYTES > memory or nodes >= 2**30:
+                raise DoesNotFit
+        baskets = db.arrow("sources/everything", source=db.union("merged", parts))
+    lists = baskets["chunks"].combine_chunks()
+    tree, children = _tree(nodes)
+    arrays = lists.offsets, lists.values, baskets["count"], baskets["weight"]
+    return tree, kernel.plant(*(np.array(a, np.int64) for a in arrays), tree, children, ranks)  # type: ignore[call-arg]
+
+
+class _TooMany(Exception):
+    """Carries a thread's links to the thread that may use the connection."""
+
+
+@dataclass
+class _Run:
+    root: kernel.Tree
+    items: kernel.Items
+    anchors: kernel.Anchors
+    names: expand.Names
+    budget: Budget
+    memory: int
+    threads: int
+
+    def __post_init__(self) -> None:
+        self.max_size = self.budget.max_size or 2**31
+        self.stop = np.zeros(1, np.int64)
+        self.held = 0
+
+    def mine(self, pool: ThreadPoolExecutor, leaders: Ints) -> list[Ints]:
+        # Dealing the leaders out in turn gives each share some cheap ones and some dear ones.
+        shares = min(len(leaders), 16 * self.threads)
+        self.tallies = np.zeros(shares, np.int64)
+        try:
+            tasks = [
+                pool.submit(self._share, leaders[at::shares].copy(), at) for at in range(shares)
+            ]
+            results = [task.result() for task in tasks]
+        except _TooMany as stopped:
+            raise self._explain(*stopped.args) from None
+        finally:
+            self.stop[0] = 1
+        if self.tallies.sum() > self.budget.room:
+            raise self.budget.refusal("the data is dense at this support")
+        return results
+
+    def _share(self, leaders: Ints, own: int) -> Ints:
+        room = _FIRST_ROOM
+        while not self.stop[0]:
+            most = min((self.memory - self.held) // (_ROOM_BYTES * self.threads), 2**30)
+            room = max(1, min(room, most))
+            slots, links = np.empty((room, 5), np.int64), np.empty((room, 4), np.int64)
+            status, used = kernel.mine(
+                self.root, self.items, self.anchors, leaders, self.max_size, self.budget.room,
+                kernel.Space(*_tree(room), slots, links), self.tallies, own, self.stop,
+            )  # fmt: skip
+            if status == kernel.DONE:
+                self.held += links[:used].nbytes
+                return links[:used].copy()
+            if status == kernel.TOO_MANY or (status == kernel.FULL and room >= most):
+                self.stop[0] = 1
+                raise _TooMany(links[:used]) if status == kernel.TOO_MANY else DoesNotFit
+            room *= 4
+        return _NONE
+
+    def _explain(self, links: Ints) -> Exception:
+        """Explain by the itemset that the search had got to."""
+        ranks, link = [], len(links) - 1
+        while link >= 0:
+            item, link = links[link, kernel.ITEM], links[link, kernel.PARENT]
+            ranks.append(max(item, ~item))
+        return self.budget.shared_items(
+            int(links[-1, kernel.COUNT]),
+            len(ranks),
+            self.names.item_id[ranks].tolist(),
+            int(self.names.group_id[ranks[0]]),
+        )
+
+    def hand_over(
+        self, db: DuckDB, pool: ThreadPoolExecutor, results: list[Ints], min_size: int
+    ) -> Iterator[Table]:
+        """Expand the links in waves that fit the memory; DuckDB stores each but the last."""
+
+        def read(wave: list[tuple[Ints, int, int, Ints]]) -> Table:
+            batches = pool.map(lambda piece: self._expand(*piece, min_size), wave)
+            return db.register("kernel_rows", pa.Table.from_batches(list(batches)))
+
+        wave: list[tuple[Ints, int, int, Ints]] = []
+        size = 0
+        for links in results:
+            totals = expand.extents(links, min_size, self.max_size)
+            marks = np.searchsorted(totals[:, 0], np.arange(0, totals[-1, 0], _PIECE_ITEMSETS))
+            for start, stop in pairwise(np.unique([*marks, len(links)]).tolist()):
+                extent = totals[stop] - totals[start]
+                needs = 32 * extent[0] + 4 * extent[1]
+                if needs > self.memory or extent[1] >= 2**31:
+                    raise DoesNotFit
+                if size + needs > self.memory:
+                    rows = read(wave)
+                    yield db.table("fpgrowth/found")
+                    db.drop(rows)
+                    wave, size = [], 0
+                wave.append((links, start, stop, extent))
+                size += needs
+        if wave:
+            read(wave)
+            yield db.view("fpgrowth/found")
+
+    def _expand(
+        self, links: Ints, start: int, stop: int, extent: Ints, min_size: int
+    ) -> pa.RecordBatch:
+        rows, items = extent.tolist()
+        out = expand.Itemsets(
+            np.empty(rows, np.int32),
+            *(np.empty(rows, np.int64) for _ in range(3)),
+            offsets=np.empty(rows + 1, np.int32),
+            item_ids=np.empty(items, np.int32),
+        )  # type: ignore[misc]
+        expand.expand(links, start, stop, self.names, min_size, self.max_size, out)
+        columns = out._asdict()
+        columns["item_ids"] = pa.ListArray.from_arrays(columns.pop("offsets"), out.item_ids)
+        return pa.record_batch(columns)

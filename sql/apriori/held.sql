@@ -1,9 +1,7 @@
--- Reads: occurrences, ranked.
--- Makes: each ranked item of each basket, once, for one slice of the baskets.
+-- Reads: a slice of the occurrences, ranked.
+-- Makes: each ranked item of each basket, once.
 SELECT
   DISTINCT  -- if repeats
-  o.basket_id // $slices AS basket,
-  r.rank
-FROM $occurrences AS o
+  o.basket_id, r.rank
+FROM $slice AS o
 JOIN $ranked AS r ON r.item_id = o.item_id
-WHERE o.basket_id % $slices = $slice  -- if sliced

@@ -1,3 +1,4 @@
--- Reads: basket_lists.
+-- Reads: held.
 -- Makes: how many pairs the baskets hold.
-SELECT coalesce(sum(len(ranks) * (len(ranks) - 1) // 2), 0) AS pairs FROM $basket_lists
+SELECT coalesce(sum(items * (items - 1) // 2), 0) AS pairs
+FROM (SELECT count(*) AS items FROM $held GROUP BY basket_id)

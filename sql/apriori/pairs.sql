@@ -1,11 +1,11 @@
--- Reads: pair_candidates, ranked.
+-- Reads: pair_counts, ranked.
 -- Makes: level 2: the pairs that reach their first item's least count. The square root undoes
 --   the numbering of pairs.
 WITH counted AS (
-  SELECT pair, count(*) AS count
-  FROM $pair_candidates
+  SELECT pair, CAST(sum(count) AS BIGINT) AS count
+  FROM $pair_counts
   GROUP BY pair
-  HAVING count(*) >= (SELECT min(min_count) FROM $ranked)
+  HAVING sum(count) >= (SELECT min(min_count) FROM $ranked)
 ), decoded AS (
   SELECT *, CAST(floor((1 + sqrt(1 + 8e0 * pair)) / 2) AS BIGINT) AS first_rank
   FROM counted

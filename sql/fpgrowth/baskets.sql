@@ -1,12 +1,11 @@
--- Reads: occurrences, ranked.
+-- Reads: a slice of the occurrences, ranked.
 -- Makes: each distinct basket of two or more ranked items, and how often it occurs. A basket is a
 --   sorted list of chunks: rank // 32 in the high half, and a bit for each rank in the low half.
 WITH chunks AS (
   SELECT o.basket_id, (r.rank - 1) >> 5 AS chunk,
     bit_or(CAST(1 AS BIGINT) << ((r.rank - 1) & 31)) AS bits
-  FROM $occurrences AS o
+  FROM $slice AS o
   JOIN $ranked AS r ON r.item_id = o.item_id
-  WHERE o.basket_id % $slices = $slice  -- if sliced
   GROUP BY ALL
 ), baskets AS (
   SELECT basket_id, list(chunk * 4294967296 + bits) AS chunks, sum(bit_count(bits)) AS items

@@ -2,7 +2,7 @@
 -- Makes: a row per basket, whether or not it has an item.
 SELECT
   basket,
-  row_number() OVER () AS basket_id,
+  CAST(row_number() OVER () AS INTEGER) AS basket_id,
   1 AS group_id,
   count(*) AS line_count
 FROM $lines

@@ -103,7 +103,10 @@ class DuckDB(Database):
         return _roundest(self.row("duckdb/session").memory_limit)
 
     def slices(self, rows: int) -> int:
-        return max(1, ceil(rows * _BYTES_PER_SLICED_ROW / self.memory))
+        # A million rows a thread keep the joins in the processor's cache.
+        return ceil(
+            rows / min(self.memory / _BYTES_PER_SLICED_ROW, 1_000_000 * max(2, self.threads))
+        )
 
     def keys_differ(self, table: Table) -> bool:
         if table.rows < 200_000:

@@ -7,6 +7,7 @@ from math import ceil, comb
 from sqlminer.db.base import Database
 from sqlminer.db.templates import Table
 from sqlminer.errors import counted, log
+from sqlminer.mining import prepare
 from sqlminer.mining.budget import Budget
 
 # A level with more candidates is counted in batches, so that the budget can stop it early.
@@ -25,9 +26,9 @@ def levels(db: Database, budget: Budget, patience: int | None = None) -> Iterato
     if budget.max_size == 1:
         return
     log.info("Level 2: counting pairs of %s", counted(db.names["ranked"].rows, "item"))
-    spent = _pair_candidates(db)
-    with db.counting_in_arrays():
-        level = db.table("apriori/pairs", "level", room=budget.room + 1)
+    pairs = _Pairs(db)
+    level = pairs.count(budget.room + 1)
+    spent: list[Table] = []
     budget.spend(level.rows, 2)
     for size in count(3):
         yield level
@@ -37,32 +38,50 @@ def levels(db: Database, budget: Budget, patience: int | None = None) -> Iterato
         if not growing.rows:
             break
         candidates = _look_ahead(db, budget, size, patience)
-        words = db.table("apriori/pair_words" if size == 3 else "apriori/words", "words")
+        words = pairs.words() if size == 3 else [db.table("apriori/words")]
         db.drop(*spent)
-        spent = [words, growing]
+        spent = [db.union("words", words), *words, growing]
         level = db.union("level", list(_count(db, budget, size, candidates)))
-    db.drop(*spent)
+    db.drop(*spent, *pairs.stored.values())
 
 
-def _pair_candidates(db: Database) -> list[Table]:
-    """Make `pair_candidates`; return the tables that it needs."""
-    slices = db.slices(db.names["occurrences"].rows)
-    db.bind(slices=slices, sliced=slices > 1, many_items=db.names["ranked"].rows ** 2 >= 2**31)
-    parts, needed, volume = [], [], 0
-    for slice in range(slices):
-        held = db.table("apriori/held", slice=slice)
-        lists = db.table("apriori/basket_lists")
-        volume += db.row("apriori/pair_volume").pairs
-        # The candidates are read twice: to count the pairs, then for the frequent ones' bitmaps.
-        if db.has_room(volume * _BYTES_PER_PAIR):
-            db.view("apriori/leaders", slice=slice)
-            parts.append(db.table("apriori/pair_candidates"))
-            db.drop(lists)
-        else:
-            needed += [lists, db.table("apriori/leaders", slice=slice)]
-            parts.append(db.view("apriori/pair_candidates"))
-        db.drop(held)
-    return [db.union("pair_candidates", parts), *parts, *needed]
+class _Pairs:
+    """Two passes over the pairs in each basket: to count them, then for the frequent ones' bitmaps."""
+
+    def __init__(self, db: Database) -> None:
+        self.db = db
+        #: The candidates of those slices that there is room to keep between the passes.
+        self.stored: dict[int, Table] = {}
+        db.bind(many_items=db.names["ranked"].rows ** 2 >= 2**31)
+
+    def count(self, room: int) -> Table:
+        db, parts, volume = self.db, [], 0
+        for slice in prepare.slices(db):
+            held = db.table("apriori/held")
+            volume += db.row("apriori/pair_volume").pairs
+            if db.has_room(volume * _BYTES_PER_PAIR):
+                self.stored[slice] = db.table("apriori/pair_candidates")
+            else:
+                db.view("apriori/pair_candidates")
+            with db.counting_in_arrays():
+                parts.append(db.table("apriori/pair_counts"))
+            db.drop(held)
+        db.union("pair_counts", parts)
+        level = db.table("apriori/pairs", "level", room=room)
+        db.drop(*parts)
+        return level
+
+    def words(self) -> list[Table]:
+        db, parts = self.db, []
+        for slice in prepare.slices(db):
+            if slice in self.stored:
+                db.bind(pair_candidates=(spent := self.stored.pop(slice)))
+            else:
+                spent = db.table("apriori/held")
+                db.view("apriori/pair_candidates")
+            parts.append(db.table("apriori/pair_words"))
+            db.drop(spent)
+        return parts
 
 
 def _look_ahead(db: Database, budget: Budget, size: int, patience: int | None) -> float:

@@ -11,6 +11,7 @@ import pyarrow as pa
 from sqlminer.db.duck import DuckDB
 from sqlminer.db.templates import Table
 from sqlminer.errors import log
+from sqlminer.mining import prepare
 from sqlminer.mining.budget import Budget, DoesNotFit
 from sqlminer.mining.fpgrowth import expand, kernel
 from sqlminer.mining.fpgrowth.compiled import Ints, announcing
@@ -73,15 +74,10 @@ def _tree(nodes: int) -> tuple[kernel.Tree, Ints]:
 
 
 def _plant(db: DuckDB, ranks: int, memory: int) -> tuple[kernel.Tree, Ints]:
-    slices = db.slices(db.names["occurrences"].rows)
     with db.scratch():
         parts, nodes = [], 0
-        for slice in range(slices):
-            parts.append(
-                db.table(
-                    "fpgrowth/baskets", "merged", sliced=slices > 1, slices=slices, slice=slice
-                )
-            )
+        for _ in prepare.slices(db):
+            parts.append(db.table("fpgrowth/baskets", "merged"))
             nodes += db.row("fpgrowth/volume").items
             if nodes * _NODE_BYTES > memory or nodes >= 2**30:
                 raise DoesNotFit

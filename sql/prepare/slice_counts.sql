@@ -1,0 +1,12 @@
+-- Reads: a slice of the occurrences.
+-- Makes: the number of its baskets that hold each item.
+--   Setting a bit per basket counts repeats once, with fewer groups than DISTINCT needs.
+WITH words AS (
+  SELECT item_id, 1 AS group_id, count(*) AS line_count,
+    bit_or(CAST(1 AS BIGINT) << (basket_id % 63)) AS word
+  FROM $slice
+  GROUP BY item_id, basket_id // 63
+)
+SELECT group_id, item_id, sum(bit_count(word)) AS count, sum(line_count) AS line_count
+FROM words
+GROUP BY group_id, item_id

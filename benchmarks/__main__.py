@@ -4,13 +4,15 @@ import logging
 
 import click
 
-from benchmarks import peers, scale
+from benchmarks import measures, peers, scale
 
 SUITES = {
     "dense": peers.dense,
     "sparse": peers.sparse,
     "memory": scale.memory,
     "questions": scale.questions,
+    "lifespans": measures.lifespans,
+    "launch": measures.launch,
     "cold": scale.cold,
 }
 

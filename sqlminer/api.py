@@ -10,7 +10,7 @@ from sqlminer.db import connections
 from sqlminer.db.connections import File
 from sqlminer.db.duck import Connection, DuckDB
 from sqlminer.errors import SqlminerError, log
-from sqlminer.mining import measures, prepare, search
+from sqlminer.mining import counting, measures, prepare, search
 from sqlminer.model import Model
 from sqlminer.options import Options
 from sqlminer.publish import schema
@@ -70,8 +70,11 @@ def _run(db: DuckDB, reader: Reader, source: object, into: str) -> None:
     log.info("Reading the source")
     with reader.explaining():
         lines.read_lines(reader, source)
-    prepare.prepare(db)
+    prepare.prepare(db, options)
     engine = search.search(db, measure, options)
+    db.bind(max_consequent=options.max_consequent)
+    if not measure.plain:
+        counting.count_sides(db)
     schema.publish(
         db,
         into,

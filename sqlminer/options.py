@@ -2,10 +2,12 @@
 
 import math
 import numbers
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import Field, dataclass, field, fields
 from decimal import Decimal
 from typing import Any
+from zoneinfo import available_timezones
 
 from sqlminer.errors import SqlminerError, did_you_mean, listing
 
@@ -42,6 +44,15 @@ def flag(name: str) -> str:
 
 
 _SHARE = {"most": 1, "above": True}
+
+# No option is ignored: each of these needs at least one of the others named.
+_NEEDS = {
+    "time": ("lifespan", "period"),
+    **dict.fromkeys(("lifespan", "period", "time_zone"), ("time",)),
+    **dict.fromkeys(
+        ("granularity", "min_duration", "obsolete_before", "availability"), ("lifespan",)
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -85,6 +96,24 @@ class Options:
     max_consequent: int = _option(
         "Thresholds", "N", "The most items in a rule's consequent.", 1, least=1)
 
+    time: str | None = _option(
+        "Time", "COL", "When each row happened; for --lifespan and --period.")
+    lifespan: bool = _option(
+        "Time", "FLAG", "Judge each itemset only among the baskets of its items' common lifespan.")
+    granularity: str | None = _option(
+        "Time", "", "The unit of lifespans; day if omitted.", choices=("hour", "day", "week", "month"))
+    min_duration: str | None = _option(
+        "Time", "TEXT", "The shortest lifespan: granules, or a share of the data's; 10% if omitted.")
+    obsolete_before: str | None = _option(
+        "Time", "TEXT", "Leave out the items last seen before this date.")
+    availability: object = _option(
+        "Time", "SOURCE", "Known shelf dates: item, from, to.")
+    period: str | None = _option(
+        "Time", "", "Count each rule by period, in the view rule_periods.",
+        choices=("day", "week", "month", "quarter", "year", "hour-of-day", "weekday", "month-of-year"))
+    time_zone: str | None = _option(
+        "Time", "TEXT", "The zone in which times that have one are read; UTC if omitted.")
+
     engine: str = _option(
         "Resources", "", "sql suits sparse data and fpgrowth dense; auto chooses.", "auto",
         choices=("auto", "sql", "fpgrowth"))
@@ -99,6 +128,36 @@ class Options:
     show_sql: bool = _option(
         "Resources", "FLAG", "Print each step's SQL to standard error.")
     # fmt: on
+
+    def __post_init__(self) -> None:
+        given = self.given().keys()
+        for name in given:
+            if (needs := _NEEDS.get(name)) and given.isdisjoint(needs):
+                raise SqlminerError(f"{flag(name)} needs {' or '.join(map(flag, needs))}.")
+        _ = self.duration
+        if self.time_zone and self.time_zone not in available_timezones() | {"UTC"}:
+            hint = did_you_mean(self.time_zone, available_timezones())
+            raise SqlminerError(f"--time-zone {self.time_zone!r} is not known.{hint}")
+
+    @property
+    def top_k(self) -> int | None:
+        """The K of --top, whether it was given or applies by default."""
+        unguided = self.min_support is None and self.min_count is None
+        if self.max_size == 1:  # there is nothing to rank
+            return None
+        return self.top or (DEFAULT_TOP if unguided else None)
+
+    @property
+    def duration(self) -> tuple[int, float]:
+        """--min-duration, as granules and as a share of the data's span."""
+        text = (self.min_duration or "10%").strip()
+        if re.fullmatch(r"\d{1,15}(\.0)?", text):
+            return max(1, int(float(text))), 0.0
+        if re.fullmatch(r"\d+(\.\d+)? ?%", text) and (share := Decimal(text[:-1]) / 100) <= 1:
+            return 1, float(share)
+        raise SqlminerError(
+            f"--min-duration must be a number of granules, or a percentage such as 10%, not {text!r}."
+        )
 
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> "Options":

@@ -66,3 +66,36 @@ def rules(itemsets, baskets_of, min_confidence=0, min_lift=0, max_consequent=1):
             if confidence >= exact(min_confidence) and lift >= exact(min_lift):
                 found[antecedent, consequent] = both, a, c, len(baskets)
     return found
+
+
+class Lifespans:
+    """`timed` is a list of (time, basket); `shelf` maps items to (first, last)."""
+
+    def __init__(self, timed, shelf=None):
+        shelf = shelf or {}
+
+        def on_sale(item, time):
+            return item not in shelf or shelf[item][0] <= time <= shelf[item][1]
+
+        self.timed = [(time, {i for i in basket if on_sale(i, time)}) for time, basket in timed]
+        self.spans = {}
+        for time, basket in sorted(self.timed, key=lambda row: row[0]):
+            for item in basket:
+                self.spans[item] = shelf.get(item) or (self.spans.get(item, [time])[0], time)
+
+    def window(self, itemset):
+        firsts, lasts = zip(*(self.spans[item] for item in itemset), strict=True)
+        return max(firsts), min(lasts)
+
+    def baskets(self, itemset):
+        first, last = self.window(itemset)
+        return [basket for time, basket in self.timed if first <= time <= last]
+
+    def eligible(self, min_duration, obsolete_before=None):
+        """The count and the support of every itemset that lasts long enough."""
+        found = {}
+        for itemset, n in counts(basket for _, basket in self.timed).items():
+            first, last = self.window(itemset)
+            if last - first + 1 >= min_duration and last >= (obsolete_before or last):
+                found[itemset] = n
+        return found, {x: Fraction(n, len(self.baskets(x))) for x, n in found.items()}

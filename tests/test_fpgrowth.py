@@ -96,7 +96,9 @@ def test_auto_chooses_by_the_data(con, monkeypatch):
 
 
 def test_sparse_data_does_not_import_numba():
-    script = "import sqlminer, sys; sqlminer.mine([[1, 2]] * 2, min_count=1); assert 'numba' not in sys.modules"
+    script = (
+        "import sqlminer, sys; sqlminer.mine([[1]], min_count=1); assert 'numba' not in sys.modules"
+    )
     subprocess.run([sys.executable, "-c", script], check=True)
 
 

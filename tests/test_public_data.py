@@ -1,5 +1,6 @@
 """Published data sets, with answers from other miners. Skipped without SQLMINER_DATA."""
 
+import duckdb
 import pytest
 from helpers import public, rules, totals
 
@@ -46,3 +47,22 @@ def test_online_retail():
 def test_dense(name, support, expected):
     model = sqlminer.mine(public(f"fimi/{name}.dat.gz"), layout="baskets", min_support=support)
     assert totals(model) == expected
+
+
+@pytest.mark.parametrize(
+    ("support", "days", "expected", "missed"),
+    [(0.02, 60, (579, 293_930), 194), (0.015, 90, (1_152, 451_812), 411)],
+)
+def test_lifespans(engine, online_retail, support, days, expected, missed):
+    options = {"min_support": support, "min_duration": days, "engine": engine}
+    model = online_retail(time="InvoiceDate", lifespan=True, **options)
+    assert totals(model) == expected
+    assert f"missed {missed} of them" in model.summary()
+
+
+@pytest.fixture(scope="module")
+def online_retail():
+    con = duckdb.connect()
+    path = str(public("retail/online_retail.csv.gz"))
+    con.read_csv(path, dtype={"InvoiceNo": "VARCHAR"}).create("lines")
+    return lambda **options: sqlminer.mine("lines", con=con, **RETAIL, **options)

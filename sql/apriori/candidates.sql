@@ -6,4 +6,5 @@ FROM $words AS l
 JOIN $words AS r
   ON r.parent = l.parent AND r.block = l.block AND r.position < l.position
 WHERE (l.word & r.word) <> 0
+  AND l.grows  -- if anchoring
   AND l.key % $batches BETWEEN $first_batch AND $last_batch  -- if batched

@@ -6,6 +6,8 @@ WITH words AS (
   JOIN (SELECT origin FROM $growing) AS g ON g.origin = c.pair
   GROUP BY ALL
 )
-SELECT g.key, g.parent, g.position, w.block, w.word
+SELECT
+  g.grows,  -- if anchoring
+  g.key, g.parent, g.position, w.block, w.word
 FROM words AS w
 JOIN $growing AS g ON g.origin = w.pair

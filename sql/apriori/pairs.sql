@@ -15,7 +15,8 @@ SELECT
   xor(a.key, b.code) AS key,
   a.key AS parent,
   p.pair AS origin,  -- what its bitmap is made from
-  a.class_id,
+  xor(a.key, b.code) AS class_id,  -- if anchored
+  a.class_id,                      -- unless anchored
   b.item_id, b.code, b.position,
   [a.item_id, b.item_id] AS item_ids,
   p.count,

@@ -1,4 +1,4 @@
 -- Reads: the kernel's Arrow arrays.
 -- Makes: its itemsets, in the form that both engines hand over.
-SELECT group_id, key, item_ids, count
+SELECT group_id, key, item_ids, counts AS count
 FROM $kernel_rows

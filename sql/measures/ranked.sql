@@ -1,7 +1,8 @@
 -- Reads: the items as classes, limits.
 -- Makes: the items that can be in a larger itemset, ranked. The item of highest rank leads an
---   itemset: first by the measure's priority, then the rarest. An item too rare to lead is kept
---   if a class that it could extend asks for no more than its count.
+--   itemset: first by the measure's priority, then the rarest. The others follow by position,
+--   highest first. An item too rare to lead is kept if a class that it could extend asks for no
+--   more than its count.
 WITH judged AS (
   SELECT c.*, l.min_count, c.count >= l.min_count AS leads
   FROM $classes AS c
@@ -19,5 +20,7 @@ WITH judged AS (
     CAST(row_number() OVER (ORDER BY group_id, priority, count DESC, item_id) AS INTEGER) AS rank
   FROM kept
 )
-SELECT *, rank AS position
+SELECT *,
+  CAST(row_number() OVER (ORDER BY closing DESC, rank) AS INTEGER) AS position  -- if anchored
+  rank AS position                                                             -- unless anchored
 FROM ranked

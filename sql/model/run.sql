@@ -10,10 +10,14 @@ SELECT
   $engine AS engine,
   $engine_reason AS engine_reason,
   (SELECT CAST(coalesce(sum(baskets), 0) AS BIGINT) FROM $_groups) AS baskets,
-  (SELECT count(*) FROM $_items) AS items,
+  (SELECT CAST(sum(baskets_without_time) AS BIGINT) FROM $_groups) AS baskets_without_time,  -- if timed
+  (SELECT count(DISTINCT item_id) FROM $_item_counts) AS items,
   (SELECT count(*) FROM $_itemsets) AS itemsets,
   (SELECT row_count FROM $rows_read) AS rows_read,
   (SELECT CAST(coalesce(sum(row_count), 0) AS BIGINT) FROM $_skipped) AS rows_skipped,
   (SELECT min(min_count) FROM $_groups) AS min_count,
-  (SELECT min(CASE WHEN min_score > 0 THEN min_score ELSE min_count / nullif(baskets, 0) END)
-   FROM $_groups) AS min_support
+  (SELECT min(coalesce(
+     nullif(min_score, 0),
+     min_count / nullif(baskets, 0),  -- if plain
+     NULL
+   )) FROM $_groups) AS min_support

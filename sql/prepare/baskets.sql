@@ -1,10 +1,14 @@
 -- Reads: lines.
--- Makes: a row per basket, whether or not it has an item.
-SELECT
-  basket,
-  CAST(row_number() OVER () AS INTEGER) AS basket_id,
+-- Makes: a row per basket, whether or not it has an item. Its time is its earliest row's.
+WITH baskets AS (
+  SELECT basket, count(*) AS line_count,
+    min(moment) AS moment,  -- if timed
+  FROM $lines
+  WHERE basket IS NOT NULL
+  GROUP BY basket
+)
+SELECT *,
+  $cut_time AS time, $granule AS granule,  -- if lifespan
   1 AS group_id,
-  count(*) AS line_count
-FROM $lines
-WHERE basket IS NOT NULL
-GROUP BY basket
+  CAST(row_number() OVER () AS INTEGER) AS basket_id
+FROM baskets

@@ -21,6 +21,7 @@ SELECT
   coalesce(label, text) AS label,  -- if labelled
   text AS label,                   -- unless labelled
   $code AS code,
+  $text_of_item AS item_text,
   line_count
 FROM named
 WHERE NOT regexp_full_match(text, '\s*')

@@ -6,11 +6,13 @@ WITH chosen AS (
     $basket AS basket,
     $item AS item,
     nullif(trim(CAST($label AS VARCHAR)), '') AS label,  -- if labelled
+    $moment AS moment,  -- if timed
   FROM $source
   WHERE $where  -- if where
 )
 SELECT
   label,  -- if labelled
+  moment,  -- if timed
   basket,
   unnest(CASE WHEN len(item) > 0 THEN item ELSE [NULL] END) AS item  -- if listed
   item                                                              -- unless listed

@@ -1,9 +1,10 @@
 -- Reads: a text column.
 -- Makes: which types fit every value. A leading zero marks a code, not a number.
 WITH cells AS (
-  SELECT DISTINCT $column AS cell, upper($column) IN ('NA', 'N/A', '#N/A', 'NULL', 'NAN') AS is_mark
-  FROM $source
-  WHERE $column IS NOT NULL
+  SELECT cell, upper(cell) IN ('NA', 'N/A', '#N/A', 'NULL', 'NAN') AS is_mark,
+    regexp_full_match(cell, '[+-]?(0|[1-9][\d.,]*|0?[.,]\d+)([eE][+-]?\d+)?') AS is_number
+  FROM (SELECT DISTINCT trim($column) AS cell FROM $source)
+  WHERE cell <> ''
 )
 SELECT
   count(*) AS filled,
@@ -15,6 +16,8 @@ SELECT
   bool_and(regexp_full_match(cell,
     '[+-]?((0|[1-9]\d{0,17}|[1-9]\d{0,2}([. ''\x{a0}\x{202f}]\d{3})+)(,\d*)?|,\d+)([eE][+-]?\d+)?'
   )) AS comma,
+  count(*) FILTER (WHERE is_number) AS numbers,
+  min(cell) FILTER (WHERE NOT is_number) AS not_a_number,
   bool_or(contains(cell, ',')) AS has_comma,
   min(cell) FILTER (WHERE regexp_matches(cell, '[.,]')) AS example,
   bool_and(lower(cell) IN ('true', 'false')) AS "boolean",

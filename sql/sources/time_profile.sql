@@ -1,10 +1,11 @@
--- Reads: a text column, and two ways, a and b, to read it as times.
+-- Reads: text columns, and two ways, a and b, to read a cell as a time.
 -- Makes: a value that each cannot read, and one on which they differ.
 WITH cells AS (
-  SELECT DISTINCT $column FROM $source
-  WHERE upper(trim($column)) NOT IN ('', 'NA', 'N/A', '#N/A', 'NULL', 'NAT')
+  SELECT DISTINCT cell FROM (SELECT unnest([$columns]) AS cell FROM $source)
 ), readings AS (
-  SELECT $column AS cell, $a AS a, $b AS b FROM cells
+  SELECT cell, $a AS a, $b AS b
+  FROM cells
+  WHERE upper(trim(cell)) NOT IN ('', 'NA', 'N/A', '#N/A', 'NULL', 'NAN', 'NAT')
 )
 SELECT
   min(cell) FILTER (WHERE a IS NULL) AS a_fails,

@@ -2,8 +2,7 @@
 -- Makes: a row per split of a frequent itemset. Each measure divides once, so that a value that
 --   equals a threshold compares as equal.
 WITH sides AS NOT MATERIALIZED (
-  SELECT key, size, count, items,
-    itemset                                  -- if labelled
+  SELECT *,
     array_to_string(items, ', ') AS itemset  -- unless labelled
   FROM $_sides
 ), counts AS (
@@ -12,13 +11,19 @@ WITH sides AS NOT MATERIALIZED (
     a.itemset AS antecedent, a.items AS antecedent_items,
     c.itemset AS consequent, c.items AS consequent_items,  -- if wide_consequents
     s.label AS consequent, [s.item] AS consequent_items,   -- unless wide_consequents
-    s.count, a.count AS antecedent_count, c.count AS consequent_count, g.baskets,
-    CAST(s.count AS DOUBLE) AS ac, CAST(a.count AS DOUBLE) AS a, CAST(c.count AS DOUBLE) AS c,
-    CAST(g.baskets AS DOUBLE) AS n
+    s.valid_from, s.valid_to, s.baskets,                   -- if lifespan
+    g.baskets,                                             -- unless lifespan
+    s.count, a.count AS antecedent_count, c.count AS consequent_count
   FROM $_rule_keys AS s
   JOIN $_groups AS g ON g.group_id = s.group_id
   JOIN sides AS c ON c.key = xor(g.code, s.consequent_code) AND c.size <= $max_consequent
+    AND c.valid_from = s.valid_from AND c.valid_to = s.valid_to  -- if lifespan
   JOIN sides AS a ON a.key = xor(s.key, s.consequent_code)
+    AND a.valid_from = s.valid_from AND a.valid_to = s.valid_to  -- if lifespan
+), cells AS (
+  SELECT *, CAST(count AS DOUBLE) AS ac, CAST(antecedent_count AS DOUBLE) AS a,
+    CAST(consequent_count AS DOUBLE) AS c, CAST(baskets AS DOUBLE) AS n
+  FROM counts
 )
 SELECT
   rule_id AS rule_id,
@@ -35,5 +40,6 @@ SELECT
   ac / a AS confidence,
   (ac * n) / (a * c) AS lift,
   (ac * n - a * c) / (n * n) AS leverage,
-  (a * (n - c)) / nullif(n * (a - ac), 0) AS conviction
-FROM counts
+  (a * (n - c)) / nullif(n * (a - ac), 0) AS conviction,
+  valid_from AS valid_from, valid_to AS valid_to,  -- if lifespan
+FROM cells

@@ -5,7 +5,8 @@ SELECT
   i.item AS item,
   i.label AS label,
   c.count AS count,
-  c.count / g.baskets AS support
+  c.count / g.baskets AS support,
+  c.valid_from AS valid_from, c.valid_to AS valid_to,  -- if lifespan
 FROM $_item_counts AS c
 JOIN $_items AS i ON i.item_id = c.item_id
 JOIN $_groups AS g ON g.group_id = c.group_id

@@ -7,7 +7,8 @@ SELECT
   array_to_string(s.items, ', ') AS itemset,   -- unless labelled
   CAST(s.size AS BIGINT) AS size,
   s.count AS count,
-  g.baskets AS baskets,
-  s.count / g.baskets AS support
+  g.baskets AS baskets, s.count / g.baskets AS support,  -- unless lifespan
+  s.baskets AS baskets, s.count / s.baskets AS support,  -- if lifespan
+  s.valid_from AS valid_from, s.valid_to AS valid_to,    -- if lifespan
 FROM $_itemsets AS s
 JOIN $_groups AS g ON g.group_id = s.group_id

@@ -98,8 +98,8 @@ def to_node(value: Any) -> exp.Expr:
                     for name, inner in fields
                 ]
             )
-        case Fragment(step, bindings):
-            return _bind(step, _used(step, dict(bindings))).expressions[0]  # type: ignore[no-any-return]
+        case Fragment():
+            return _expressions(value)[0]
         case float():
             # A bare 0.07 would be a DECIMAL.
             return exp.cast(exp.Literal.string(repr(value)), "DOUBLE")
@@ -164,7 +164,9 @@ def _bind(step: str, used: _Used) -> exp.Expr:
     for placeholder in list(tree.find_all(exp.Placeholder)):
         value = values[placeholder.name]
         parent = placeholder.parent
-        if isinstance(value, tuple):
+        if isinstance(value, Fragment) and placeholder.index is not None:
+            placeholder.replace(_expressions(value))  # in a list, a fragment may be several
+        elif isinstance(value, tuple):
             placeholder.replace([to_node(element) for element in value])
         elif isinstance(parent, exp.Table) and isinstance(value, Table):
             for key, part in to_node(value).args.items():
@@ -172,6 +174,10 @@ def _bind(step: str, used: _Used) -> exp.Expr:
         else:
             placeholder.replace(to_node(value))
     return tree
+
+
+def _expressions(fragment: Fragment) -> list[exp.Expr]:
+    return _bind(fragment.step, _used(fragment.step, dict(fragment.bindings))).expressions
 
 
 @lru_cache(maxsize=1024)

@@ -7,7 +7,7 @@ from math import ceil, comb
 from sqlminer.db.base import Database
 from sqlminer.db.templates import Table
 from sqlminer.errors import counted, log
-from sqlminer.mining import prepare
+from sqlminer.mining import measures, prepare
 from sqlminer.mining.budget import Budget
 
 # A level with more candidates is counted in batches, so that the budget can stop it early.
@@ -27,13 +27,20 @@ def levels(db: Database, budget: Budget, patience: int | None = None) -> Iterato
         return
     log.info("Level 2: counting pairs of %s", counted(db.names["ranked"].rows, "item"))
     pairs = _Pairs(db)
-    level = pairs.count(budget.room + 1)
+    if anchors := db.names["anchored"]:
+        pairs.count(room=None)
+        db.table(anchors, "classes")
+        measures.set_limits(db)
+        level = db.table("apriori/reaching")
+    else:
+        level = pairs.count(budget.room + 1)
     spent: list[Table] = []
     budget.spend(level.rows, 2)
     for size in count(3):
         yield level
         if size - 1 == budget.max_size:
             break
+        db.bind(anchoring=anchors and size == 3)
         growing = db.table("apriori/growing")
         if not growing.rows:
             break
@@ -54,7 +61,7 @@ class _Pairs:
         self.stored: dict[int, Table] = {}
         db.bind(many_items=db.names["ranked"].rows ** 2 >= 2**31)
 
-    def count(self, room: int) -> Table:
+    def count(self, room: int | None) -> Table:
         db, parts, volume = self.db, [], 0
         for slice in prepare.slices(db):
             held = db.table("apriori/held")

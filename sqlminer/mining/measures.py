@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from sqlminer.db.base import Database
 from sqlminer.db.templates import Column, Table, fragment
-from sqlminer.options import DEFAULT_TOP, Options
+from sqlminer.options import Options
 
 
 @dataclass(frozen=True)
@@ -19,29 +19,25 @@ class Measure:
     score: str
     #: The least score asked for.
     cut: float
+    #: Gives each pair a tighter `scale` than its first item's, if the measure has one.
+    anchors: str | None = None
     #: A least plain support that holds as well.
     min_support: float = 0.0
     #: What the cut is multiplied by, in favour of passing, where scores are not exact.
     slack: float = 1.0
-    #: Whether every subset of a frequent itemset is frequent, and the bounds are exact.
-    closed: bool = False
+    #: Plain support: the engines find exactly what is frequent, and so every rule's sides.
+    plain: bool = False
 
 
 def choose(options: Options) -> Measure:
-    return Measure(
-        "measures/support_order", "measures/support_score", options.min_support or 0.0, closed=True
-    )
-
-
-def top_of(options: Options) -> int | None:
-    unguided = options.min_support is None and options.min_count is None
-    if options.max_size == 1:  # no itemset could be ranked; every item is listed
-        return None
-    return options.top or (DEFAULT_TOP if unguided else None)
+    support = options.min_support or 0.0
+    if options.lifespan:
+        return Measure("temporal/order", "temporal/score", support, "temporal/anchors")
+    return Measure("measures/support_order", "measures/support_score", support, plain=True)
 
 
 def set_thresholds(db: Database, measure: Measure, options: Options) -> None:
-    db.bind(slack=measure.slack)
+    db.bind(slack=measure.slack, plain=measure.plain, anchored=measure.anchors)
     db.table(
         "measures/thresholds",
         min_count=options.min_count or 1,

@@ -30,9 +30,10 @@ def search(db: Database, measure: Measure, options: Options) -> Engine:
     measures.set_thresholds(db, measure, options)
     singles = db.view("measures/singles")
     budget = Budget(db, options.max_itemsets, options.max_size)
-    if k := measures.top_of(options):
+    if k := options.top_k:
         levels = top.find_threshold(db, measure, options, k)
-        if options.engine != "fpgrowth":
+        # Under other measures, an itemset that occurs once may reach the threshold found.
+        if measure.plain and options.engine != "fpgrowth":
             frequent = measures.judge(db, measure, db.union("found", [singles, *levels]))
             if frequent.rows > budget.limit:
                 raise budget.refusal(
@@ -40,15 +41,20 @@ def search(db: Database, measure: Measure, options: Options) -> Engine:
                 )
             return Engine("sql", "it finds the top itemsets level by level")
 
-    singles = measures.judge(db, measure, singles)
-    budget.spend(singles.rows, 1)
+    frequent_singles = measures.judge(db, measure, singles)
+    budget.spend(frequent_singles.rows, 1)
     measures.rank_items(db, measure)
-    engine, larger = _run_engine(db, options.engine, budget)
-    db.union("frequent", [singles, *larger])
+    engine, larger = _run_engine(db, measure, options.engine, budget)
+    if measure.plain:
+        db.union("frequent", [frequent_singles, *larger])
+    else:
+        measures.judge(db, measure, db.union("found", [singles, *larger]))
     return engine
 
 
-def _run_engine(db: Database, asked: str, budget: Budget) -> tuple[Engine, list[Table]]:
+def _run_engine(
+    db: Database, measure: Measure, asked: str, budget: Budget
+) -> tuple[Engine, list[Table]]:
     if asked == "sql" or not isinstance(db, DuckDB):
         return Engine("sql", "as asked"), _sql(db, budget)
     reason = "as asked"
@@ -66,6 +72,7 @@ def _run_engine(db: Database, asked: str, budget: Budget) -> tuple[Engine, list[
                     return Engine("sql", reason), _sql(db, replace(budget), patience)
             except apriori.LargeLevel as level:
                 reason = f"the data is dense in places ({level})"
+                measures.rank_items(db, measure)
     try:
         return Engine("fpgrowth", reason), _fpgrowth(db, replace(budget))
     except DoesNotFit:
@@ -85,4 +92,12 @@ def _sql(db: Database, budget: Budget, patience: int | None = None) -> list[Tabl
 def _fpgrowth(db: DuckDB, budget: Budget) -> list[Table]:
     from sqlminer.mining.fpgrowth import engine
 
-    return engine.search(db, budget, anchored=False)
+    if not db.names["anchored"]:
+        return engine.search(db, budget, anchored=False)
+    # The anchors, and each one's limit, are level 2 of the SQL engine.
+    pairs = _sql(db, replace(budget, max_size=min(budget.max_size or 2, 2)))
+    if budget.max_size in (1, 2):
+        return pairs
+    budget.spend(db.names["reaching"].rows, 2)
+    db.table("apriori/growing", anchoring=True)
+    return [*pairs, *engine.search(db, budget, anchored=True)]

@@ -11,6 +11,7 @@ from sqlminer.db.base import Database, Publisher
 from sqlminer.db.statements import Kind
 from sqlminer.db.templates import Column, fragment
 from sqlminer.errors import SqlminerError, log
+from sqlminer.mining import counting
 from sqlminer.options import Options
 
 FORMAT_VERSION = 1
@@ -48,8 +49,8 @@ def publish(db: Database, schema: str, options: Options, /, **run: str) -> None:
     db.bind(
         min_confidence=options.min_confidence,
         min_lift=options.min_lift,
-        max_consequent=options.max_consequent,
         wide_consequents=options.max_consequent > 1,
+        rates=fragment("views/rates"),
     )
     with db.publishing(schema) as publisher:
         write = _Writer(db, publisher)
@@ -63,6 +64,11 @@ def publish(db: Database, schema: str, options: Options, /, **run: str) -> None:
             **run,
         )
         _write_views(write, options)
+        if options.period:
+            counting.count_by_period(db)
+            write("TABLE", "_periods", "temporal/period_sizes")
+            write("TABLE", "_period_counts", "temporal/period_counts")
+            write("VIEW", "rule_periods", "views/rule_periods")
 
 
 def _write_counts(db: Database, write: _Writer, options: Options) -> None:
@@ -74,10 +80,13 @@ def _write_counts(db: Database, write: _Writer, options: Options) -> None:
     write("TABLE", "_itemsets", "model/itemsets", counted=db.names["frequent"])
     if not db.keys_differ(db.names["_itemsets"]):
         raise SqlminerError("Two itemsets have the same 63-bit id. Raise the threshold a little.")
-    db.bind(_sides=db.names["_itemsets"])
+    if sides := db.names.get("counted_sides"):
+        write("TABLE", "_sides", "model/itemsets", counted=sides)
+    else:
+        db.bind(_sides=db.names["_itemsets"])
     _warn_of_many_rules(db, options)
     if options.max_consequent > 1:
-        write("TABLE", "_splits", "model/splits")
+        write("TABLE", "_masks", "counting/masks", antecedents=False)
 
 
 def _write_views(write: _Writer, options: Options) -> None:

@@ -2,50 +2,60 @@
 
 import json
 from collections.abc import Iterator
-from types import SimpleNamespace
+from types import SimpleNamespace as Row
 
 from sqlminer.db.base import Database
 from sqlminer.errors import counted
-from sqlminer.options import DEFAULT_TOP
+from sqlminer.options import Options
 
 
-def describe(db: Database, run: SimpleNamespace) -> Iterator[str]:
-    options = json.loads(run.options)
-    yield (
-        f"Read {counted(run.rows_read, 'row')}: "
-        f"{counted(run.baskets, 'basket')}, {counted(run.items, 'item')}."
-    )
+def describe(db: Database, run: Row) -> Iterator[str]:
+    options = Options.parse(json.loads(run.options))
+    yield from _input(db, run, options)
+    if not run.baskets:
+        yield f"There is nothing to mine. Check the source{' and --where' if options.where else ''}."
+        return
+    yield from _itemsets(db, run, options)
+    yield f"Engine: {run.engine}; {run.engine_reason}."
+    yield from _rules(db, run, options)
+
+
+def _input(db: Database, run: Row, options: Options) -> Iterator[str]:
+    found = f"{counted(run.baskets, 'basket')}, {counted(run.items, 'item')}"
+    yield f"Read {counted(run.rows_read, 'row')}: {found}."
     if skipped := db.rows("sources/everything", source=db.names["_skipped"]):
         reasons = ", ".join(sorted(f"{row.reason} {row.row_count:,}" for row in skipped))
         yield f"Skipped {counted(run.rows_skipped, 'row')}: {reasons}."
-    if not run.baskets:
-        yield "There is nothing to mine. Check the source" + (
-            " and --where." if "where" in options else "."
-        )
-        return
+    if timeless := getattr(run, "baskets_without_time", 0):
+        fate = "left out" if options.lifespan else "mined, but in no period"
+        yield f"{counted(timeless, 'basket')} without a time: {fate}."
 
-    threshold = f"support {run.min_support:.4g} ({counted(run.min_count, 'basket')})"
-    top = options.get("top") or (not {"min_support", "min_count"} & options.keys() and DEFAULT_TOP)
-    if top and options.get("max_size") != 1:
+
+def _itemsets(db: Database, run: Row, options: Options) -> Iterator[str]:
+    if not options.lifespan:
+        threshold = f"support {run.min_support:.4g} ({counted(run.min_count, 'basket')})"
+    else:
+        parts = [f"lifespan support {run.min_support:.4g}"] if run.min_support else []
+        parts += [f"count {run.min_count:,}"] if run.min_count > 1 or not parts else []
+        threshold = " and ".join(parts)
+    if top := options.top_k:
         threshold += f", chosen for the top {top:,} of two or more items"
     yield f"Found {counted(run.itemsets, 'itemset')} at {threshold}."
-    if db.row("model/ties").tied:
+    if top and db.row("model/ties").tied:
         yield f"Ties would have given over {10 * top:,}, so the next higher support was taken."
-    yield f"Engine: {run.engine}, {run.engine_reason}."
+    if options.lifespan and run.min_support:
+        yield f"Plain support would have missed {db.row('temporal/missed').itemsets:,} of them."
 
+
+def _rules(db: Database, run: Row, options: Options) -> Iterator[str]:
     rules = db.row("model/count_rows", source=db.names["rules"]).row_count
-    confidence = options.get("min_confidence", 0.1)
-    lift = f" and lift {options['min_lift']:g}" if "min_lift" in options else ""
-    yield f"{counted(rules, 'rule')} at confidence {confidence:g}{lift}."
-    if not rules:
-        yield _hint(db, run)
-
-
-def _hint(db: Database, run: SimpleNamespace) -> str:
+    lift = f" and lift {options.min_lift:g}" if options.min_lift else ""
+    yield f"{counted(rules, 'rule')} at confidence {options.min_confidence:g}{lift}."
+    if rules or options.max_size == 1:
+        return
     if any(row.size > 1 for row in db.rows("model/sizes")):
-        return "Lower the rule thresholds, or look at the view all_rules."
-    if run.min_count <= 2:
-        return (
-            "No items occur together often enough. Check that the basket column is the right one."
-        )
-    return "No two items reach that support together. Lower it, or leave it out to have one chosen."
+        yield "Lower the rule thresholds, or look at the view all_rules."
+    elif options.top_k and not options.min_support:
+        yield "No items occur together twice. Check that the basket column is the right one."
+    else:
+        yield "No two items reach that threshold together. Lower it, or leave it out to have one chosen."

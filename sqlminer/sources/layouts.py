@@ -6,7 +6,7 @@ from typing import TypeGuard
 
 from sqlminer.db.templates import Alias, Column, Table, fragment, words_in
 from sqlminer.errors import SqlminerError, listing
-from sqlminer.options import Options
+from sqlminer.options import Options, flag
 from sqlminer.sources import columns, locate, text
 from sqlminer.sources.reader import Opened, Reader, as_written
 from sqlminer.sources.text import TextFile
@@ -27,7 +27,9 @@ class Layout:
     #: Whether `item` is a list of items.
     listed: bool = False
     #: Columns by the option that names them.
-    roles: dict[str, Column] = field(default_factory=dict)
+    roles: dict[str, object] = field(default_factory=dict)
+    #: Whether times are whole numbers.
+    counted_time: bool = False
 
 
 def long(reader: Reader, source: object) -> Layout:
@@ -156,7 +158,7 @@ def _shape(file: TextFile, separator: str | None, options: Options) -> text.Shap
 
 
 def _roles(options: Options) -> dict[str, str]:
-    return {role: name for role in ("label",) if (name := getattr(options, role))}
+    return {role: name for role in ("label", "time") if (name := getattr(options, role))}
 
 
 def _named(options: Options) -> list[str]:
@@ -190,18 +192,28 @@ def _read(reader: Reader, opened: Opened, items: list[str]) -> tuple[Layout, lis
     options = reader.options
     keys = _keys(opened, options)
     roles = {
-        role: columns.find(name, opened.columns, f"--{role}")
+        role: columns.find(name, opened.columns, flag(role))
         for role, name in _roles(options).items()
     }
     mentioned = words_in(_expressions(options))
     used = [name for name in opened.columns if name.casefold() in mentioned]
     textual = {options.item and items[0], roles.get("label")}
     typed = [name for name in used if name not in textual] if opened.separator else []
-    table = reader.read(opened, [*keys, *items, *roles.values(), *used], typed)
+    table = opened.table
+    # A column that is looked through to tell its format is stored first: a source is read once.
+    looked_through = [name for role, name in roles.items() if role != "label"]
+    if typed or any(opened.columns[name].startswith(columns.PROFILED) for name in looked_through):
+        table = reader.read(opened, [*keys, *items, *roles.values(), *used], typed)
 
     def written(name: str) -> Column:
         return Column(as_written(name) if name in typed else name)
 
     layout = Layout(table, list(opened.columns), list(map(written, keys)), item=None)
-    layout.roles = {role: Column(name) for role, name in roles.items()}
+    if "label" in roles:
+        layout.roles["label"] = Column(roles["label"])
+    if name := roles.get("time"):
+        types = {written(name).name: opened.columns[name]}
+        [moment], kinds = columns.times(reader.db, table, types, options, f"Column {name!r}")
+        layout.counted_time = True in kinds
+        layout.roles["moment"] = moment or fragment("temporal/no_time")
     return layout, list(map(written, items))

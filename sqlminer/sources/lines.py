@@ -3,7 +3,7 @@
 from sqlminer.db import duck
 from sqlminer.db.templates import Struct, Table, fragment
 from sqlminer.errors import QueryError, SqlminerError, listing
-from sqlminer.sources import layouts
+from sqlminer.sources import layouts, times
 from sqlminer.sources.reader import Reader
 
 
@@ -22,7 +22,9 @@ def read_lines(reader: Reader, source: object) -> Table:
         key = Struct(tuple((f"k{at}", column) for at, column in enumerate(layout.keys)))
         present = tuple(fragment("sources/present", column=column) for column in layout.keys)
         basket = fragment("sources/composite_key", key=key, present=present)
-    db.bind(labelled="label" in layout.roles)
+    db.bind(labelled="label" in layout.roles, timed="moment" in layout.roles)
+    if "moment" in layout.roles:
+        times.bind_time(reader, layout.counted_time)
     bindings = layout.roles | {
         "source": layout.table,
         "basket": basket,

@@ -61,17 +61,19 @@ class Reader:
         return Opened(table, dict.fromkeys(first.names, "VARCHAR"), first.separator)
 
     def read(self, source: Opened, as_text: Sequence[str], typed: Sequence[str]) -> Table:
-        """The source with the `typed` columns as the numbers or dates that they spell."""
-        if source.separator is None or not typed:
-            return source.table
+        """Some columns, stored, with the `typed` ones as the numbers or dates that they spell."""
         used = tuple(map(Column, dict.fromkeys([*as_text, *typed])))
         cells = self.db.table("sources/project", "cells", source=source.table, columns=used)
         projection = tuple(
-            Alias(columns.typed(self.db, cells, name, self.options, source.separator), name)
+            Alias(columns.typed(self.db, cells, name, self.options, source.separator or ""), name)
             for name in dict.fromkeys(typed)
         )
         # Keys are read from these copies: as numbers, 1.10 and 1.1 would be one.
-        spelt = tuple(Alias(Column(name), as_written(name)) for name in as_text if name in typed)
+        spelt = tuple(
+            Alias(Column(name), as_written(name))
+            for name in dict.fromkeys(as_text)
+            if name in typed
+        )
         rest = tuple(column for column in used if column.name not in typed)
         return self.db.view(
             "sources/project", "typed", source=cells, columns=projection + spelt + rest

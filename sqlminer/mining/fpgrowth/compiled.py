@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 import numpy as np
@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 
 from sqlminer.errors import log
 
-F = TypeVar("F", bound=Callable[..., Any])
 Ints = NDArray[np.integer[Any]]
 
 
-def compiled(function: F) -> F:
+def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     try:
         return numba.njit(nogil=True, cache=True)(function)  # type: ignore[no-any-return]
     except RuntimeError:  # neither the package's folder nor the user's cache can be written

@@ -26,35 +26,26 @@ _NONE = np.zeros(0, np.int64)
 def search(db: DuckDB, budget: Budget, anchored: bool) -> list[Table]:
     """Find the itemsets of two or more ranked items or, past anchor pairs, of three or more."""
     log.info("FP-Growth: merging equal baskets")
-    # The kernel's memory is not DuckDB's, so it takes at most half the limit again.
-    memory, threads = db.memory // 2, db.threads
+    # The kernel's memory is not DuckDB's. Its input and its results get a quarter of the limit each.
+    memory, threads = db.memory // 4, db.threads
     ranked = _columns(db.arrow("fpgrowth/ranked"))
+    ranks = len(ranked["item_id"])
+    kin, anchors = (_starts(_NONE, ranks), _NONE), kernel.Anchors(_NONE, _NONE, _NONE)
+    if db.names.get("kin"):
+        pairs = _columns(db.arrow("fpgrowth/kin"))
+        kin = _starts(pairs["rank"], ranks), pairs["kin"]
+    if anchored:
+        pairs = _columns(db.arrow("fpgrowth/anchors"))
+        anchors = kernel.Anchors(_starts(pairs["rank"], ranks), pairs["second"], pairs["min_count"])
+        ranked["leads"] &= np.diff(anchors.start) > 0
     with announcing(), ThreadPoolExecutor(threads) as pool:
-        root, heads = _plant(db, len(ranked["item_id"]), memory // 2)
-        kin = _columns(db.arrow("fpgrowth/kin")) if db.names.get("kin") else None
-        pairs = _columns(db.arrow("fpgrowth/anchors")) if anchored else None
-        run = _Run(
-            root,
-            kernel.Items(
-                heads,
-                *(
-                    ranked[name]
-                    for name in ("count", "weight", "min_count", "min_weight", "position")
-                ),
-                *(
-                    (_starts(kin["rank"], heads), kin["kin"])
-                    if kin
-                    else (_starts(_NONE, heads), _NONE)
-                ),
-            ),
-            kernel.Anchors(_starts(pairs["rank"], heads), pairs["second"], pairs["min_count"])
-            if pairs
-            else kernel.Anchors(_NONE, _NONE, _NONE),
-            expand.Names(*(ranked[name] for name in expand.Names._fields)),
-            budget,
-            memory // 2,
-            threads,
+        root, heads = _plant(db, ranks, memory)
+        facts = (
+            ranked[name] for name in ("count", "weight", "min_count", "min_weight", "position")
         )
+        items = kernel.Items._make((heads, *facts, *kin))
+        names = expand.Names._make(ranked[name] for name in expand.Names._fields)
+        run = _Run(root, items, anchors, names, budget, memory, threads)
         log.info("FP-Growth: searching")
         results = run.mine(pool, np.flatnonzero(ranked["leads"]))
         return list(run.hand_over(db, pool, results, min_size=2 + anchored))
@@ -64,8 +55,8 @@ def _columns(table: pa.Table) -> dict[str, Ints]:
     return {name: np.array(table[name], np.int64) for name in table.column_names}
 
 
-def _starts(sorted_ranks: Ints, heads: Ints) -> Ints:
-    return np.searchsorted(sorted_ranks, np.arange(len(heads) + 1)).astype(np.int64)
+def _starts(sorted_ranks: Ints, ranks: int) -> Ints:
+    return np.searchsorted(sorted_ranks, np.arange(ranks + 1)).astype(np.int64)
 
 
 def _tree(nodes: int) -> tuple[kernel.Tree, Ints]:
@@ -85,11 +76,7 @@ def _plant(db: DuckDB, ranks: int, memory: int) -> tuple[kernel.Tree, Ints]:
     lists = baskets["chunks"].combine_chunks()
     tree, children = _tree(nodes)
     arrays = lists.offsets, lists.values, baskets["count"], baskets["weight"]
-    return tree, kernel.plant(*(np.array(a, np.int64) for a in arrays), tree, children, ranks)  # type: ignore[call-arg]
-
-
-class _TooMany(Exception):
-    """Carries a thread's links to the thread that may use the connection."""
+    return tree, kernel.plant(*(np.array(a, np.int64) for a in arrays), tree, children, ranks)
 
 
 @dataclass
@@ -116,15 +103,19 @@ class _Run:
                 pool.submit(self._share, leaders[at::shares].copy(), at) for at in range(shares)
             ]
             results = [task.result() for task in tasks]
-        except _TooMany as stopped:
-            raise self._explain(*stopped.args) from None
         finally:
             self.stop[0] = 1
-        if self.tallies.sum() > self.budget.room:
-            raise self.budget.refusal("the data is dense at this support")
-        return results
+        statuses = [status for status, _ in results]
+        if kernel.TOO_MANY in statuses or self.tallies.sum() > self.budget.room:
+            stopped = (at for at, (_, links) in enumerate(results) if len(links))
+            culprit = max(stopped, key=lambda at: (statuses[at] != kernel.DONE, self.tallies[at]))
+            raise self._explain(results[culprit][1])
+        if kernel.FULL in statuses:
+            raise DoesNotFit
+        return [links for _, links in results]
 
-    def _share(self, leaders: Ints, own: int) -> Ints:
+    def _share(self, leaders: Ints, own: int) -> tuple[int, Ints]:
+        """Mine some leaders, with more room each time that the kernel fills its arrays."""
         room = _FIRST_ROOM
         while not self.stop[0]:
             most = min((self.memory - self.held) // (_ROOM_BYTES * self.threads), 2**30)
@@ -134,23 +125,22 @@ class _Run:
                 self.root, self.items, self.anchors, leaders, self.max_size, self.budget.room,
                 kernel.Space(*_tree(room), slots, links), self.tallies, own, self.stop,
             )  # fmt: skip
-            if status == kernel.DONE:
+            if status != kernel.FULL or room >= most:
+                if status != kernel.DONE:
+                    self.stop[0] = 1
                 self.held += links[:used].nbytes
-                return links[:used].copy()
-            if status == kernel.TOO_MANY or (status == kernel.FULL and room >= most):
-                self.stop[0] = 1
-                raise _TooMany(links[:used]) if status == kernel.TOO_MANY else DoesNotFit
+                return status, links[:used].copy()
             room *= 4
-        return _NONE
+        return kernel.STOPPED, _NONE
 
     def _explain(self, links: Ints) -> Exception:
         """Explain by the itemset that the search had got to."""
-        ranks, link = [], len(links) - 1
+        ranks, link = [], (last := np.flatnonzero(links[:, kernel.ITEM] >= 0)[-1])
         while link >= 0:
             item, link = links[link, kernel.ITEM], links[link, kernel.PARENT]
             ranks.append(max(item, ~item))
         return self.budget.shared_items(
-            int(links[-1, kernel.COUNT]),
+            int(links[last, kernel.COUNT]),
             len(ranks),
             self.names.item_id[ranks].tolist(),
             int(self.names.group_id[ranks[0]]),
@@ -162,7 +152,7 @@ class _Run:
         """Expand the links in waves that fit the memory; DuckDB stores each but the last."""
 
         def read(wave: list[tuple[Ints, int, int, Ints]]) -> Table:
-            batches = pool.map(lambda piece: self._expand(*piece, min_size), wave)
+            batches = pool.map(lambda piece: self._expand(min_size, *piece), wave)
             return db.register("kernel_rows", pa.Table.from_batches(list(batches)))
 
         wave: list[tuple[Ints, int, int, Ints]] = []
@@ -187,7 +177,7 @@ class _Run:
             yield db.view("fpgrowth/found")
 
     def _expand(
-        self, links: Ints, start: int, stop: int, extent: Ints, min_size: int
+        self, min_size: int, links: Ints, start: int, stop: int, extent: Ints
     ) -> pa.RecordBatch:
         rows, items = extent.tolist()
         out = expand.Itemsets(

@@ -24,7 +24,7 @@ class Itemsets(NamedTuple):
 
     group_id: Ints
     key: Ints
-    count: Ints
+    counts: Ints
     weight: Ints
     offsets: Ints
     item_ids: Ints

@@ -43,8 +43,8 @@ class Items(NamedTuple):
     """By rank. An item's kin are those that it may not share an itemset with."""
 
     head: Ints
-    count: Ints
-    weight: Ints
+    counts: Ints
+    weights: Ints
     min_count: Ints
     min_weight: Ints
     position: Ints
@@ -287,7 +287,7 @@ def mine(
     for leader in leaders:
         min_weight = items.min_weight[leader]
         slots[0, ITEM], slots[0, HANDLE] = leader, items.head[leader]
-        slots[0, COUNT], slots[0, WEIGHT] = items.count[leader], items.weight[leader]
+        slots[0, COUNT], slots[0, WEIGHT] = items.counts[leader], items.weights[leader]
         slots[0, MIN_COUNT] = items.min_count[leader]
         frames[0, CURSOR], frames[0, END], frames[0, LINK] = 1, 1, -1
         depth = 0

@@ -1,0 +1,3 @@
+-- Reads: baskets.
+-- Makes: them all in one cell.
+SELECT *, 0 AS cell FROM $baskets

@@ -1,0 +1,3 @@
+-- Reads: a numeric column.
+-- Makes: it in floating point.
+SELECT CAST($column AS DOUBLE)

@@ -12,6 +12,7 @@ SUITES = {
     "memory": scale.memory,
     "questions": scale.questions,
     "lifespans": measures.lifespans,
+    "weights": measures.weights,
     "launch": measures.launch,
     "cold": scale.cold,
 }

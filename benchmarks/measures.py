@@ -57,3 +57,37 @@ def launch(repeats):
                 seconds,
                 *(f"{found[i]:.1%}" if i in found else "not found" for i in ("steady", "new")),
             )
+
+
+def weights(repeats):
+    """Each weighting beside a plain run whose support is set to give as many itemsets."""
+    row = table("Online Retail", "Itemsets", "Plain itemsets", "Seconds", "Plain seconds", "Ratio")
+    bands = data.public("retail/online_retail_weights.csv")
+    work = {
+        "mean, 0.04": {"weighting": "mean", "min_weighted_support": 0.04},
+        "max, 0.04": {"weighting": "max", "min_weighted_support": 0.04},
+        "sum, 0.08, at most 3 items": {
+            "weighting": "sum",
+            "min_weighted_support": 0.08,
+            "max_size": 3,
+        },
+        "itw, 0.003": {"weighting": "itw", "min_weighted_support": 0.003, "item_weights": "fifths"},
+        "warm, 0.01": {"weighting": "warm", "min_weighted_support": 0.01},
+        "basket's value, 0.06": {
+            "basket_weight": "spent",
+            "min_weighted_support": 0.06,
+            "item_weights": None,
+        },
+    }
+    with duckdb.connect(config={"memory_limit": "10GB"}) as con:
+        data.load(con, "online_retail")
+        con.execute("CREATE TABLE bands AS FROM read_csv(?, types = {'item': 'VARCHAR'})", [bands])
+        con.execute("CREATE TABLE fifths AS SELECT item, weight / 5 FROM bands")
+        contestants.ours(con, min_support=0.004)
+        counts = con.sql("SELECT count FROM mining.itemsets ORDER BY count DESC").fetchall()
+        for name, options in work.items():
+            options = {"item_weights": "bands"} | options
+            contestants.ours(con, **options)
+            _beside_plain(
+                con, row, name, options, {"min_count": counts[_itemsets(con) - 1][0]}, repeats
+            )

@@ -14,7 +14,7 @@ from sqlminer.mining import counting, measures, prepare, search
 from sqlminer.model import Model
 from sqlminer.options import Options
 from sqlminer.publish import schema
-from sqlminer.sources import lines, locate
+from sqlminer.sources import facts, lines, locate
 from sqlminer.sources.reader import Reader
 
 
@@ -67,14 +67,18 @@ def load(con: Connection | File, schema: str = "mining") -> Model:
 def _run(db: DuckDB, reader: Reader, source: object, into: str) -> None:
     options = reader.options
     measure = measures.choose(options)
+    measures.bind(db, measure, options)
     log.info("Reading the source")
+    facts.read_facts(reader)
     with reader.explaining():
         lines.read_lines(reader, source)
     prepare.prepare(db, options)
     engine = search.search(db, measure, options)
     db.bind(max_consequent=options.max_consequent)
-    if not measure.plain:
-        counting.count_sides(db)
+    if not measure.closed:
+        counting.count_sides(db, measure)
+    if options.negative:
+        counting.count_negatives(db, options)
     schema.publish(
         db,
         into,

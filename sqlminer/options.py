@@ -6,12 +6,22 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import Field, dataclass, field, fields
 from decimal import Decimal
+from itertools import combinations, product
 from typing import Any
 from zoneinfo import available_timezones
 
 from sqlminer.errors import SqlminerError, did_you_mean, listing
 
 DEFAULT_TOP = 1000
+#: Beyond this, sums of weights could overflow.
+HEAVIEST = 1e100
+_THRESHOLDS = (
+    "min_support",
+    "min_count",
+    "min_weighted_support",
+    "item_supports",
+    "relative_support",
+)
 
 
 @dataclass(frozen=True)
@@ -47,12 +57,25 @@ _SHARE = {"most": 1, "above": True}
 
 # No option is ignored: each of these needs at least one of the others named.
 _NEEDS = {
+    **dict.fromkeys(("weighting", "default_weight"), ("item_weights",)),
+    **dict.fromkeys(
+        ("min_weighted_support", "min_weighted_confidence"), ("item_weights", "basket_weight")
+    ),
+    **dict.fromkeys(("min_chi_square", "min_interest"), ("negative",)),
     "time": ("lifespan", "period"),
     **dict.fromkeys(("lifespan", "period", "time_zone"), ("time",)),
     **dict.fromkeys(
         ("granularity", "min_duration", "obsolete_before", "availability"), ("lifespan",)
     ),
 }
+# Each of these redefines support, and no definition covers two at once.
+_MEASURES = ("lifespan", "item_weights", "basket_weight", "item_supports", "relative_support")
+_CONFLICTS = [
+    *combinations(_MEASURES, 2),
+    *product(["top"], ("item_supports", "relative_support")),
+    *product(["negative"], ("lifespan", "item_supports", "relative_support", "hierarchy")),
+    ("hierarchy", "item_weights"),
+]
 
 
 @dataclass(frozen=True)
@@ -114,6 +137,33 @@ class Options:
     time_zone: str | None = _option(
         "Time", "TEXT", "The zone in which times that have one are read; UTC if omitted.")
 
+    item_weights: object = _option(
+        "Weights", "SOURCE", "A weight for each item: item, weight.")
+    default_weight: float | None = _option(
+        "Weights", "F", "The weight of items that --item-weights does not list.")
+    weighting: str | None = _option(
+        "Weights", "", "How items' weights combine; mean if omitted.",
+        choices=("mean", "sum", "max", "itw", "warm"))
+    basket_weight: str | None = _option(
+        "Weights", "COL", "The column that holds each basket's weight.")
+    min_weighted_support: float | None = _option(
+        "Weights", "F", "The least weighted support of an itemset.", above=True)
+    min_weighted_confidence: float | None = _option(
+        "Weights", "F", "The least weighted confidence of a rule in `rules`.")
+    item_supports: object = _option(
+        "Weights", "SOURCE", "A minimum support per item: item, support.")
+    relative_support: float | None = _option(
+        "Weights", "F", "Each item's minimum support, as a share of its own support.", **_SHARE)
+
+    hierarchy: object = _option(
+        "More rule kinds", "SOURCE", "A product tree: item, then its ancestors, nearest first.")
+    negative: bool = _option(
+        "More rule kinds", "FLAG", "Add the view negative_rules: who buys this does not buy that.")
+    min_chi_square: float | None = _option(
+        "More rule kinds", "F", "The least chi-square of a negative rule; 3.841 if omitted.")
+    min_interest: float | None = _option(
+        "More rule kinds", "F", "The least interest of a negative rule.", most=1)
+
     engine: str = _option(
         "Resources", "", "sql suits sparse data and fpgrowth dense; auto chooses.", "auto",
         choices=("auto", "sql", "fpgrowth"))
@@ -134,15 +184,24 @@ class Options:
         for name in given:
             if (needs := _NEEDS.get(name)) and given.isdisjoint(needs):
                 raise SqlminerError(f"{flag(name)} needs {' or '.join(map(flag, needs))}.")
+        conflicts = [pair for pair in _CONFLICTS if given >= set(pair)]
+        if self.negative and self.item_weights is not None and self.weighting != "warm":
+            conflicts.append(("negative", "item_weights"))
+        for pair in conflicts:
+            raise SqlminerError(f"{' and '.join(map(flag, pair))} cannot be combined.")
         _ = self.duration
         if self.time_zone and self.time_zone not in available_timezones() | {"UTC"}:
             hint = did_you_mean(self.time_zone, available_timezones())
             raise SqlminerError(f"--time-zone {self.time_zone!r} is not known.{hint}")
 
     @property
+    def weighted(self) -> bool:
+        return self.item_weights is not None or self.basket_weight is not None
+
+    @property
     def top_k(self) -> int | None:
         """The K of --top, whether it was given or applies by default."""
-        unguided = self.min_support is None and self.min_count is None
+        unguided = self.given().keys().isdisjoint(_THRESHOLDS)
         if self.max_size == 1:  # there is nothing to rank
             return None
         return self.top or (DEFAULT_TOP if unguided else None)

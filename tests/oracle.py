@@ -3,6 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations
+from math import prod
 
 
 def exact(number):
@@ -99,3 +100,65 @@ class Lifespans:
             if last - first + 1 >= min_duration and last >= (obsolete_before or last):
                 found[itemset] = n
         return found, {x: Fraction(n, len(self.baskets(x))) for x, n in found.items()}
+
+
+WEIGHTINGS = {
+    "mean": lambda weights: sum(weights) / len(weights),
+    "max": max,
+    "sum": sum,
+    "itw": lambda weights: prod(weights) / sum(weights),
+}
+
+
+def item_weighted(baskets, weights, weighting):
+    """The weighted support of every itemset that occurs."""
+    if weighting == "warm":
+        means = [WEIGHTINGS["mean"]([exact(weights[i]) for i in set(b)] or [0]) for b in baskets]
+        return basket_weighted(baskets, means)
+    return {
+        x: WEIGHTINGS[weighting]([exact(weights[i]) for i in x]) * Fraction(n, len(baskets))
+        for x, n in counts(baskets).items()
+    }
+
+
+def share(baskets, weights, holds):
+    total = sum(map(exact, weights))
+    held = sum(exact(w) for basket, w in zip(baskets, weights, strict=True) if holds(set(basket)))
+    return held / total if total else Fraction(0)
+
+
+def basket_weighted(baskets, weights):
+    return {x: share(baskets, weights, set(x).issubset) for x in counts(baskets)}
+
+
+def with_ancestors(baskets, tree):
+    """`tree` has rows (item, category, department). The wider baskets, and a test for itemsets."""
+    paths = [[row[0], *(f"level{at}={v}" for at, v in enumerate(row) if at and v)] for row in tree]
+    wider = [
+        {*basket, *(v for path in paths if path[0] in basket for v in path)} for basket in baskets
+    ]
+    return wider, lambda itemset: all(len({*itemset} & {*path}) < 2 for path in paths)
+
+
+def negative_rules(baskets, weights, min_support, min_confidence, min_chi_square, min_interest):
+    supports = {
+        x: s for x, s in basket_weighted(baskets, weights).items() if s >= exact(min_support)
+    }
+    found, n = {}, len(baskets)
+    for x, a in supports.items():
+        for y, b in supports.items():
+            if len(y) > 1 or y[0] in x:
+                continue
+            p = share(baskets, weights, set(x + y).issubset)
+            ra, rb, rp = (Fraction(count(baskets, z), n) for z in (x, y, x + y))
+            if p == a * b or 1 in (ra, rb) or abs(p - a * b) < exact(min_interest):
+                continue
+            chi_square = n * (rp - ra * rb) ** 2 / (ra * (1 - ra) * rb * (1 - rb))
+            forms = {"a=>!b": (a - p, a), "!a=>b": (b - p, 1 - a)}
+            for form, (held, covered) in (
+                forms if p < a * b else {"!a=>!b": (1 - a - b + p, 1 - a)}
+            ).items():
+                passes = held >= exact(min_support) and held >= exact(min_confidence) * covered
+                if passes and chi_square >= exact(min_chi_square):
+                    found[form, x, y] = held, held / covered, chi_square
+    return found

@@ -66,3 +66,12 @@ def online_retail():
     path = str(public("retail/online_retail.csv.gz"))
     con.read_csv(path, dtype={"InvoiceNo": "VARCHAR"}).create("lines")
     return lambda **options: sqlminer.mine("lines", con=con, **RETAIL, **options)
+
+
+@pytest.mark.parametrize(
+    ("weighting", "expected"), [("mean", (407, 212_205)), ("max", (689, 268_208))]
+)
+def test_weights(engine, online_retail, weighting, expected):
+    weights = public("retail/online_retail_weights.csv")
+    options = {"weighting": weighting, "min_weighted_support": 0.04, "engine": engine}
+    assert totals(online_retail(item_weights=weights, **options)) == expected

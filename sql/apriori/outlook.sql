@@ -10,7 +10,8 @@ WITH families AS (
 )
 SELECT
   sum(growing * (2 * siblings - growing - 1) / 2) AS candidates,
-  sum(growing * least(siblings * ceil(count / 63), held) / 2) AS joined_words,
+  sum(growing * least(siblings * ceil(count / 63), held) / 2) AS joined_words,  -- unless carried
+  sum(growing * held / 2) AS joined_words,                                      -- if carried
   max(inseparable) AS inseparable,
   arg_max(parent, inseparable) AS parent
 FROM families

@@ -2,7 +2,8 @@
 -- Makes: level 2: the pairs that reach their first item's least count. The square root undoes
 --   the numbering of pairs.
 WITH counted AS (
-  SELECT pair, CAST(sum(count) AS BIGINT) AS count
+  SELECT pair, CAST(sum(count) AS BIGINT) AS count,
+    CAST(sum(weight) AS BIGINT) AS weight,  -- if carried
   FROM $pair_counts
   GROUP BY pair
   HAVING sum(count) >= (SELECT min(min_count) FROM $ranked)
@@ -20,9 +21,12 @@ SELECT
   b.item_id, b.code, b.position,
   [a.item_id, b.item_id] AS item_ids,
   p.count,
+  p.weight,  -- if carried
   a.count AS parent_count
 FROM decoded AS p
 JOIN $ranked AS a ON a.rank = p.first_rank
 JOIN $ranked AS b ON b.rank = p.pair - ((p.first_rank * (p.first_rank - 1)) >> 1)
+ANTI JOIN $kin AS k ON k.item_id = a.item_id AND k.kin_id = b.item_id  -- if kin
 WHERE p.count >= a.min_count
+  AND p.weight >= a.min_weight  -- if carried
 LIMIT $room  -- if room

@@ -3,7 +3,8 @@
 SELECT
   r.item_id, r.code, r.group_id, g.code AS group_code,
   r.count, r.min_count, r.position, CAST(r.leads AS INTEGER) AS leads,
-  0 AS weight, 0 AS min_weight
+  r.weight, r.min_weight        -- if carried
+  0 AS weight, 0 AS min_weight  -- unless carried
 FROM $ranked AS r
 JOIN $groups AS g USING (group_id)
 ORDER BY r.rank

@@ -4,10 +4,12 @@
 --   highest first. An item too rare to lead is kept if a class that it could extend asks for no
 --   more than its count.
 WITH judged AS (
-  SELECT c.*, l.min_count, c.count >= l.min_count AS leads
+  SELECT c.*, l.min_count, c.count >= l.min_count AS leads,
+    l.min_weight,  -- if carried
   FROM $classes AS c
   JOIN $limits AS l USING (class_id)
   WHERE c.count >= (SELECT min(min_count) FROM $limits)
+    AND c.weight >= l.min_weight  -- if carried
   QUALIFY row_number() OVER (                                                   -- if commonest
     PARTITION BY c.group_id ORDER BY c.count DESC, c.item_id) <= $commonest     -- if commonest
 ), kept AS (

@@ -16,8 +16,9 @@ SELECT
   (SELECT row_count FROM $rows_read) AS rows_read,
   (SELECT CAST(coalesce(sum(row_count), 0) AS BIGINT) FROM $_skipped) AS rows_skipped,
   (SELECT min(min_count) FROM $_groups) AS min_count,
+  (SELECT min(nullif(min_score, 0)) FROM $_groups) AS min_weighted_support,  -- if weighted
   (SELECT min(coalesce(
-     nullif(min_score, 0),
+     nullif(min_score, 0),            -- if scores_support
      min_count / nullif(baskets, 0),  -- if plain
-     NULL
+     CAST($min_support AS DOUBLE)
    )) FROM $_groups) AS min_support

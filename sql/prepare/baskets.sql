@@ -3,6 +3,7 @@
 WITH baskets AS (
   SELECT basket, count(*) AS line_count,
     min(moment) AS moment,  -- if timed
+    min(weight) AS lightest, max(weight) AS heaviest, count(weight) AS weighed_lines,  -- if basket_weighted
   FROM $lines
   WHERE basket IS NOT NULL
   GROUP BY basket

@@ -1,7 +1,8 @@
 -- Reads: slice_counts, items, groups.
 -- Makes: each item as an itemset, with the number of baskets that hold it.
 WITH counts AS (
-  SELECT group_id, item_id, CAST(sum(count) AS BIGINT) AS count, sum(line_count) AS line_count
+  SELECT group_id, item_id, CAST(sum(count) AS BIGINT) AS count, sum(line_count) AS line_count,
+    CAST(sum(weight) AS BIGINT) AS weight,  -- if carried
   FROM $slice_counts
   GROUP BY group_id, item_id
 )

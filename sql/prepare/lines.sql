@@ -7,12 +7,14 @@ WITH chosen AS (
     $item AS item,
     nullif(trim(CAST($label AS VARCHAR)), '') AS label,  -- if labelled
     $moment AS moment,  -- if timed
+    $weight AS weight,  -- if basket_weighted
   FROM $source
   WHERE $where  -- if where
 )
 SELECT
   label,  -- if labelled
   moment,  -- if timed
+  weight,  -- if basket_weighted
   basket,
   unnest(CASE WHEN len(item) > 0 THEN item ELSE [NULL] END) AS item  -- if listed
   item                                                              -- unless listed

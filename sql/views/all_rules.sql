@@ -13,6 +13,7 @@ WITH sides AS NOT MATERIALIZED (
     s.label AS consequent, [s.item] AS consequent_items,   -- unless wide_consequents
     s.valid_from, s.valid_to, s.baskets,                   -- if lifespan
     g.baskets,                                             -- unless lifespan
+    s.weighted_support, a.weighted_support AS antecedent_weighted,  -- if weighted
     s.count, a.count AS antecedent_count, c.count AS consequent_count
   FROM $_rule_keys AS s
   JOIN $_groups AS g ON g.group_id = s.group_id
@@ -42,4 +43,6 @@ SELECT
   (ac * n - a * c) / (n * n) AS leverage,
   (a * (n - c)) / nullif(n * (a - ac), 0) AS conviction,
   valid_from AS valid_from, valid_to AS valid_to,  -- if lifespan
+  weighted_support AS weighted_support,                                      -- if weighted
+  weighted_support / nullif(antecedent_weighted, 0) AS weighted_confidence,  -- if weighted
 FROM cells

@@ -10,5 +10,6 @@ SELECT
   g.baskets AS baskets, s.count / g.baskets AS support,  -- unless lifespan
   s.baskets AS baskets, s.count / s.baskets AS support,  -- if lifespan
   s.valid_from AS valid_from, s.valid_to AS valid_to,    -- if lifespan
+  s.weighted_support AS weighted_support,                -- if weighted
 FROM $_itemsets AS s
 JOIN $_groups AS g ON g.group_id = s.group_id

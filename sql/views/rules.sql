@@ -4,3 +4,4 @@ SELECT *
 FROM $all_rules
 WHERE confidence >= $min_confidence
   AND lift >= $min_lift  -- if min_lift
+  AND weighted_confidence >= $min_weighted_confidence * $slack  -- if min_weighted_confidence

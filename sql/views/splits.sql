@@ -4,12 +4,14 @@
 WITH members AS (
   SELECT group_id, key, size, count, prefix,
     valid_from, valid_to, baskets,           -- if lifespan
+    weighted_support,                        -- if weighted
     generate_subscripts(items, 1) AS place,  -- if wide_consequents
     unnest(items) AS item
   FROM (SELECT *, 'r' || hex(key) || '-' AS prefix FROM $_itemsets WHERE size > 1)
 ), splits AS (
   SELECT m.group_id, m.key, m.size, m.count, m.prefix,
     m.valid_from, m.valid_to, m.baskets,                                        -- if lifespan
+    m.weighted_support,                                                         -- if weighted
     i.item, i.label, i.code AS consequent_code, i.suffix                        -- unless wide_consequents
     p.mask, bit_xor(i.code) AS consequent_code, hex(bit_xor(i.code)) AS suffix  -- if wide_consequents
   FROM members AS m

@@ -37,7 +37,8 @@ class Budget:
         """Whether there is room for every set of two or more `items`, added to `beside` others."""
         most = min(items, (self.max_size or items + beside) - beside, 64)
         subsets = sum(comb(items, size) for size in range(2, most + 1))
-        return subsets <= self.room or not self.foresees
+        # Items of a hierarchy go together, and yet may not share an itemset.
+        return subsets <= self.room or not self.foresees or "kin" in self.db.names
 
     def shared_items(
         self, baskets: int, items: int, item_ids: Sequence[int], group_id: int

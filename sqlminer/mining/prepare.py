@@ -5,21 +5,45 @@ from math import ceil
 
 from sqlminer.db.base import Database
 from sqlminer.db.templates import Column, fragment
-from sqlminer.errors import log
-from sqlminer.options import Options
+from sqlminer.errors import counted, log
+from sqlminer.options import HEAVIEST, Options
 
 
 def prepare(db: Database, options: Options) -> None:
     log.info("Counting items")
-    lines = db.names["lines"]
-    text = Column("text")
+    _encode(db, options)
+    if options.hierarchy is not None:
+        _add_ancestors(db)
+    if options.item_weights is not None:
+        _weigh_items(db, options)
+    if db.names["carried"]:
+        _weigh_baskets(db, options)
+    db.table("prepare/groups")
+    db.union("slice_counts", [db.table("prepare/slice_counts") for _ in slices(db)])
+    db.table("prepare/item_counts")
+    db.bind(repeats=db.row("prepare/repeats").repeats)
+
+
+def slices(db: Database) -> Iterator[int]:
+    """Bind `slice` to the occurrences of one range of baskets after another."""
+    span = db.names["span"]
+    for first in range(0, db.names["baskets"].rows + 1 if db.names["sliced"] else 1, span):
+        if db.names["sliced"]:
+            db.view("prepare/slice", first=first, last=first + span - 1)
+        else:
+            db.bind(slice=db.names["occurrences"])
+        db.bind(first_basket=first)
+        yield first
+
+
+def _encode(db: Database, options: Options) -> None:
+    lines, text = db.names["lines"], Column("text")
     db.bind(
         code=fragment("prepare/code", text=text),
         text_of_item=fragment("sources/item_text", item=text),
     )
     db.table("prepare/items")
     baskets = db.table("prepare/baskets")
-    db.table("prepare/groups")
     db.table("prepare/skipped")
     db.table("model/count_rows", "rows_read", source=lines)
     count = min(db.slices(lines.rows), baskets.rows)
@@ -35,23 +59,46 @@ def prepare(db: Database, options: Options) -> None:
     if options.lifespan:
         db.table("temporal/skipped")
     db.drop(lines)
-    db.union("slice_counts", [db.table("prepare/slice_counts") for _ in slices(db)])
-    db.table("prepare/item_counts")
-    db.bind(repeats=db.row("prepare/repeats").repeats)
-    if options.lifespan:
-        granules, share = options.duration
-        least = fragment("measures/least_count", share=share, total=Column("span", "d"))
-        db.table("temporal/granules")
-        db.table("temporal/lifespans", min_granules=granules, granules_of_share=least)
 
 
-def slices(db: Database) -> Iterator[int]:
-    """Bind `slice` to the occurrences of one range of baskets after another."""
-    span = db.names["span"]
-    for first in range(0, db.names["baskets"].rows + 1 if db.names["sliced"] else 1, span):
-        if db.names["sliced"]:
-            db.view("prepare/slice", first=first, last=first + span - 1)
-        else:
-            db.bind(slice=db.names["occurrences"])
-        db.bind(first_basket=first)
-        yield first
+def _add_ancestors(db: Database) -> None:
+    db.table("hierarchy/ancestry")
+    if (orphans := db.row("hierarchy/orphans")).items:
+        log.warning(
+            f"--hierarchy gives no ancestor for {counted(orphans.items, 'item')}, "
+            f"such as {orphans.example!r}."
+        )
+    db.table("hierarchy/items")
+    db.table("hierarchy/kin")
+    leaves = db.names["occurrences"]
+    db.table("hierarchy/occurrences")
+    db.drop(leaves)
+    if "shelf_dates" in db.names:
+        db.table("hierarchy/shelf_dates")
+
+
+def _weigh_items(db: Database, options: Options) -> None:
+    listed, fallback = db.names["listed_item_weights"], options.default_weight
+    numbers = db.table("weighted/of_items", "item_weights", numbers=listed, fallback=fallback)
+    problem = "--item-weights has no weight for {examples}. Add them, or give --default-weight."
+    db.check("weighted/unlisted", problem, numbers=numbers)
+    if options.weighting == "itw":
+        problem = "--weighting itw needs weights above 0 and at most 1. See {examples}."
+        db.check("weighted/out_of_range", problem, numbers=numbers, least=1e-100, most=1.0)
+
+
+def _weigh_baskets(db: Database, options: Options) -> None:
+    if options.basket_weight:
+        db.check(
+            "weighted/bad_basket_weights",
+            "--basket-weight must be one finite number of at least 0 on all of a basket's rows. "
+            "See {examples}.",
+            most=HEAVIEST,
+        )
+        db.view("weighted/given_weights", "amounts")
+    else:
+        db.union("amounts", [db.table("weighted/derived_weights") for _ in slices(db)])
+    unweighted = db.names["occurrences"]
+    db.table("weighted/baskets")
+    db.table("weighted/occurrences")
+    db.drop(unweighted)

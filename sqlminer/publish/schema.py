@@ -49,6 +49,9 @@ def publish(db: Database, schema: str, options: Options, /, **run: str) -> None:
     db.bind(
         min_confidence=options.min_confidence,
         min_lift=options.min_lift,
+        min_weighted_confidence=options.min_weighted_confidence,
+        min_support=options.min_support,
+        scores_support=db.names["plain"] or options.lifespan,
         wide_consequents=options.max_consequent > 1,
         rates=fragment("views/rates"),
     )
@@ -64,6 +67,19 @@ def publish(db: Database, schema: str, options: Options, /, **run: str) -> None:
             **run,
         )
         _write_views(write, options)
+        if options.negative:
+            write(
+                "TABLE",
+                "_negative_counts",
+                "sources/everything",
+                source=db.names["negative_counts"],
+            )
+            write(
+                "VIEW",
+                "negative_rules",
+                "views/negative_rules",
+                min_interest=options.min_interest or 0.0,
+            )
         if options.period:
             counting.count_by_period(db)
             write("TABLE", "_periods", "temporal/period_sizes")

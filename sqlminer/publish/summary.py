@@ -32,12 +32,7 @@ def _input(db: Database, run: Row, options: Options) -> Iterator[str]:
 
 
 def _itemsets(db: Database, run: Row, options: Options) -> Iterator[str]:
-    if not options.lifespan:
-        threshold = f"support {run.min_support:.4g} ({counted(run.min_count, 'basket')})"
-    else:
-        parts = [f"lifespan support {run.min_support:.4g}"] if run.min_support else []
-        parts += [f"count {run.min_count:,}"] if run.min_count > 1 or not parts else []
-        threshold = " and ".join(parts)
+    threshold = _threshold(run, options)
     if top := options.top_k:
         threshold += f", chosen for the top {top:,} of two or more items"
     yield f"Found {counted(run.itemsets, 'itemset')} at {threshold}."
@@ -47,10 +42,28 @@ def _itemsets(db: Database, run: Row, options: Options) -> Iterator[str]:
         yield f"Plain support would have missed {db.row('temporal/missed').itemsets:,} of them."
 
 
+def _threshold(run: Row, options: Options) -> str:
+    if options.item_supports is not None or options.relative_support is not None:
+        return "a support per item"
+    if not (options.lifespan or options.weighted):
+        return f"support {run.min_support:.4g} ({counted(run.min_count, 'basket')})"
+    name, cut = (
+        ("lifespan", run.min_support)
+        if options.lifespan
+        else ("weighted", run.min_weighted_support)
+    )
+    parts = [f"{name} support {cut:.4g}"] if cut else []
+    parts += [f"count {run.min_count:,}"] if run.min_count > 1 or not parts else []
+    return " and ".join(parts)
+
+
 def _rules(db: Database, run: Row, options: Options) -> Iterator[str]:
     rules = db.row("model/count_rows", source=db.names["rules"]).row_count
     lift = f" and lift {options.min_lift:g}" if options.min_lift else ""
     yield f"{counted(rules, 'rule')} at confidence {options.min_confidence:g}{lift}."
+    if options.negative:
+        negative = db.row("model/count_rows", source=db.names["negative_rules"]).row_count
+        yield f"{counted(negative, 'negative rule')}, in the view negative_rules."
     if rules or options.max_size == 1:
         return
     if any(row.size > 1 for row in db.rows("model/sizes")):

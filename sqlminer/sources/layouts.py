@@ -158,7 +158,11 @@ def _shape(file: TextFile, separator: str | None, options: Options) -> text.Shap
 
 
 def _roles(options: Options) -> dict[str, str]:
-    return {role: name for role in ("label", "time") if (name := getattr(options, role))}
+    return {
+        role: name
+        for role in ("label", "time", "basket_weight")
+        if (name := getattr(options, role))
+    }
 
 
 def _named(options: Options) -> list[str]:
@@ -211,6 +215,11 @@ def _read(reader: Reader, opened: Opened, items: list[str]) -> tuple[Layout, lis
     layout = Layout(table, list(opened.columns), list(map(written, keys)), item=None)
     if "label" in roles:
         layout.roles["label"] = Column(roles["label"])
+    if name := roles.get("basket_weight"):
+        column, type = written(name).name, opened.columns[name]
+        layout.roles["weight"] = columns.number(
+            reader.db, table, column, type, options, opened.separator or "", "--basket-weight"
+        )
     if name := roles.get("time"):
         types = {written(name).name: opened.columns[name]}
         [moment], kinds = columns.times(reader.db, table, types, options, f"Column {name!r}")

@@ -23,6 +23,7 @@ def read_lines(reader: Reader, source: object) -> Table:
         present = tuple(fragment("sources/present", column=column) for column in layout.keys)
         basket = fragment("sources/composite_key", key=key, present=present)
     db.bind(labelled="label" in layout.roles, timed="moment" in layout.roles)
+    db.bind(basket_weighted="weight" in layout.roles)
     if "moment" in layout.roles:
         times.bind_time(reader, layout.counted_time)
     bindings = layout.roles | {

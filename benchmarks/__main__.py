@@ -4,7 +4,7 @@ import logging
 
 import click
 
-from benchmarks import measures, peers, scale
+from benchmarks import measures, peers, scale, web
 
 SUITES = {
     "dense": peers.dense,
@@ -14,6 +14,8 @@ SUITES = {
     "lifespans": measures.lifespans,
     "weights": measures.weights,
     "launch": measures.launch,
+    "logs": web.logs,
+    "recommend": web.recommend,
     "cold": scale.cold,
 }
 

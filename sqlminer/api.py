@@ -1,21 +1,22 @@
 """The functions that Python callers, and the command line, start from."""
 
-import json
 import os
-import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from sqlminer import pipeline
 from sqlminer.db import connections
 from sqlminer.db.connections import File
-from sqlminer.db.duck import Connection, DuckDB
-from sqlminer.errors import SqlminerError, log
-from sqlminer.mining import counting, measures, prepare, search
+from sqlminer.db.duck import Connection, DuckDB, Relation
+from sqlminer.errors import SqlminerError, listing, log
 from sqlminer.model import Model
-from sqlminer.options import Options
-from sqlminer.publish import schema
-from sqlminer.sources import facts, lines, locate
-from sqlminer.sources.reader import Reader
+from sqlminer.options import WEBLOG_OPTIONS, Options, whole_number
+from sqlminer.publish.writer import object_names
+from sqlminer.recommend import evaluate as evaluation
+from sqlminer.sources import locate, weblog
+from sqlminer.sources.reader import reading
 
 
 def mine(
@@ -35,68 +36,90 @@ def mine(
     options: those of `sqlminer mine --help`, with `min_support=` for `--min-support`.
     """
     parsed = Options.parse(options)
-    _check_place(con, into)
-    if db is not None and not Path(db).exists() and not locate.files_in(source):
-        raise SqlminerError(f"There is no database file {db}.")
-    with (
-        tempfile.TemporaryDirectory(prefix="sqlminer-") as folder,
-        connections.workplace(con, db, out) as database,
-    ):
+    _check_name(into)
+    with _working(source, con, db, out, parsed) as database:
         database.check_writable()
-        database.refuse_to_replace(into, schema.object_names())
-        with database.mining(parsed.memory_limit, parsed.threads):
-            database.show_sql = parsed.show_sql
-            _run(database, Reader(database, parsed, Path(folder)), source, into)
-        database.show_sql = False
+        database.refuse_to_replace(into, object_names())
+        pipeline.run(database, source, parsed, into)
     if con is not None and out is not None:
         return Model(DuckDB(connections.connect(out)), into, owns_connection=True)
     return Model(database, into, owns_connection=con is None)
 
 
-def load(con: Connection | File, schema: str = "mining") -> Model:
-    """Open a stored model, through a connection or, read-only, from a DuckDB file.
+def load(con: Connection | File, schema: str = "mining", *, read_only: bool = True) -> Model:
+    """Open a stored model, through a connection or from a DuckDB file.
 
     For a model in an attached database, `schema` is `database.schema`.
     """
+    _check_name(schema)
     if isinstance(con, str | os.PathLike):
-        return Model(DuckDB(connections.connect(con, read_only=True)), schema, owns_connection=True)
-    _check_place(con, schema)
-    return Model(DuckDB(con), schema, owns_connection=False)
+        opened = connections.connect(con, read_only=read_only, create=False)
+        return Model(DuckDB(opened), schema, owns_connection=True)
+    return Model(DuckDB(connections.checked(con)), schema, owns_connection=False)
 
 
-def _run(db: DuckDB, reader: Reader, source: object, into: str) -> None:
-    options = reader.options
-    measure = measures.choose(options)
-    measures.bind(db, measure, options)
-    log.info("Reading the source")
-    facts.read_facts(reader)
-    with reader.explaining():
-        lines.read_lines(reader, source)
-    prepare.prepare(db, options)
-    engine = search.search(db, measure, options)
-    db.bind(max_consequent=options.max_consequent)
-    if not measure.closed:
-        counting.count_sides(db, measure)
-    if options.negative:
-        counting.count_negatives(db, options)
-    schema.publish(
-        db,
-        into,
-        options,
-        source_text=_described(source),
-        options=json.dumps(options.given(), default=_described),
-        engine=engine.name,
-        engine_reason=engine.reason,
-    )
+def sessions(
+    source: File,
+    *,
+    con: Connection | None = None,
+    db: File | None = None,
+    table: str = "visits",
+    **options: Any,
+) -> Relation:
+    """Clean web server logs into the table `table`: a row per page view (visit, page, time)."""
+    for name in options.keys() - WEBLOG_OPTIONS:
+        raise SqlminerError(f"sessions has no option {name!r}. It has {listing(WEBLOG_OPTIONS)}.")
+    parsed = Options.parse(options | {"layout": "weblog"})
+    _check_name(table)
+    with _working(source, con, db, None, parsed) as database, reading(database, parsed) as reader:
+        database.check_writable()
+        database.refuse_to_replace("main", {table.lower()})
+        weblog.read_visits(reader, source)
+        stored = weblog.store_visits(database, table)
+        tally = database.rows("sources/everything", source=database.names["tally"])
+    fates = ", ".join(sorted(f"{row.reason} {row.row_count:,}" for row in tally))
+    log.warning(f"Read {sum(row.row_count for row in tally):,} lines: {fates or 'none'}.")
+    return database.relation("sources/everything", source=stored)
 
 
-def _check_place(con: object, schema: object) -> None:
-    if con is not None and not isinstance(con, Connection):
-        raise SqlminerError(f"con must be a DuckDB connection, not a {type(con).__name__}.")
-    if not isinstance(schema, str) or not schema.strip():
-        raise SqlminerError(f"A model's schema needs a name, not {schema!r}.")
+def evaluate(
+    source: object,
+    *,
+    con: Connection | None = None,
+    db: File | None = None,
+    k: int = 5,
+    holdout: int = 5,
+    alphas: Sequence[float] = (0, 0.2, 0.5, 0.8, 1),
+    **options: Any,
+) -> Relation:
+    """Hold out one basket in `holdout`, mine the rest, and score the top `k` of each ranking."""
+    parsed = Options.parse(options)
+    k, holdout = whole_number("k", k, 1), whole_number("holdout", holdout, 2)
+    alphas = [Options.parse({"alpha": alpha}).alpha for alpha in alphas]
+    with _working(source, con, db, None, parsed, read_only=True) as database:
+        return evaluation.evaluate(database, source, parsed, k, holdout, alphas)
 
 
-def _described(source: object) -> str:
-    named = isinstance(source, str | os.PathLike)
-    return str(source) if named else f"<{type(source).__name__}>"
+@contextmanager
+def _working(
+    source: object,
+    con: Connection | None,
+    db: File | None,
+    out: File | None,
+    options: Options,
+    read_only: bool = False,
+) -> Iterator[DuckDB]:
+    if db is not None and not Path(db).exists() and not locate.files_in(source):
+        raise SqlminerError(f"There is no database file {db}.")
+    with (
+        connections.workplace(con, db, out, read_only) as database,
+        database.mining(options.memory_limit, options.threads),
+    ):
+        database.show_sql = options.show_sql
+        yield database
+        database.show_sql = False
+
+
+def _check_name(name: object) -> None:
+    if not isinstance(name, str) or not name.strip():
+        raise SqlminerError(f"A schema or table needs a name, not {name!r}.")

@@ -7,13 +7,16 @@ from typing import Any, Self
 from sqlminer.db.duck import Connection, DuckDB, Relation, translated
 from sqlminer.db.templates import Table
 from sqlminer.errors import QueryError, SqlminerError, did_you_mean, listing
-from sqlminer.publish import summary
-from sqlminer.publish.schema import FORMAT_VERSION, object_names
+from sqlminer.options import INDIRECT_OPTIONS, Options, whole_number
+from sqlminer.publish import indirect, summary
+from sqlminer.publish.schema import FORMAT_VERSION
+from sqlminer.publish.writer import ScratchPublisher, Writer, object_names
+from sqlminer.recommend.suggest import suggest
 
-# A view is sorted by those of these columns that it has; True is descending.
+# A view is sorted by those of these columns that it has.
 _BEST_FIRST = (
-    *(("rank", False), ("lift", True), ("confidence", True), ("count", True)),
-    *((name, False) for name in ("antecedent", "consequent", "itemset", "rule_id", "side", "item")),
+    *("lift DESC", "chi_square DESC", "confidence DESC", "count DESC", "antecedent", "consequent"),
+    *("itemset", "rule_id", "side", "item", "partner"),
 )
 
 
@@ -23,9 +26,16 @@ class Model:
     def __init__(self, db: DuckDB, schema: str, owns_connection: bool) -> None:
         self._db = db
         self._owns_connection = owns_connection
+        #: Indirect options, and their temporary views, that hold for this object alone.
+        self._tuned: dict[str, Any] = {}
+        self._overrides: dict[str, Table] = {}
         try:
             self.schema = self._locate(schema)
-            self._bind()
+            if (run := self._run()).format_version > FORMAT_VERSION:
+                raise SqlminerError(
+                    f"This model was stored by sqlminer {run.sqlminer_version}, in a newer format. "
+                    "Upgrade sqlminer, or query its views directly."
+                )
         except SqlminerError:
             self.close()
             raise
@@ -39,9 +49,9 @@ class Model:
         return sorted(name for name in self._objects() if not name.startswith("_"))
 
     @property
-    def options(self) -> dict[str, Any]:
-        """The options that the model was mined with."""
-        return json.loads(self._run().options)  # type: ignore[no-any-return]
+    def settings(self) -> Options:
+        """The options that the model was mined, or tuned, with."""
+        return Options.parse(json.loads(self._run().options) | self._tuned)
 
     def view(self, name: str) -> Relation:
         if name not in (views := self.views):
@@ -49,7 +59,7 @@ class Model:
                 f"This model has no view {name!r}.{did_you_mean(name, views)} "
                 f"It has {listing(views)}."
             )
-        return self._db.relation("sources/everything", source=self._table(name))
+        return self._db.relation("sources/everything", source=self._objects()[name])
 
     def query(
         self,
@@ -61,16 +71,12 @@ class Model:
         """A view's rows, filtered and sorted by SQL; best first unless `sort` says otherwise."""
         rows = self.view(view)
         names = rows.columns
-        best_first = [
-            f"{name} DESC" if descending else name
-            for name, descending in _BEST_FIRST
-            if name in names
-        ]
+        order = [sort] if sort else []
+        order += [key for key in _BEST_FIRST if key.split()[0] in names]
         try:
             with translated("query"):
                 rows = rows.filter(where) if where else rows
-                order = ", ".join(filter(None, [sort, *best_first]))
-                rows = rows.order(order) if order else rows
+                rows = rows.order(", ".join(order)) if order else rows
                 return rows.project(columns) if columns else rows
         except QueryError as error:
             raise SqlminerError(
@@ -79,10 +85,51 @@ class Model:
 
     def summary(self) -> str:
         """What was read and what was found, in a few lines."""
-        return "\n".join(summary.describe(self._db, self._run()))
+        return "\n".join(summary.describe(self._bound(), self._run()))
+
+    def recommend(
+        self, baskets: object, /, k: int = 5, *, group: object = None, **options: Any
+    ) -> Relation:
+        """The top `k` items to suggest, each with its reason.
+
+        baskets: one item, one basket, a list of baskets, or any source with `basket=` and `item=`.
+        group: in a model mined with `by=`, the value or values of the group whose rules apply.
+        """
+        return suggest(
+            self._bound(), self.settings, baskets, whole_number("k", k, 1), group, options
+        )
+
+    def tune(self, *, store: bool = True, **changes: Any) -> Self:
+        """Change `alpha`, `indirect_norm` or `min_indirect_confidence`, without mining again.
+
+        With `store=False` only this object changes, which also works on a read-only database.
+        """
+        for name in changes.keys() - INDIRECT_OPTIONS:
+            raise SqlminerError(f"Only {listing(INDIRECT_OPTIONS)} can be tuned, not {name!r}.")
+        tuned = self._tuned | {name: value for name, value in changes.items() if value is not None}
+        if not tuned:
+            return self
+        db, options = self._bound(), Options.parse(json.loads(self._run().options) | tuned)
+        stale = list(self._overrides.values())
+        if store:
+            db.check_writable("Open it with read_only=False, or pass store=False.")
+            db.refuse_to_replace(self.schema, set(indirect.OBJECTS))
+            with db.publishing(self.schema, indirect.OBJECTS) as publisher:
+                indirect.write_views(Writer(db, publisher), options)
+                db.rows("duckdb/set_options", options=json.dumps(options.given()))
+            self._tuned, self._overrides = {}, {}
+        else:
+            indirect.write_views(Writer(db, ScratchPublisher(db)), options)
+            self._tuned = tuned
+            self._overrides = {
+                name: db.names[name] for name in indirect.OBJECTS if name in db.names
+            }
+        db.drop(*(table for table in stale if table not in self._overrides.values()))
+        return self
 
     def close(self) -> None:
         """Close the connection, if sqlminer opened it."""
+        self._db.drop(*self._overrides.values())
         if self._owns_connection:
             self._db.con.close()
 
@@ -104,31 +151,26 @@ class Model:
         return f"<sqlminer.Model {self.schema!r}>"
 
     def _locate(self, schema: str) -> str:
-        models = self._db.rows("duckdb/models")
-        for model in sorted(models, key=lambda model: model.catalog != self._db.catalog):
-            here = model.catalog == self._db.catalog
-            names = [f"{model.catalog}.{model.schema}", *([model.schema] if here else [])]
-            if schema.lower() in map(str.lower, names):
+        known = {}
+        for model in self._db.rows("duckdb/models"):
+            full = f"{model.catalog}.{model.schema}"
+            short = model.schema if model.catalog == self._db.catalog else full
+            known[short] = model
+            if schema.lower() in (short.lower(), full.lower()):
                 self._db.catalog = model.catalog
                 return str(model.schema)
-        known = [
-            model.schema if model.catalog == self._db.catalog else f"{model.catalog}.{model.schema}"
-            for model in models
-        ]
         there = f"There are models in {listing(known)}." if known else "This database has none."
         raise SqlminerError(f"There is no model in schema {schema!r}. {there}")
 
-    def _bind(self) -> None:
-        self._db.names = {name: self._table(name) for name in self._objects()}
-        run = self._run()
-        if run.format_version > FORMAT_VERSION:
-            raise SqlminerError(
-                f"This model was stored by sqlminer {run.sqlminer_version}, in a newer format. "
-                "Upgrade sqlminer, or query its views directly."
-            )
+    def _objects(self) -> dict[str, Table]:
+        stored = self._db.objects(self.schema).items()
+        ours = (name for name, (_, ours) in stored if ours and name in object_names())
+        return {name: self._table(name) for name in ours} | self._overrides
 
-    def _objects(self) -> list[str]:
-        return [name for name, (_, ours) in self._db.objects(self.schema).items() if ours]
+    def _bound(self) -> DuckDB:
+        """The database, with the model's objects as they are now bound by their names."""
+        self._db.names = dict(self._objects())
+        return self._db
 
     def _table(self, name: str) -> Table:
         return Table((self._db.catalog, self.schema, name))

@@ -68,6 +68,23 @@ _NEEDS = {
         ("granularity", "min_duration", "obsolete_before", "availability"), ("lifespan",)
     ),
 }
+_TABLES = ("long", "baskets")
+_LAYOUTS = {
+    **dict.fromkeys(("item", "label"), ("long",)),
+    **dict.fromkeys(("basket", "time", "basket_weight", "separator", "header"), _TABLES),
+    **dict.fromkeys(("timeout", "keep_query", "exclude_page"), ("weblog",)),
+}
+INPUT_OPTIONS = ("basket", "item", "where", "layout", "header", "separator", "encoding")
+INDIRECT_OPTIONS = ("alpha", "indirect_norm", "min_indirect_confidence")
+WEBLOG_OPTIONS = (
+    "timeout",
+    "keep_query",
+    "exclude_page",
+    "time_zone",
+    "encoding",
+    "memory_limit",
+    "threads",
+)
 # Each of these redefines support, and no definition covers two at once.
 _MEASURES = ("lifespan", "item_weights", "basket_weight", "item_supports", "relative_support")
 _CONFLICTS = [
@@ -90,8 +107,8 @@ class Options:
     label: str | None = _option(
         "Input", "COL", "A readable name for each item; its most common one is shown.")
     layout: str | None = _option(
-        "Input", "", "long (the default): a row per basket and item. baskets: a basket a line.",
-        choices=("long", "baskets"))
+        "Input", "", "long (the default): a row per basket and item. baskets: a basket a line. "
+        "weblog: a web server's log.", choices=("long", "baskets", "weblog"))
     header: bool = _option(
         "Input", "FLAG", "In the baskets layout, the first row names the columns.")
     separator: str | None = _option(
@@ -102,6 +119,13 @@ class Options:
         "Input", "TEXT", "How dates are written: day-first, month-first, or as in '%d/%m/%Y %H:%M'.")
     encoding: str | None = _option(
         "Input", "TEXT", "The file's encoding, if not UTF-8, UTF-16 or Windows-1252.")
+
+    timeout: float | None = _option(
+        "Web logs", "F", "The minutes of silence that end a visit; 30 if omitted.", above=True)
+    keep_query: bool = _option(
+        "Web logs", "FLAG", "Treat addresses that differ in their query string as different pages.")
+    exclude_page: tuple[str, ...] = _option(
+        "Web logs", "ITEM", "A path to leave out; * matches anything. May be repeated.")
 
     min_support: float | None = _option(
         "Thresholds", "F", "The least share of baskets that hold an itemset.", **_SHARE)
@@ -164,6 +188,14 @@ class Options:
     min_interest: float | None = _option(
         "More rule kinds", "F", "The least interest of a negative rule.", most=1)
 
+    alpha: float = _option(
+        "More rule kinds", "F", "The direct rule's share in a complex rule.", 0.5, most=1)
+    indirect_norm: str = _option(
+        "More rule kinds", "", "Divide a pair's paths by their number, or by the most of any pair.",
+        "mean", choices=("mean", "max"))
+    min_indirect_confidence: float = _option(
+        "More rule kinds", "F", "The least confidence of an indirect rule.", 0.0, most=1)
+
     engine: str = _option(
         "Resources", "", "sql suits sparse data and fpgrowth dense; auto chooses.", "auto",
         choices=("auto", "sql", "fpgrowth"))
@@ -181,8 +213,12 @@ class Options:
 
     def __post_init__(self) -> None:
         given = self.given().keys()
+        layout = self.layout or "long"
         for name in given:
-            if (needs := _NEEDS.get(name)) and given.isdisjoint(needs):
+            if name in _LAYOUTS and layout not in _LAYOUTS[name]:
+                raise SqlminerError(f"{flag(name)} needs --layout {' or '.join(_LAYOUTS[name])}.")
+            present = {*given, *(["time"] if layout == "weblog" else [])}
+            if (needs := _NEEDS.get(name)) and present.isdisjoint(needs):
                 raise SqlminerError(f"{flag(name)} needs {' or '.join(map(flag, needs))}.")
         conflicts = [pair for pair in _CONFLICTS if given >= set(pair)]
         if self.negative and self.item_weights is not None and self.weighting != "warm":
@@ -268,6 +304,10 @@ def _checked(name: str, spec: Spec, value: Any) -> Any:
         case "TEXT":
             return str(value)
     return value
+
+
+def whole_number(name: str, value: object, least: int) -> int:
+    return int(_number(name, Spec("", "N", "", least=least), value))
 
 
 def _number(name: str, spec: Spec, value: Any) -> float:

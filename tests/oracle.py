@@ -162,3 +162,22 @@ def negative_rules(baskets, weights, min_support, min_confidence, min_chi_square
                 if passes and chi_square >= exact(min_chi_square):
                     found[form, x, y] = held, held / covered, chi_square
     return found
+
+
+def complex_rules(direct, alpha, norm, least=0):
+    """From {(item, partner): confidence}: the partial, the complete and the complex rules."""
+    partial = {
+        (i, k, j): first * second
+        for (i, k), first in direct.items()
+        for (via, j), second in direct.items()
+        if via == k and j != i
+    }
+    paths = Counter((i, j) for i, _, j in partial)
+    sums = {pair: sum(c for (i, _, j), c in partial.items() if (i, j) == pair) for pair in paths}
+    complete = {p: sums[p] / (paths[p] if norm == "mean" else max(paths.values())) for p in paths}
+    complete = {pair: c for pair, c in complete.items() if c >= exact(least)}
+    alpha = exact(alpha)
+    both = {
+        p: alpha * direct.get(p, 0) + (1 - alpha) * complete.get(p, 0) for p in {*direct, *complete}
+    }
+    return partial, complete, both

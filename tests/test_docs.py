@@ -14,7 +14,7 @@ from helpers import ROOT
 
 from sqlminer.cli import main
 from sqlminer.options import Options, flag
-from sqlminer.publish.schema import object_names
+from sqlminer.publish.writer import object_names
 
 pytestmark = pytest.mark.checkout
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -75,3 +75,26 @@ def test_weights(engine, online_retail, weighting, expected):
     weights = public("retail/online_retail_weights.csv")
     options = {"weighting": weighting, "min_weighted_support": 0.04, "engine": engine}
     assert totals(online_retail(item_weights=weights, **options)) == expected
+
+
+def test_msweb_hit_rates():
+    options = {"basket": "visit", "item": "page", "min_count": 10, "min_confidence": 0.2}
+    result = sqlminer.evaluate(public("weblogs/msweb.csv.gz"), alphas=[0.5], **options)
+    rates = {(ranking, norm): rate for ranking, norm, _, rate, *_ in result.fetchall()}
+    assert rates == pytest.approx(
+        {
+            ("most popular", None): 0.808,
+            ("direct", None): 0.806,
+            ("complex", "mean"): 0.835,
+            ("complex", "max"): 0.842,
+            ("all pairs, no threshold", None): 0.873,
+        },
+        abs=0.005,
+    )
+
+
+@pytest.mark.parametrize(("name", "lines"), [("nasa", 20_000), ("combined", 10_000)])
+def test_real_logs(name, lines):
+    model = sqlminer.mine(public(f"weblogs/{name}.log.gz"), layout="weblog")
+    assert model.run.project("rows_read").fetchall() == [(lines,)]
+    assert len(model.complex_rules) > 0

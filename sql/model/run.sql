@@ -2,7 +2,7 @@
 -- Makes: one row that describes the run.
 SELECT
   CAST($format_version AS BIGINT) AS format_version,
-  $sqlminer_version AS sqlminer_version,
+  $version AS sqlminer_version,
   CAST(uuid() AS VARCHAR) AS run_id,
   make_timestamp(epoch_us(current_timestamp)) AS created_at,
   $source_text AS source,

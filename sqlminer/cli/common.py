@@ -79,12 +79,12 @@ def stacked(*decorators: Callable[[F], F]) -> Callable[[F], F]:
     return apply
 
 
-def mining_options(*only: str) -> Callable[[F], F]:
+def mining_options(*only: str, without: tuple[str, ...] = ()) -> Callable[[F], F]:
     """A click option for each field of Options, or for those named."""
     decorators = []
     for option in fields(Options):
         about = spec(option)
-        if only and option.name not in only:
+        if (only and option.name not in only) or option.name in without:
             continue
         settings: dict[str, Any] = {"metavar": {"COLS": "COL[,COL]"}.get(about.kind, about.kind)}
         if about.kind == "FLAG":

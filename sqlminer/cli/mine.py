@@ -36,4 +36,5 @@ def mine(source: str, format: str, limit: int | None, **options: Any) -> None:
         file = options["out"] or options["db"]
         stored = f"Stored in {file}, schema {model.schema}" if file else "Not stored (see --out)"
         tell(f"{stored}. Took {time.perf_counter() - started:.1f} s.\n")
-        print_rows(model._db, model.query("rules"), format, limit)
+        pages = options["layout"] == "weblog" and format == "table"
+        print_rows(model.con, model.query("complex_rules" if pages else "rules"), format, limit)

@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from sqlminer.cli.common import printable, tell
-from sqlminer.db.duck import DuckDB, Relation, translated
+from sqlminer.db.duck import Connection, DuckDB, Relation, translated
 from sqlminer.publish import files
 
 TABLE_ROWS = 20
@@ -24,14 +24,14 @@ _FOR_PROGRAMS = {
 
 
 def print_rows(
-    db: DuckDB, rows: Relation, format: str, limit: int | None, *, all_columns: bool = False
+    con: Connection, rows: Relation, format: str, limit: int | None, *, all_columns: bool = False
 ) -> None:
     if format == "table":
         _print_table(rows, TABLE_ROWS if limit is None else limit, all_columns)
         return
     with tempfile.TemporaryDirectory(prefix="sqlminer-") as folder:
         path = Path(folder, "rows")
-        files.write(db, rows if limit is None else rows.limit(limit), format, path)
+        files.write(DuckDB(con), rows if limit is None else rows.limit(limit), format, path)
         sys.stdout.flush()
         with path.open("rb") as written:
             shutil.copyfileobj(written, sys.stdout.buffer)
@@ -52,7 +52,12 @@ def _print_table(relation: Relation, limit: int, all_columns: bool) -> None:
         for at in shown:
             numeric = any(isinstance(row[at], int | float) for row in rows)
             justify = "right" if numeric else "left"
-            table.add_column(Text(names[at]), justify=justify, overflow="fold", no_wrap=numeric)  # type: ignore[arg-type]
+            table.add_column(
+                Text(names[at].removesuffix("_label")),
+                justify=justify,
+                overflow="fold",
+                no_wrap=numeric,
+            )  # type: ignore[arg-type]
         for row in rows[:limit]:
             table.add_row(*(_cell(row[at], names[at]) for at in shown))
     Console(width=None if sys.stdout.isatty() else 200).print(table)
@@ -63,6 +68,10 @@ def _print_table(relation: Relation, limit: int, all_columns: bool) -> None:
 def _worth_showing(name: str, names: Sequence[str]) -> bool:
     if "antecedent" in names:
         return name not in _FOR_PROGRAMS | {"size", "baskets"}
+    if f"{name}_label" in names:
+        return False
+    if "partner" in names:
+        return name not in _FOR_PROGRAMS
     return "itemset" not in names or name not in _FOR_PROGRAMS | {"items"}
 
 

@@ -1,6 +1,7 @@
 import rich_click as click
 
-from sqlminer.cli.common import model_options, output_options
+from sqlminer.cli.common import mining_options, model_options, output_options
+from sqlminer.options import INDIRECT_OPTIONS
 
 
 @click.command()
@@ -9,6 +10,7 @@ from sqlminer.cli.common import model_options, output_options
 @click.option("--where", metavar="SQL", help="Only the rows that meet this condition.")
 @click.option("--sort", "--order-by", metavar="SQL", help="Their order, as in 'confidence DESC'.")
 @click.option("--columns", metavar="SQL", help="The columns to print, as in 'rule_id, lift'.")
+@mining_options(*INDIRECT_OPTIONS)
 @output_options()
 def show(view: str, db: str, into: str, format: str, limit: int | None, **clauses: str) -> None:
     """Print a view of a stored model: rules, if none is named.
@@ -21,5 +23,6 @@ def show(view: str, db: str, into: str, format: str, limit: int | None, **clause
     from sqlminer.cli.output import print_rows
 
     with api.load(db, into) as model:
+        model.tune(store=False, **{name: clauses.pop(name) for name in INDIRECT_OPTIONS})
         rows = model.query(view, **clauses)
-        print_rows(model._db, rows, format, limit, all_columns=bool(clauses["columns"]))
+        print_rows(model.con, rows, format, limit, all_columns=bool(clauses["columns"]))

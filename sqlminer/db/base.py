@@ -4,7 +4,7 @@ import secrets
 import sys
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from types import SimpleNamespace as Row
 from typing import Any
@@ -88,13 +88,14 @@ class Database(ABC):
 
     @contextmanager
     def scratch(self, only_on_failure: bool = False) -> Iterator[None]:
-        """Drop what the block made when it ends."""
-        kept = set(self._scratch)
+        """When the block ends, drop what it made and forget what it bound."""
+        kept, names = set(self._scratch), dict(self.names)
         try:
             yield
             if only_on_failure:
-                kept = set(self._scratch)
+                kept, names = set(self._scratch), self.names
         finally:
+            self.names = names
             self.drop(*(table for table in reversed(self._scratch) if table not in kept))
 
     def keys_differ(self, table: Table) -> bool:
@@ -141,8 +142,10 @@ class Database(ABC):
         """Whether a scratch table of this many bytes is cheaper than making its rows twice."""
 
     @abstractmethod
-    def publishing(self, schema: str) -> AbstractContextManager["Publisher"]:
-        """Replace the model in `schema` by what the block publishes: all of it, or nothing."""
+    def publishing(
+        self, schema: str, replacing: Collection[str]
+    ) -> AbstractContextManager["Publisher"]:
+        """Replace our objects of these names by what the block publishes: all of it, or nothing."""
 
 
 class Publisher(ABC):

@@ -16,7 +16,13 @@ from sqlminer.errors import QueryError, SqlminerError
 File = str | os.PathLike[str]
 
 
-def connect(file: File | None, *, read_only: bool = False) -> Connection:
+def checked(con: object) -> Connection:
+    if not isinstance(con, Connection):
+        raise SqlminerError(f"con must be a DuckDB connection, not a {type(con).__name__}.")
+    return con
+
+
+def connect(file: File | None, *, read_only: bool = False, create: bool = True) -> Connection:
     """A connection of sqlminer's own, to a file (made if need be) or to memory."""
     if file is None:
         spill = tempfile.TemporaryDirectory(prefix="sqlminer-", ignore_cleanup_errors=True)
@@ -24,7 +30,7 @@ def connect(file: File | None, *, read_only: bool = False) -> Connection:
         weakref.finalize(con, spill.cleanup)
     else:
         with _opening(file):
-            _ensure(Path(file), create=not read_only)
+            _ensure(Path(file), create=create and not read_only)
             con = duckdb.connect(file, read_only=read_only)  # type: ignore[arg-type]
     con.execute("SET enable_progress_bar = false")  # it would print into the results
     con.execute("SET SESSION TimeZone = 'UTC'")  # the same answers on every machine
@@ -32,7 +38,9 @@ def connect(file: File | None, *, read_only: bool = False) -> Connection:
 
 
 @contextmanager
-def workplace(con: Connection | None, db: File | None, out: File | None) -> Iterator[DuckDB]:
+def workplace(
+    con: Connection | None, db: File | None, out: File | None, read_only: bool = False
+) -> Iterator[DuckDB]:
     """A database in which the source's names resolve, and whose `catalog` takes the model.
 
     A connection opened here stays open unless the block fails; then a file made here goes too.
@@ -47,14 +55,14 @@ def workplace(con: Connection | None, db: File | None, out: File | None) -> Iter
             on_failure.callback(Path(target).unlink, missing_ok=True)
         with ExitStack() as always:
             if con is None:
-                database = DuckDB(on_failure.enter_context(connect(target)))
+                database = DuckDB(on_failure.enter_context(connect(target, read_only=read_only)))
                 if db is not None and out is not None:
                     home = Table((database.catalog,))
                     source = always.enter_context(_attached(database, db, read_only=True))
                     always.callback(_use, database, home)
                     _use(database, Table((source,)))
             else:
-                database = DuckDB(con)
+                database = DuckDB(checked(con))
                 if out is not None:
                     if database.in_transaction:
                         raise SqlminerError("out= cannot join your open transaction. Commit first.")

@@ -1,7 +1,7 @@
 """DuckDB as the database: scratch in TEMP tables, the model in one transaction."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import lru_cache
 from math import ceil
@@ -63,8 +63,6 @@ class DuckDB(Database):
         here = self.row("duckdb/session")
         #: The database that holds, or will hold, the model.
         self.catalog: str = catalog or here.catalog
-        # Two statements share a transaction id only inside an open transaction.
-        self.in_transaction = here.transaction == self.row("duckdb/session").transaction
         self._locked = here.locked
         self._registered: set[Table] = set()
 
@@ -89,9 +87,18 @@ class DuckDB(Database):
         with translated(step):
             return pyarrow.table(self.con.sql(sql))
 
+    def result(self, step: str, /, **bindings: Any) -> Relation:
+        """A step's rows, as a relation that outlives the scratch space."""
+        return self.con.from_arrow(self.arrow(step, **bindings))
+
     def columns(self, table: Table) -> dict[str, str]:
         relation = self.relation("sources/everything", source=table)
         return dict(zip(relation.columns, map(str, relation.types), strict=True))
+
+    @property
+    def in_transaction(self) -> bool:
+        """Two statements share a transaction id only inside an open transaction."""
+        return len({self.row("duckdb/session").transaction for _ in range(2)}) == 1
 
     @property
     def threads(self) -> int:
@@ -161,7 +168,6 @@ class DuckDB(Database):
             yield
             return
         self.run("", "BEGIN")
-        self.in_transaction = True
         try:
             yield
             self.run("", "COMMIT")
@@ -169,30 +175,26 @@ class DuckDB(Database):
             with suppress(duckdb.Error):  # a failed COMMIT has rolled back already
                 self.con.rollback()
             raise
-        finally:
-            self.in_transaction = False
 
     def objects(self, schema: str) -> dict[str, tuple[Kind, bool]]:
         """The tables and views in a schema: their kind, and whether sqlminer made them."""
         rows = self.rows("duckdb/objects", catalog=self.catalog, schema=schema)
         return {row.name: (row.kind, (row.comment or "").endswith(MARK)) for row in rows}
 
-    def check_writable(self) -> None:
+    def check_writable(self, advice: str = "Store the result in another with out=.") -> None:
         if self.row("duckdb/database", catalog=self.catalog).readonly:
-            raise SqlminerError(
-                f"The database {self.catalog!r} is read-only. Store the model in another with out=."
-            )
+            raise SqlminerError(f"The database {self.catalog!r} is read-only. {advice}")
 
-    def drop_model(self, schema: str) -> None:
+    def drop_ours(self, schema: str, names: Collection[str]) -> None:
         for name, (kind, ours) in self.objects(schema).items():
-            if ours:
+            if ours and name.lower() in names:
                 self.execute("", statements.drop(kind, Table((self.catalog, schema, name))))
 
     @contextmanager
-    def publishing(self, schema: str) -> Iterator[Publisher]:
+    def publishing(self, schema: str, replacing: Collection[str]) -> Iterator[Publisher]:
         with self.transaction():
             self.execute("", statements.create("SCHEMA", Table((self.catalog, schema)), None))
-            self.drop_model(schema)
+            self.drop_ours(schema, replacing)
             yield SchemaPublisher(self, schema)
 
     def refuse_to_replace(self, schema: str, names: set[str]) -> None:
@@ -202,7 +204,7 @@ class DuckDB(Database):
         ):
             raise SqlminerError(
                 f"Schema {schema!r} has {listing(taken)}, which sqlminer did not make and will "
-                "not replace. Choose another schema with --into."
+                "not replace. Choose another name."
             )
 
     def _run(self, step: str, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
@@ -262,7 +264,6 @@ class SchemaPublisher(Publisher):
         stem = Path(db.row("duckdb/database", catalog=db.catalog).path or "").name
         clash = schema.lower() in (db.catalog.lower(), stem.partition(".")[0].lower())
         self.prefix = () if clash else (schema,)
-        self.published: dict[Table, Table] = {}
 
     def publish(
         self, kind: Kind, name: str, step: str, comments: Mapping[str, str], **bindings: Any
@@ -270,15 +271,18 @@ class SchemaPublisher(Publisher):
         db, table = self.db, Table((self.db.catalog, self.schema, name))
         if kind == "VIEW":
             names = (db.names | bindings).items()
-            bindings = {key: self.published.get(value, value) for key, value in names}
+            bindings = {key: self._portable(value) for key, value in names}
         made = db.execute(step, statements.create(kind, table, db.render(step, **bindings)))
         described = [_comment(kind, table, f"{comments['']} {MARK}", None)]
         if len(comments) > 1:
             columns = (column for column in db.columns(table) if column in comments)
             described += [_comment(kind, table, comments[column], column) for column in columns]
         db._run(step, ";".join(described))
-        self.published[table] = Table((*self.prefix, name))
         return Table(table.parts, int(made[0][0]) if made else 0)
+
+    def _portable(self, value: object) -> object:
+        ours = isinstance(value, Table) and value.parts[:-1] == (self.db.catalog, self.schema)
+        return Table((*self.prefix, value.parts[-1])) if ours else value  # type: ignore[attr-defined]
 
 
 @lru_cache(maxsize=2048)

@@ -44,8 +44,12 @@ def _encode(db: Database, options: Options) -> None:
     )
     db.table("prepare/items")
     baskets = db.table("prepare/baskets")
-    db.table("prepare/skipped")
-    db.table("model/count_rows", "rows_read", source=lines)
+    if options.layout == "weblog":
+        db.table("weblog/skipped")
+        db.table("weblog/lines_read", "rows_read")
+    else:
+        db.table("prepare/skipped")
+        db.table("model/count_rows", "rows_read", source=lines)
     count = min(db.slices(lines.rows), baskets.rows)
     db.bind(sliced=count > 1, span=63 * ceil(baskets.rows / count / 63) if count > 1 else 1)
     if options.availability is not None:

@@ -25,7 +25,7 @@ class Engine:
     reason: str
 
 
-def search(db: Database, measure: Measure, options: Options) -> Engine:
+def find_frequent(db: Database, measure: Measure, options: Options) -> Engine:
     """Make `frequent`."""
     measures.set_thresholds(db, measure, options)
     singles = db.view("measures/singles")
@@ -44,7 +44,7 @@ def search(db: Database, measure: Measure, options: Options) -> Engine:
     frequent_singles = measures.judge(db, measure, singles)
     budget.spend(frequent_singles.rows, 1)
     measures.rank_items(db, measure)
-    engine, larger = _run_engine(db, measure, options.engine, budget)
+    engine, larger = _run_engine(db, options.engine, budget)
     if measure.plain:
         db.union("frequent", [frequent_singles, *larger])
     else:
@@ -52,9 +52,7 @@ def search(db: Database, measure: Measure, options: Options) -> Engine:
     return engine
 
 
-def _run_engine(
-    db: Database, measure: Measure, asked: str, budget: Budget
-) -> tuple[Engine, list[Table]]:
+def _run_engine(db: Database, asked: str, budget: Budget) -> tuple[Engine, list[Table]]:
     if asked == "sql" or not isinstance(db, DuckDB):
         return Engine("sql", "as asked"), _sql(db, budget)
     reason = "as asked"
@@ -72,9 +70,9 @@ def _run_engine(
                     return Engine("sql", reason), _sql(db, replace(budget), patience)
             except apriori.LargeLevel as level:
                 reason = f"the data is dense in places ({level})"
-                measures.rank_items(db, measure)
     try:
-        return Engine("fpgrowth", reason), _fpgrowth(db, replace(budget))
+        with db.scratch(only_on_failure=True):
+            return Engine("fpgrowth", reason), _fpgrowth(db, replace(budget))
     except DoesNotFit:
         if asked == "fpgrowth":
             raise SqlminerError(

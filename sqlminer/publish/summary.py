@@ -22,10 +22,14 @@ def describe(db: Database, run: Row) -> Iterator[str]:
 
 def _input(db: Database, run: Row, options: Options) -> Iterator[str]:
     found = f"{counted(run.baskets, 'basket')}, {counted(run.items, 'item')}"
-    yield f"Read {counted(run.rows_read, 'row')}: {found}."
+    unit = "line" if options.layout == "weblog" else "row"
+    if unit == "line":
+        kept = run.rows_read - run.rows_skipped
+        found = f"kept {kept:,}, in {counted(run.baskets, 'visit')} to {counted(run.items, 'page')}"
+    yield f"Read {counted(run.rows_read, unit)}: {found}."
     if skipped := db.rows("sources/everything", source=db.names["_skipped"]):
         reasons = ", ".join(sorted(f"{row.reason} {row.row_count:,}" for row in skipped))
-        yield f"Skipped {counted(run.rows_skipped, 'row')}: {reasons}."
+        yield f"Skipped {counted(run.rows_skipped, unit)}: {reasons}."
     if timeless := getattr(run, "baskets_without_time", 0):
         fate = "left out" if options.lifespan else "mined, but in no period"
         yield f"{counted(timeless, 'basket')} without a time: {fate}."

@@ -10,6 +10,7 @@ from sqlminer.options import Options, flag
 from sqlminer.sources import columns, locate, text
 from sqlminer.sources.reader import Opened, Reader, as_written
 from sqlminer.sources.text import TextFile
+from sqlminer.sources.weblog import read_visits
 
 _ITEMS = "items of the row"
 
@@ -77,6 +78,14 @@ def baskets(reader: Reader, source: object) -> Layout:
     return layout
 
 
+def weblog(reader: Reader, source: object) -> Layout:
+    visits = read_visits(reader, source)
+    layout = Layout(visits, ["visit", "page", "time"], [Column("visit")], Column("page"))
+    if reader.options.lifespan or reader.options.period:
+        layout.roles["moment"] = Column("time")
+    return layout
+
+
 def is_list_of_baskets(source: object) -> TypeGuard[Iterable[object]]:
     frame = isinstance(source, str | bytes | Mapping) or any(
         hasattr(source, mark) for mark in ("collect", "columns", "schema")
@@ -125,7 +134,7 @@ def _open_lines(reader: Reader, texts: list[TextFile]) -> Opened:
             "sources/open_quotes",
             f"{file.name} has a line whose quote is not closed: {{examples}}.",
             separator=separator,
-            escaped=_regex(separator),
+            escaped=text.escaped(separator),
         )
         names = shape.names if shape else ()
         mentioned = words_in(_expressions(options))
@@ -136,7 +145,7 @@ def _open_lines(reader: Reader, texts: list[TextFile]) -> Opened:
                 "sources/split_lines",
                 text_lines=rows,
                 separator=separator,
-                escaped=_regex(separator),
+                escaped=text.escaped(separator),
                 named=bool(taken),
                 positions=tuple(names.index(name) + 1 for name in taken[: len(named)]) or (0,),
                 columns=tuple(
@@ -147,10 +156,6 @@ def _open_lines(reader: Reader, texts: list[TextFile]) -> Opened:
         )
     table = db.union("split_lines", parts)
     return Opened(table, db.columns(table), separator)
-
-
-def _regex(character: str) -> str:
-    return f"\\x{{{ord(character):x}}}"
 
 
 def _shape(file: TextFile, separator: str | None, options: Options) -> text.Shape:

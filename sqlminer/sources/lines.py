@@ -12,8 +12,8 @@ def read_lines(reader: Reader, source: object) -> Table:
     name = options.layout or ("baskets" if layouts.is_list_of_baskets(source) else "long")
     if layouts.is_list_of_baskets(source) and name != "baskets":
         raise SqlminerError(f"A list of baskets has the layout 'baskets', not {name!r}.")
-    if name != "long" and (options.item or options.label):
-        raise SqlminerError(f"--item and --label are for the long layout, not for {name!r}.")
+    if layouts.is_list_of_baskets(source) and (options.item or options.basket):
+        raise SqlminerError("A list of baskets has no columns for basket= or item= to name.")
     where = options.where and duck.expression(options.where, "--where")
     layout = getattr(layouts, name)(reader, source)
 

@@ -1,13 +1,14 @@
 """Opens any source as a table with named columns."""
 
 import re
+import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sqlminer.db.duck import DuckDB
+from sqlminer.db.base import Database
 from sqlminer.db.templates import Alias, Column, Struct, Table, fragment
 from sqlminer.errors import QueryError, SqlminerError, listing
 from sqlminer.options import Options
@@ -28,7 +29,7 @@ class Opened:
 
 @dataclass
 class Reader:
-    db: DuckDB
+    db: Database
     options: Options
     #: For copies of files that DuckDB cannot read as they are.
     folder: Path
@@ -113,6 +114,12 @@ class Reader:
             cells=tuple(cells.values()),
             columns=tuple(Alias(cell, name) for name, cell in cells.items()),
         )
+
+
+@contextmanager
+def reading(db: Database, options: Options) -> Iterator[Reader]:
+    with tempfile.TemporaryDirectory(prefix="sqlminer-") as folder:
+        yield Reader(db, options, Path(folder))
 
 
 def as_written(name: str) -> str:

@@ -8,7 +8,9 @@ import re
 import sys
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -60,10 +62,7 @@ class Shape:
 
 def open_text(path: Path, encoding: str | None, folder: Path) -> TextFile:
     """Get a file ready for DuckDB, which wants UTF-8, one kind of line end, no line of spaces."""
-    name = "standard input" if path == Path("-") else str(path)
-    try:
-        if path == Path("-"):
-            path = _copy(sys.stdin.buffer, folder)
+    with _opening(path, folder) as (name, path):
         with _bytes(path) as stream:
             start = stream.read(DECODED_BYTES + 1)
         if encoding is None and len(start) <= DECODED_BYTES:
@@ -73,15 +72,46 @@ def open_text(path: Path, encoding: str | None, folder: Path) -> TextFile:
         if encoding != "utf-8" or not one_ending or _BLANK_LINE.search(start):
             with io.TextIOWrapper(_bytes(path), encoding) as text:
                 path = _copy((b"\n" if line.isspace() else line.encode() for line in text), folder)
-        with io.TextIOWrapper(_bytes(path), "utf-8-sig") as text:
-            sample = text.read(_SAMPLE_CHARS)
+        file = _sampled(name, path)
+    if "\0" in file.sample:
+        raise SqlminerError(
+            f"{name} has NUL bytes. If it is UTF-16 text, give --encoding utf-16-le."
+        )
+    return file
+
+
+def open_leniently(path: Path, encoding: str | None, folder: Path) -> TextFile:
+    """A copy in UTF-8, with U+FFFD for each byte that is not text. Any line may be damaged in a log."""
+    with (
+        _opening(path, folder) as (name, path),
+        io.TextIOWrapper(_bytes(path), encoding or "utf-8-sig", "replace", newline="") as text,
+    ):
+        chunks = (
+            chunk.replace("\r", "").replace("\0", "\ufffd").replace("\1", "\ufffd").encode()
+            for chunk in iter(partial(text.read, 2**20), "")
+        )
+        return _sampled(name, _copy(chunks, folder))
+
+
+@contextmanager
+def _opening(path: Path, folder: Path) -> Iterator[tuple[str, Path]]:
+    name = "standard input" if path == Path("-") else str(path)
+    try:
+        yield name, _copy(sys.stdin.buffer, folder) if path == Path("-") else path
     except (LookupError, UnicodeError) as error:
         raise SqlminerError(f"Cannot decode {name}: {error}. Give its --encoding.") from error
     except (OSError, EOFError, zlib.error) as error:
         raise SqlminerError(f"Cannot read {name}: {error}.") from error
-    if "\0" in sample:
-        raise SqlminerError(f"{name} is not text. If it is UTF-16, give --encoding utf-16-le.")
-    return TextFile(name, path, sample)
+
+
+def _sampled(name: str, path: Path) -> TextFile:
+    with io.TextIOWrapper(_bytes(path), "utf-8-sig") as text:
+        return TextFile(name, path, text.read(_SAMPLE_CHARS))
+
+
+def escaped(character: str) -> str:
+    """A character as DuckDB's regular expressions match it literally."""
+    return f"\\x{{{ord(character):x}}}"
 
 
 def _bytes(path: Path) -> IO[bytes]:

@@ -1,0 +1,3 @@
+-- Reads: the stored run.
+-- Makes: its options changed.
+UPDATE $_run SET options = $options

@@ -1,0 +1,115 @@
+"""The commands between a log and its recommendations."""
+
+from typing import Any
+
+import rich_click as click
+
+from sqlminer.cli.common import mining_options, model_options, output_options, progress, tell
+from sqlminer.errors import SqlminerError
+from sqlminer.options import INDIRECT_OPTIONS, INPUT_OPTIONS, WEBLOG_OPTIONS
+
+
+@click.command()
+@click.argument("logs")
+@mining_options(*WEBLOG_OPTIONS)
+@click.option("--db", "--out", metavar="FILE", help="The DuckDB file to store the table in.")
+@click.option("--table", metavar="NAME", default="visits", help="Its name. Default: visits.")
+@output_options()
+def sessions(logs: str, format: str, limit: int | None, **options: Any) -> None:
+    """Clean web server logs into a table of visits.
+
+    \b
+    sqlminer sessions 'logs/access.log*' --db web.duckdb --exclude-page '/admin/*'
+    """
+    from sqlminer import api
+    from sqlminer.cli.output import print_rows
+    from sqlminer.db.connections import workplace
+
+    with workplace(None, options.pop("db"), None) as db, db.con:
+        with progress():
+            visits = api.sessions(logs, con=db.con, **options)
+        print_rows(db.con, visits.order("visit, time, page"), format, limit)
+
+
+@click.command()
+@click.argument("items", nargs=-1)
+@model_options()
+@click.option("-k", "--k", "--top", "k", default=5, help="Suggestions per basket. Default: 5.")
+@click.option("--baskets", metavar="SOURCE", help="Score a whole file, table or SELECT of baskets.")
+@click.option("--group", multiple=True, help="In a model mined with --by, the group's value(s).")
+@mining_options(*INPUT_OPTIONS, *INDIRECT_OPTIONS)
+@output_options()
+def recommend(
+    items: tuple[str, ...],
+    baskets: str | None,
+    db: str,
+    into: str,
+    format: str,
+    limit: int | None,
+    **options: Any,
+) -> None:
+    """Suggest what goes with a basket of ITEMS, and say why.
+
+    \b
+    sqlminer recommend gin limes --db shop.duckdb
+    sqlminer recommend --db shop.duckdb --baskets carts --basket cart_id --item sku --format csv
+    """
+    from sqlminer import api
+    from sqlminer.cli.output import print_rows
+
+    if bool(items) == bool(baskets):
+        raise SqlminerError("Give the items of one basket, or --baskets with a table of them.")
+    if bool(baskets) != bool(options["item"] or options["layout"]):
+        raise SqlminerError("--baskets goes with --basket and --item, or with --layout.")
+    with api.load(db, into) as model:
+        with progress():
+            model.tune(store=False, **{name: options.pop(name) for name in INDIRECT_OPTIONS})
+            rows = model.recommend(baskets or items, **options)
+        print_rows(model.con, rows, format, limit)
+
+
+@click.command()
+@model_options()
+@mining_options(*INDIRECT_OPTIONS)
+def tune(db: str, into: str, **options: Any) -> None:
+    """Change a stored model's indirect rules, without mining again.
+
+    \b
+    sqlminer tune --db web.duckdb --alpha 0.8 --indirect-norm max
+    """
+    from sqlminer import api
+
+    with api.load(db, into, read_only=False) as model:
+        model.tune(**options)
+        now = model.settings
+        tell(
+            f"alpha {now.alpha:g}, indirect norm {now.indirect_norm}, "
+            f"least indirect confidence {now.min_indirect_confidence:g}."
+        )
+
+
+@click.command()
+@click.argument("source")
+@click.option("--db", metavar="FILE", help="The DuckDB file that holds the source; only read.")
+@click.option("-k", "--k", "k", default=5, help="How many suggestions count. Default: 5.")
+@click.option("--holdout", metavar="N", default=5, help="Hold out one basket in N. Default: 5.")
+@click.option("--alpha", "alphas", type=float, multiple=True, default=(0, 0.2, 0.5, 0.8, 1),
+              help="A value to try; may be repeated. Default: 0, 0.2, 0.5, 0.8 and 1.")  # fmt: skip
+@mining_options(without=("alpha", "indirect_norm"))
+@output_options()
+def evaluate(source: str, db: str | None, format: str, limit: int | None, **options: Any) -> None:
+    """Compare rankings on held-out baskets: most popular, direct and complex.
+
+    For each item of each held-out basket, a hit is another of its items among the top k.
+
+    \b
+    sqlminer evaluate visits.csv --basket visit --item page --min-count 10 --min-confidence 0.2
+    """
+    from sqlminer import api
+    from sqlminer.cli.output import print_rows
+    from sqlminer.db.connections import connect
+
+    with connect(db, read_only=True) as con:
+        with progress():
+            rows = api.evaluate(source, con=con, **options)
+        print_rows(con, rows, format, limit)

@@ -1,0 +1,1 @@
+"""Recommendations from a model's rules, and how good they are."""

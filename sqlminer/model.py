@@ -9,13 +9,22 @@ from sqlminer.db.templates import Table
 from sqlminer.errors import QueryError, SqlminerError, did_you_mean, listing
 from sqlminer.options import INDIRECT_OPTIONS, Options, whole_number
 from sqlminer.publish import indirect, summary
-from sqlminer.publish.schema import FORMAT_VERSION
+from sqlminer.publish.schema import FORMAT_VERSION, bind_stored
+from sqlminer.publish.shortlist import shortlist
 from sqlminer.publish.writer import ScratchPublisher, Writer, object_names
 from sqlminer.recommend.suggest import suggest
 
 # A view is sorted by those of these columns that it has.
 _BEST_FIRST = (
-    *("lift DESC", "chi_square DESC", "confidence DESC", "count DESC", "antecedent", "consequent"),
+    *(
+        "leverage DESC",
+        "lift DESC",
+        "chi_square DESC",
+        "confidence DESC",
+        "count DESC",
+        "antecedent",
+        "consequent",
+    ),
     *("itemset", "rule_id", "side", "item", "partner"),
 )
 
@@ -86,6 +95,14 @@ class Model:
     def summary(self) -> str:
         """What was read and what was found, in a few lines."""
         return "\n".join(summary.describe(self._bound(), self._run()))
+
+    def shortlist(self) -> tuple[Relation, str]:
+        """The rules to read first, and a line that says which they are."""
+        return shortlist(self._bound(), self.settings)
+
+    def ranked_pages(self) -> Relation:
+        """The three best partners of each item, the commonest item first."""
+        return self._bound().relation("recommend/ranked_pages")
 
     def recommend(
         self, baskets: object, /, k: int = 5, *, group: object = None, **options: Any
@@ -169,7 +186,7 @@ class Model:
 
     def _bound(self) -> DuckDB:
         """The database, with the model's objects as they are now bound by their names."""
-        self._db.names = dict(self._objects())
+        bind_stored(self._db, self._objects(), self.settings)
         return self._db
 
     def _table(self, name: str) -> Table:

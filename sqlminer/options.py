@@ -40,7 +40,7 @@ class Spec:
 
 
 def _option(topic: str, kind: str, help: str, default: Any = None, **limits: Any) -> Any:
-    default = {"FLAG": False, "COLS": (), "ITEM": ()}.get(kind, default)
+    default = () if kind in ("COLS", "ITEM") else default
     kind = "CHOICE" if "choices" in limits else kind
     return field(default=default, metadata={"spec": Spec(topic, kind, help, **limits)})
 
@@ -68,13 +68,16 @@ _NEEDS = {
         ("granularity", "min_duration", "obsolete_before", "availability"), ("lifespan",)
     ),
 }
-_TABLES = ("long", "baskets")
+_TABLES = ("long", "baskets", "onehot", "wide")
 _LAYOUTS = {
-    **dict.fromkeys(("item", "label"), ("long",)),
-    **dict.fromkeys(("basket", "time", "basket_weight", "separator", "header"), _TABLES),
+    **dict.fromkeys(("item", "label", "value"), ("long",)),
+    "bins": ("wide",),
+    **dict.fromkeys(
+        ("basket", "by", "sheet", "time", "basket_weight", "separator", "header"), _TABLES
+    ),
     **dict.fromkeys(("timeout", "keep_query", "exclude_page"), ("weblog",)),
 }
-INPUT_OPTIONS = ("basket", "item", "where", "layout", "header", "separator", "encoding")
+INPUT_OPTIONS = ("basket", "item", "where", "layout", "header", "sheet", "separator", "encoding")
 INDIRECT_OPTIONS = ("alpha", "indirect_norm", "min_indirect_confidence")
 WEBLOG_OPTIONS = (
     "timeout",
@@ -91,6 +94,7 @@ _CONFLICTS = [
     *combinations(_MEASURES, 2),
     *product(["top"], ("item_supports", "relative_support")),
     *product(["negative"], ("lifespan", "item_supports", "relative_support", "hierarchy")),
+    *product(["negative"], ("require", "consequent")),
     ("hierarchy", "item_weights"),
 ]
 
@@ -108,9 +112,16 @@ class Options:
         "Input", "COL", "A readable name for each item; its most common one is shown.")
     layout: str | None = _option(
         "Input", "", "long (the default): a row per basket and item. baskets: a basket a line. "
-        "weblog: a web server's log.", choices=("long", "baskets", "weblog"))
-    header: bool = _option(
-        "Input", "FLAG", "In the baskets layout, the first row names the columns.")
+        "onehot: a column per item. wide: each cell is an item. weblog: a web server's log.",
+        choices=("long", "baskets", "onehot", "wide", "weblog"))
+    header: bool | None = _option(
+        "Input", "FLAG", "In the baskets layout, whether the first row names the columns.", None)
+    bins: int | None = _option(
+        "Input", "N", "In the wide layout, the intervals per numeric column; 4 if omitted.", least=2, most=1000)
+    fold_case: bool = _option(
+        "Input", "FLAG", "Merge items that differ only in letter case.", False)
+    sheet: str | None = _option(
+        "Input", "TEXT", "The workbook's sheet, by name or number.")
     separator: str | None = _option(
         "Input", "TEXT", "What separates cells: one character, 'tab' or 'space'. Found if omitted.")
     decimal: str | None = _option(
@@ -123,7 +134,7 @@ class Options:
     timeout: float | None = _option(
         "Web logs", "F", "The minutes of silence that end a visit; 30 if omitted.", above=True)
     keep_query: bool = _option(
-        "Web logs", "FLAG", "Treat addresses that differ in their query string as different pages.")
+        "Web logs", "FLAG", "Treat addresses that differ in their query string as different pages.", False)
     exclude_page: tuple[str, ...] = _option(
         "Web logs", "ITEM", "A path to leave out; * matches anything. May be repeated.")
 
@@ -146,7 +157,7 @@ class Options:
     time: str | None = _option(
         "Time", "COL", "When each row happened; for --lifespan and --period.")
     lifespan: bool = _option(
-        "Time", "FLAG", "Judge each itemset only among the baskets of its items' common lifespan.")
+        "Time", "FLAG", "Judge each itemset only among the baskets of its items' common lifespan.", False)
     granularity: str | None = _option(
         "Time", "", "The unit of lifespans; day if omitted.", choices=("hour", "day", "week", "month"))
     min_duration: str | None = _option(
@@ -182,7 +193,7 @@ class Options:
     hierarchy: object = _option(
         "More rule kinds", "SOURCE", "A product tree: item, then its ancestors, nearest first.")
     negative: bool = _option(
-        "More rule kinds", "FLAG", "Add the view negative_rules: who buys this does not buy that.")
+        "More rule kinds", "FLAG", "Add the view negative_rules: who buys this does not buy that.", False)
     min_chi_square: float | None = _option(
         "More rule kinds", "F", "The least chi-square of a negative rule; 3.841 if omitted.")
     min_interest: float | None = _option(
@@ -196,6 +207,19 @@ class Options:
     min_indirect_confidence: float = _option(
         "More rule kinds", "F", "The least confidence of an indirect rule.", 0.0, most=1)
 
+    by: tuple[str, ...] = _option(
+        "Analysis", "COLS", "Mine each group, such as a store, on its own.")
+    value: str | None = _option(
+        "Analysis", "SQL", "What a row is worth, as in 'quantity * price'.")
+    require: tuple[object, ...] = _option(
+        "Analysis", "ITEM", "Only itemsets with this item. May be repeated: all must be there.")
+    exclude: tuple[object, ...] = _option(
+        "Analysis", "ITEM", "No itemsets with this item. May be repeated.")
+    consequent: tuple[object, ...] = _option(
+        "Analysis", "ITEM", "Only rules that lead to this item. May be repeated: any will do.")
+    significance: float = _option(
+        "Analysis", "F", "The level for is_significant and key_rules.", 0.05, **_SHARE)
+
     engine: str = _option(
         "Resources", "", "sql suits sparse data and fpgrowth dense; auto chooses.", "auto",
         choices=("auto", "sql", "fpgrowth"))
@@ -206,9 +230,9 @@ class Options:
     threads: int | None = _option(
         "Resources", "N", "How many cores to use; all if omitted.", least=1, most=4096)
     materialize: bool = _option(
-        "Resources", "FLAG", "Store the rule views as tables: larger, and quicker to query.")
+        "Resources", "FLAG", "Store the rule views as tables: larger, and quicker to query.", False)
     show_sql: bool = _option(
-        "Resources", "FLAG", "Print each step's SQL to standard error.")
+        "Resources", "FLAG", "Print each step's SQL to standard error.", False)
     # fmt: on
 
     def __post_init__(self) -> None:
@@ -229,6 +253,10 @@ class Options:
         if self.time_zone and self.time_zone not in available_timezones() | {"UTC"}:
             hint = did_you_mean(self.time_zone, available_timezones())
             raise SqlminerError(f"--time-zone {self.time_zone!r} is not known.{hint}")
+
+    @property
+    def constrained(self) -> bool:
+        return bool(self.require or self.consequent)
 
     @property
     def weighted(self) -> bool:

@@ -39,8 +39,10 @@ def search(db: Database, source: object, options: Options) -> dict[str, str]:
     prepare.prepare(db, options)
     engine = find_frequent(db, measure, options)
     db.bind(max_consequent=options.max_consequent)
-    if not measure.closed:
+    if not measure.closed or options.constrained:
         counting.count_sides(db, measure)
+    if options.value:
+        counting.add_up_values(db, options)
     if options.negative:
         counting.count_negatives(db, options)
     given = {name: _storable(value) for name, value in options.given().items()}

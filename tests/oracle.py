@@ -3,7 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations
-from math import prod
+from math import comb, prod
 
 
 def exact(number):
@@ -181,3 +181,27 @@ def complex_rules(direct, alpha, norm, least=0):
         p: alpha * direct.get(p, 0) + (1 - alpha) * complete.get(p, 0) for p in {*direct, *complete}
     }
     return partial, complete, both
+
+
+def unextended(itemsets, same_count):
+    """The closed itemsets, or the maximal ones."""
+    return {
+        x: n
+        for x, n in itemsets.items()
+        if not any(set(x) < set(y) and (m == n or not same_count) for y, m in itemsets.items())
+    }
+
+
+def redundant(all_rules):
+    confidence = {rule: Fraction(both, in_a) for rule, (both, in_a, *_) in all_rules.items()}
+    return {
+        (a, c)
+        for a, c in confidence
+        if any(confidence.get((b, c), 0) >= confidence[a, c] for b in subsets(a) if b != a)
+    }
+
+
+def fisher(both, a, c, n):
+    return Fraction(
+        sum(comb(a, k) * comb(n - a, c - k) for k in range(both, min(a, c) + 1)), comb(n, c)
+    )

@@ -1,8 +1,11 @@
 """Published data sets, with answers from other miners. Skipped without SQLMINER_DATA."""
 
+import csv
+
 import duckdb
+import pyarrow as pa
 import pytest
-from helpers import public, rules, totals
+from helpers import one, public, rules, totals
 
 import sqlminer
 
@@ -12,15 +15,15 @@ RETAIL = {"basket": "InvoiceNo", "item": "StockCode", "where": "Quantity > 0 AND
 @pytest.mark.parametrize(
     ("name", "support", "expected"),
     [
-        ("fimi/retail.dat.gz", 0.0002, (67_186, 3_823_304)),
-        ("fimi/T10I4D100K.dat.gz", 0.001, (27_532, 6_659_711)),
-        ("fimi/BMS1.dat.gz", 0.001, (3_991, 489_207)),
-        ("retail/groceries.csv.gz", 0.001, (13_492, 339_547)),
+        ("fimi/retail.dat.gz", 0.0002, (67_186, 3_823_304, 65_301, 25_580)),
+        ("fimi/T10I4D100K.dat.gz", 0.001, (27_532, 6_659_711, 26_806, 4_054)),
+        ("fimi/BMS1.dat.gz", 0.001, (3_991, 489_207, 3_974, 2_067)),
+        ("retail/groceries.csv.gz", 0.001, (13_492, 339_547, 13_464, 7_794)),
     ],
 )
 def test_sparse(engine, name, support, expected):
     model = sqlminer.mine(public(name), layout="baskets", min_support=support, engine=engine)
-    assert totals(model) == expected
+    assert (*totals(model), len(model.closed_itemsets), len(model.maximal_itemsets)) == expected
 
 
 def test_online_retail():
@@ -39,14 +42,14 @@ def test_online_retail():
 @pytest.mark.parametrize(
     ("name", "support", "expected"),
     [
-        ("chess", 0.45, (2_832_777, 4_636_427_506)),
-        ("mushroom", 0.05, (3_755_511, 2_111_146_492)),
-        ("connect", 0.75, (1_585_551, 84_934_982_123)),
+        ("chess", 0.45, (2_832_777, 4_636_427_506, 705_110, 20_626)),
+        ("mushroom", 0.05, (3_755_511, 2_111_146_492, 12_843, 1_442)),
+        ("connect", 0.75, (1_585_551, 84_934_982_123, 24_346, 961)),
     ],
 )
 def test_dense(name, support, expected):
     model = sqlminer.mine(public(f"fimi/{name}.dat.gz"), layout="baskets", min_support=support)
-    assert totals(model) == expected
+    assert (*totals(model), len(model.closed_itemsets), len(model.maximal_itemsets)) == expected
 
 
 @pytest.mark.parametrize(
@@ -98,3 +101,60 @@ def test_real_logs(name, lines):
     model = sqlminer.mine(public(f"weblogs/{name}.log.gz"), layout="weblog")
     assert model.run.project("rows_read").fetchall() == [(lines,)]
     assert len(model.complex_rules) > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "expected"),
+    [
+        (
+            "Market_Basket_Optimisation.csv",
+            {"layout": "baskets", "min_support": 0.01},
+            (7_501, 119, 257, 51_893),
+        ),
+        (
+            "Market_Basket_Optimisation.xlsx",
+            {"layout": "baskets", "min_support": 0.01},
+            (7_501, 119, 257, 51_893),
+        ),
+        (
+            "Groceries_dataset.csv.gz",
+            {"basket": "Member_number,Date", "item": "itemDescription", "min_support": 0.001},
+            (14_963, 167, 750, 57_418),
+        ),
+        ("basket_analysis.csv", {"layout": "onehot", "min_support": 0.1}, (999, 16, 169, 31_752)),
+        (
+            "OnlineRetail_semicolon.csv",
+            {"basket": "InvoiceNo", "item": "StockCode", "min_support": 0.04},
+            (512, 2_015, 63, 1_874),
+        ),
+    ],
+)
+def test_files_as_published(name, options, expected):
+    model = sqlminer.mine(public(f"as-saved/{name}"), **options)
+    assert one(model.run, "baskets, items") + totals(model) == expected
+
+
+def test_groceries_against_arules():
+    path = public("retail/groceries.csv.gz")
+    model = sqlminer.mine(path, layout="baskets", min_support=0.001, min_confidence=0.5)
+    assert model.rule_measures.aggregate("count(*), count_if(is_redundant)").fetchall() == [
+        (5_668, 572)
+    ]
+
+    model = sqlminer.mine(path, layout="baskets", min_support=0.01, min_confidence=0.2)
+    ours = {
+        (r["antecedent"], r["consequent"]): r for r in pa.table(model.rule_measures).to_pylist()
+    }
+    with public("../expected/groceries_rules_arules.csv").open() as file:
+        theirs = list(csv.DictReader(file))
+    assert len(theirs) == len(ours) == 231
+    names = {"addedValue": "added_value", "oddsRatio": "odds_ratio", "yuleQ": "yule_q"}
+    names |= {"chiSquared": "chi_square", "fishersExactTest": "p_value"}
+    for row in theirs:
+        items = sorted(item.strip() for item in row.pop("antecedent").split("|"))
+        rule = ours[", ".join(items), row.pop("consequent").strip()]
+        assert rule["is_redundant"] == (row.pop("redundant") == "TRUE")
+        if len(items) > 1 and rule["confidence"] - rule["improvement"] < 0.2:
+            del row["improvement"]  # arules does not see the sub-rules below its confidence
+        expected = {names.get(name, name): float(value) for name, value in row.items()}
+        assert {name: rule[name] for name in expected} == pytest.approx(expected, rel=1e-7, abs=0)

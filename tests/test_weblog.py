@@ -1,6 +1,6 @@
 import gzip
 import random
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from datetime import date, datetime
 
 import duckdb
@@ -129,7 +129,7 @@ def test_damaged_logs_never_give_a_traceback(log, seed):
                 b'\0\1\r\t "\\[]#:/-+9\xff\xc3', k=rng.randrange(4)
             )
         lines.append(bytes(damaged) + b"\n")
-    with suppress(SqlminerError) if seed >= 6 else suppress():
+    with suppress(SqlminerError) if seed >= 6 else nullcontext():
         model = sqlminer.mine(log(w3c, *lines), layout="weblog")
         read, skipped = one(model.run, "rows_read, rows_skipped")
         assert read == 2000 + bool(w3c)

@@ -2,6 +2,7 @@
 -- Makes: the baskets with their items' ancestors added.
 SELECT
   o.group_id,  -- if grouped
+  o.value,     -- if valued
   o.basket_id, i.item_id
 FROM $occurrences AS o
 JOIN $ancestry AS a ON a.leaf_id = o.item_id

@@ -4,7 +4,9 @@
 --   highest first. An item too rare to lead is kept if a class that it could extend asks for no
 --   more than its count.
 WITH judged AS (
-  SELECT c.*, l.min_count, c.count >= l.min_count AS leads,
+  SELECT c.*, l.min_count,
+    c.priority = 1 AND  -- if chosen_lead
+    c.count >= l.min_count AS leads,
     l.min_weight,  -- if carried
   FROM $classes AS c
   JOIN $limits AS l USING (class_id)

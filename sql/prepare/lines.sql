@@ -8,6 +8,8 @@ WITH chosen AS (
     nullif(trim(CAST($label AS VARCHAR)), '') AS label,  -- if labelled
     $moment AS moment,  -- if timed
     $weight AS weight,  -- if basket_weighted
+    $group_key AS group_key,  -- if grouped
+    CAST(coalesce($value, 0) AS DECIMAL(28, 8)) AS value,  -- if valued
   FROM $source
   WHERE $where  -- if where
 )
@@ -15,6 +17,8 @@ SELECT
   label,  -- if labelled
   moment,  -- if timed
   weight,  -- if basket_weighted
+  group_key,  -- if grouped
+  value,  -- if valued
   basket,
   unnest(CASE WHEN len(item) > 0 THEN item ELSE [NULL] END) AS item  -- if listed
   item                                                              -- unless listed

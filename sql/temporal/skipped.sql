@@ -4,6 +4,7 @@ WITH timeless AS (
   SELECT count(*) AS row_count
   FROM $lines AS l
   JOIN $baskets AS b ON b.basket = l.basket AND b.granule IS NULL
+    AND b.group_key IS NOT DISTINCT FROM l.group_key  -- if grouped
   JOIN $items AS i ON i.item = l.item
 )
 SELECT reason, row_count FROM $skipped

@@ -7,7 +7,8 @@ WITH sides AS NOT MATERIALIZED (
   FROM $_sides
 ), counts AS (
   SELECT
-    s.rule_id, s.size,
+    s.rule_id, s.size, s.group_id,
+    s.itemset_value, s.consequent_value, s.basket_value,   -- if valued
     a.itemset AS antecedent, a.items AS antecedent_items,
     c.itemset AS consequent, c.items AS consequent_items,  -- if wide_consequents
     s.label AS consequent, [s.item] AS consequent_items,   -- unless wide_consequents
@@ -27,6 +28,7 @@ WITH sides AS NOT MATERIALIZED (
   FROM counts
 )
 SELECT
+  $by,  -- if grouped
   rule_id AS rule_id,
   antecedent AS antecedent,
   consequent AS consequent,
@@ -45,4 +47,8 @@ SELECT
   valid_from AS valid_from, valid_to AS valid_to,  -- if lifespan
   weighted_support AS weighted_support,                                      -- if weighted
   weighted_support / nullif(antecedent_weighted, 0) AS weighted_confidence,  -- if weighted
+  CAST(itemset_value - consequent_value AS DOUBLE) AS antecedent_value,      -- if valued
+  CAST(consequent_value AS DOUBLE) AS consequent_value,                      -- if valued
+  CAST(basket_value AS DOUBLE) AS basket_value,                              -- if valued
 FROM cells
+JOIN $_group_names AS g USING (group_id)  -- if grouped

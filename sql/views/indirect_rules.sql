@@ -14,7 +14,7 @@ WITH sums AS (
     s.total / m.paths AS confidence  -- if by_most_paths
   FROM sums AS s
   JOIN $_most_paths AS m ON true     -- if by_most_paths
-    AND m.group_id = s.group_id      -- if by_most_paths_in_group
+    AND m.group_id = s.group_id      -- if by_most_paths if grouped
 )
 SELECT
   $by,  -- if grouped

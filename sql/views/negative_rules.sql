@@ -7,8 +7,7 @@ WITH sides AS (
   FROM $_itemsets
 ), cells AS (
   SELECT
-    $by_of_g,  -- if grouped
-    x.a_key, x.b_key, x.chi_square, g.min_count, g.min_score, g.baskets,
+    x.group_id, x.a_key, x.b_key, x.chi_square, g.min_count, g.min_score, g.baskets,
     a.itemset AS antecedent, a.items AS antecedent_items,
     b.itemset AS consequent, b.items AS consequent_items,
     a.count AS a_count, b.count AS b_count, x.count,
@@ -48,6 +47,7 @@ SELECT
   interest AS interest,
   chi_square AS chi_square
 FROM forms
+JOIN $_group_names AS g USING (group_id)  -- if grouped
 WHERE holding >= min_count
   AND held / nullif(n, 0) >= min_score * $slack
   AND held / nullif(covered, 0) >= $min_confidence * $slack

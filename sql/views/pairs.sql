@@ -6,6 +6,7 @@ WITH direct AS (
   WHERE size = 2 AND len(antecedent_items) = 1
 )
 SELECT
+  $by,  -- if grouped
   item AS item,
   partner AS partner,
   antecedent AS item_label,
@@ -14,6 +15,12 @@ SELECT
   support AS support,
   confidence AS confidence,
   lift AS lift,
-  CAST(row_number() OVER (PARTITION BY item ORDER BY confidence DESC, partner) AS BIGINT) AS rank,
+  CAST(row_number() OVER (
+    PARTITION BY
+      group_id,  -- if grouped
+      item
+    ORDER BY confidence DESC, partner
+  ) AS BIGINT) AS rank,
   rule_id AS rule_id
 FROM direct
+JOIN $_group_names AS g USING (group_id)  -- if grouped

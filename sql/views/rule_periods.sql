@@ -1,8 +1,7 @@
 -- Reads: rules, their keys, the stored counts by period.
 -- Makes: a row per rule and period that has baskets, zeros included.
 WITH counts AS (
-  SELECT r.rule_id, r.antecedent, r.consequent, p.period, p.baskets,
-    $by_of_g,  -- if grouped
+  SELECT r.rule_id, r.antecedent, r.consequent, p.period, p.baskets, k.group_id,
     coalesce(whole.count, 0) AS count,
     coalesce(a.count, 0) AS antecedent_count,
     coalesce(c.count, 0) AS consequent_count
@@ -22,3 +21,4 @@ SELECT
   period AS period,
   $rates
 FROM counts
+JOIN $_group_names AS g USING (group_id)  -- if grouped

@@ -88,17 +88,16 @@ def mining_options(*only: str, without: tuple[str, ...] = ()) -> Callable[[F], F
             continue
         settings: dict[str, Any] = {"metavar": {"COLS": "COL[,COL]"}.get(about.kind, about.kind)}
         if about.kind == "FLAG":
-            settings = {"is_flag": True}
+            settings = {"is_flag": True, "default": None}
         elif about.kind == "CHOICE":
             settings = {"type": click.Choice(about.choices, case_sensitive=False)}
         elif about.kind in ("N", "F"):
             settings["type"] = float  # Options has the better message for a fraction
         settings["multiple"] = about.kind in ("COLS", "ITEM")
         default = f" Default: {option.default}." if option.default else ""
+        name = "--header/--no-header" if option.name == "header" else flag(option.name)
         decorators.append(
-            click.option(
-                flag(option.name), help=about.help + default, panel=about.topic, **settings
-            )
+            click.option(name, help=about.help + default, panel=about.topic, **settings)
         )
     return stacked(*decorators)
 

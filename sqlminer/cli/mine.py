@@ -16,7 +16,9 @@ from sqlminer.cli.common import mining_options, output_options, progress, tell
 @click.option("--into", metavar="NAME", default="mining", panel="Output",
               help="The model's schema. Default: mining.")  # fmt: skip
 @output_options()
-def mine(source: str, format: str, limit: int | None, **options: Any) -> None:
+@click.option("--all", "everything", is_flag=True, panel="Output",
+              help="Show all rules in the table, not just the key ones.")  # fmt: skip
+def mine(source: str, format: str, limit: int | None, everything: bool, **options: Any) -> None:
     """Find the rules in a file, table or SELECT.
 
     \b
@@ -33,8 +35,15 @@ def mine(source: str, format: str, limit: int | None, **options: Any) -> None:
         model = api.mine(source, **options)
     with model:
         tell(model.summary())
+        if format != "table" or everything:
+            rows = model.query("rules")
+        elif options["layout"] == "weblog":
+            rows = model.ranked_pages()
+        else:
+            rows, note = model.shortlist()
+            if note:
+                tell(note)
         file = options["out"] or options["db"]
         stored = f"Stored in {file}, schema {model.schema}" if file else "Not stored (see --out)"
         tell(f"{stored}. Took {time.perf_counter() - started:.1f} s.\n")
-        pages = options["layout"] == "weblog" and format == "table"
-        print_rows(model.con, model.query("complex_rules" if pages else "rules"), format, limit)
+        print_rows(model.con, rows, format, limit)

@@ -65,6 +65,9 @@ class Database(ABC):
             examples = listing(row.example for row in rows)
             raise SqlminerError(problem.replace("{examples}", examples))
 
+    def columns(self, table: Table) -> dict[str, str]:
+        return self.describe("sources/everything", source=table)
+
     def drop(self, *tables: Table) -> None:
         for table in tables:
             if table in self._scratch:
@@ -130,8 +133,12 @@ class Database(ABC):
     def _discard(self, kind: Kind, table: Table) -> None: ...
 
     @abstractmethod
-    def columns(self, table: Table) -> dict[str, str]:
-        """Each column's name and type, in DuckDB's spelling."""
+    def describe(self, step: str, /, **bindings: Any) -> dict[str, str]:
+        """The name and type, in DuckDB's spelling, of each column that a step would make."""
+
+    @abstractmethod
+    def register(self, name: str, data: object) -> Table:
+        """Make a frame or an Arrow table readable as a scratch view."""
 
     @abstractmethod
     def slices(self, rows: int) -> int:
@@ -150,6 +157,10 @@ class Database(ABC):
 
 class Publisher(ABC):
     """Stores a model's tables and views."""
+
+    def portable(self, bindings: dict[str, Any]) -> dict[str, Any]:
+        """The bindings as the text of a stored view should name them."""
+        return bindings
 
     @abstractmethod
     def publish(

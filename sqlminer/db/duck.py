@@ -91,8 +91,8 @@ class DuckDB(Database):
         """A step's rows, as a relation that outlives the scratch space."""
         return self.con.from_arrow(self.arrow(step, **bindings))
 
-    def columns(self, table: Table) -> dict[str, str]:
-        relation = self.relation("sources/everything", source=table)
+    def describe(self, step: str, /, **bindings: Any) -> dict[str, str]:
+        relation = self.relation(step, **bindings)
         return dict(zip(relation.columns, map(str, relation.types), strict=True))
 
     @property
@@ -270,8 +270,7 @@ class SchemaPublisher(Publisher):
     ) -> Table:
         db, table = self.db, Table((self.db.catalog, self.schema, name))
         if kind == "VIEW":
-            names = (db.names | bindings).items()
-            bindings = {key: self._portable(value) for key, value in names}
+            bindings = self.portable(db.names | bindings)
         made = db.execute(step, statements.create(kind, table, db.render(step, **bindings)))
         described = [_comment(kind, table, f"{comments['']} {MARK}", None)]
         if len(comments) > 1:
@@ -280,9 +279,12 @@ class SchemaPublisher(Publisher):
         db._run(step, ";".join(described))
         return Table(table.parts, int(made[0][0]) if made else 0)
 
-    def _portable(self, value: object) -> object:
-        ours = isinstance(value, Table) and value.parts[:-1] == (self.db.catalog, self.schema)
-        return Table((*self.prefix, value.parts[-1])) if ours else value  # type: ignore[attr-defined]
+    def portable(self, bindings: dict[str, Any]) -> dict[str, Any]:
+        return bindings | {
+            name: Table((*self.prefix, value.parts[-1]))
+            for name, value in bindings.items()
+            if isinstance(value, Table) and value.parts[:-1] == (self.db.catalog, self.schema)
+        }
 
 
 @lru_cache(maxsize=2048)

@@ -1,7 +1,8 @@
 """Turns a file in sql/ into a statement: drop the lines that do not apply, bind, transpile.
 
 A file is one DuckDB statement. `$name` stands for a table, a column, a value or a list of them.
-A line that ends in `-- if name` or `-- unless name` is kept or dropped by that binding's truth.
+A line that ends in `-- if name` or `-- unless name`, or several such, is kept or dropped by the
+truth of those bindings.
 """
 
 import re
@@ -15,7 +16,7 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.dialects.dialect import DialectType
 
-_CONDITION = re.compile(r"\s+-- (if|unless) (\w+)$")
+_CONDITIONS = re.compile(r"\s+--((?: (?:if|unless) \w+)+)$")
 
 
 @dataclass(frozen=True)
@@ -133,17 +134,29 @@ def _text(step: str) -> str:
 
 @cache
 def _flags(step: str) -> frozenset[str]:
-    found = map(_CONDITION.search, _text(step).splitlines())
-    return frozenset(match[2] for match in found if match)
+    return frozenset(flag for _, conditions in _lines(step) for flag in conditions)
+
+
+@cache
+def _lines(step: str) -> list[tuple[str, dict[str, bool]]]:
+    """Each line, and what each flag must be for it to be kept."""
+    lines = []
+    for line in _text(step).splitlines():
+        code, *marks = _CONDITIONS.split(line)
+        words = marks[0].split() if marks else []
+        lines.append(
+            (code, {flag: word == "if" for word, flag in zip(words[::2], words[1::2], strict=True)})
+        )
+    return lines
 
 
 @cache
 def _parse(step: str, flags: frozenset[str]) -> tuple[exp.Expr, tuple[str, ...]]:
-    lines = []
-    for line in _text(step).splitlines():
-        condition = _CONDITION.search(line)
-        if not condition or (condition[2] in flags) == (condition[1] == "if"):
-            lines.append(line[: condition.start()] if condition else line)
+    lines = (
+        code
+        for code, conditions in _lines(step)
+        if all((flag in flags) == wanted for flag, wanted in conditions.items())
+    )
     tree = sqlglot.parse_one("\n".join(lines), read="duckdb")
     return tree, tuple(dict.fromkeys(node.name for node in tree.find_all(exp.Placeholder)))
 

@@ -44,7 +44,7 @@ class Budget:
         self, baskets: int, items: int, item_ids: Sequence[int], group_id: int
     ) -> SqlminerError:
         if items < _TELLING_ITEMS:
-            return self.refusal("the data is dense at this support")
+            return self.refusal("the data is dense at this support", group_id=group_id)
         labels = [
             row.label for row in self.db.rows("measures/labels", item_ids=tuple(item_ids[:3]))
         ]
@@ -52,11 +52,21 @@ class Budget:
             f"{counted(baskets, 'basket')} {'holds' if baskets == 1 else 'share'} {items} or more "
             f"items ({listing(labels)}, ...), and every subset of those counts",
             f"Set --min-count above {baskets:,} or raise the support",
+            group_id,
         )
 
     def refusal(
-        self, cause: str, remedy: str = "Raise --min-support or --min-count"
+        self,
+        cause: str,
+        remedy: str = "Raise --min-support or --min-count",
+        group_id: int | None = None,
     ) -> SqlminerError:
+        if self.db.names.get("grouped"):
+            group = self.db.row("measures/group_title", group_id=group_id)
+            named = f"{group.title} ({counted(group.baskets, 'basket')})"
+            cause = (
+                f"in {named}, {cause}" if group_id else f"{cause}; the smallest group is {named}"
+            )
         return SqlminerError(
             f"The search would pass {self.limit:,} itemsets: {cause}. {remedy}, lower --max-size "
             "(3 or 4 is plenty for most rules), use --top, or raise --max-itemsets."

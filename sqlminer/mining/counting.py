@@ -1,4 +1,4 @@
-"""Counts given itemsets, whatever their support: rules' sides, periods, negative rules."""
+"""Counts given itemsets, whatever their support: rules' sides, periods, values, negative rules."""
 
 from sqlminer.db.base import Database
 from sqlminer.db.templates import Table
@@ -24,14 +24,43 @@ def tally(db: Database, wanted: Table, cells: Table) -> Table:
 def count_sides(db: Database, measure: Measure) -> Table:
     """Count the antecedents and consequents that the search had no reason to count."""
     log.info("Counting the rules' sides")
-    db.table("counting/masks", antecedents=True)
-    db.table("counting/sides")
-    db.table("counting/known_sides", known=db.names["frequent"])
+    known = _widen(db, measure) if db.names.get("required") else db.names["frequent"]
+    db.table("counting/masks", frequent=known, antecedents=True)
+    db.table("counting/sides", frequent=known)
+    db.table("counting/known_sides", known=known)
     wanted = db.view("counting/unknown_sides", "wanted")
     cells = db.view("temporal/segments" if db.names.get("lifespan") else "counting/one_cell")
     tally(db, wanted, cells)
     sides = db.table("counting/counted_sides")
     return db.table(measure.score, "counted_sides", found=sides) if db.names["weighted"] else sides
+
+
+def _widen(db: Database, measure: Measure) -> Table:
+    """The frequent itemsets with and without their required items: a rule is redundant, or not,
+    whatever was required."""
+    family = db.names["frequent"]
+    for nth in range(1, db.names["required_count"] + 1):
+        family = db.table("constraints/without", family=family, nth=nth)
+    tally(db, family, db.view("counting/one_cell"))
+    db.view(measure.score, "scored", found=db.view("counting/counted"))
+    return db.table("measures/frequent", "wider")
+
+
+def add_up_values(db: Database, options: Options) -> None:
+    if (cells := db.row("value/volume").cells) > 100 * options.max_itemsets:
+        raise SqlminerError(
+            f"--value would add up {cells:,} values, over 100 times --max-itemsets. "
+            "Raise the support, lower --max-size, or raise --max-itemsets."
+        )
+    log.info("Adding up values")
+    match(db, db.view("value/wanted"), db.view("value/cells"))
+    db.table("value/values")
+
+
+def index_items(db: Database) -> None:
+    """Make `item_words` for all items of frequent itemsets."""
+    db.table("counting/places", cells=db.view("counting/one_cell"), carried=False)
+    db.table("counting/item_words", wanted=db.names["frequent"], carried=False)
 
 
 def count_negatives(db: Database, options: Options) -> None:

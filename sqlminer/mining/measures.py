@@ -77,6 +77,9 @@ def bind(db: Database, measure: Measure, options: Options) -> None:
         anchored=measure.anchors,
         carried=measure.carried,
         weighted=options.weighted,
+        downward_closed=measure.closed,
+        constrained=options.constrained,
+        chosen_lead=options.constrained and measure.plain,
         weighting=options.weighting or "mean",
         sums_item_weights=options.weighting == "sum",
         longest=float(options.max_size or 2**31),
@@ -133,7 +136,13 @@ def rank_items(db: Database, measure: Measure, commonest: int | None = None) -> 
     return db.table("measures/ranked", commonest=commonest)
 
 
+def score(db: Database, measure: Measure, found: Table) -> Table:
+    if db.names["constrained"]:
+        found = db.view("constraints/wanted", "allowed", found=found)
+    return db.view(measure.score, "scored", found=found)
+
+
 def judge(db: Database, measure: Measure, found: Table) -> Table:
-    """The found itemsets that are frequent."""
-    db.view(measure.score, "scored", found=found)
+    """The found itemsets that are wanted and frequent."""
+    score(db, measure, found)
     return db.table("measures/frequent")

@@ -1,6 +1,7 @@
 """From lines to integers: items, baskets, groups and the count of each item."""
 
 from collections.abc import Iterator
+from functools import partial
 from math import ceil
 
 from sqlminer.db.base import Database
@@ -19,9 +20,13 @@ def prepare(db: Database, options: Options) -> None:
     if db.names["carried"]:
         _weigh_baskets(db, options)
     db.table("prepare/groups")
+    count_items(db)
+    db.bind(repeats=db.row("prepare/repeats").repeats)
+
+
+def count_items(db: Database) -> None:
     db.union("slice_counts", [db.table("prepare/slice_counts") for _ in slices(db)])
     db.table("prepare/item_counts")
-    db.bind(repeats=db.row("prepare/repeats").repeats)
 
 
 def slices(db: Database) -> Iterator[int]:
@@ -40,9 +45,11 @@ def _encode(db: Database, options: Options) -> None:
     lines, text = db.names["lines"], Column("text")
     db.bind(
         code=fragment("prepare/code", text=text),
-        text_of_item=fragment("sources/item_text", item=text),
+        text_of_item=fragment("sources/item_text", item=text, fold_case=options.fold_case),
     )
     db.table("prepare/items")
+    if db.names["grouped"]:
+        _name_groups(db)
     baskets = db.table("prepare/baskets")
     if options.layout == "weblog":
         db.table("weblog/skipped")
@@ -63,6 +70,20 @@ def _encode(db: Database, options: Options) -> None:
     if options.lifespan:
         db.table("temporal/skipped")
     db.drop(lines)
+
+
+def _name_groups(db: Database) -> None:
+    values = {
+        name: Column(f"by{at}", "group_key") for at, name in enumerate(db.names["by_names"], 1)
+    }
+    text = partial(fragment, "prepare/group_text")
+    db.table(
+        "prepare/group_names",
+        texts=tuple(text(prefix="", column=value, missing="\x1e") for value in values.values()),
+        titles=tuple(
+            text(prefix=f"{name} ", column=value, missing="NULL") for name, value in values.items()
+        ),
+    )
 
 
 def _add_ancestors(db: Database) -> None:

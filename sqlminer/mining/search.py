@@ -6,7 +6,7 @@ from sqlminer.db.base import Database
 from sqlminer.db.duck import DuckDB
 from sqlminer.db.templates import Table
 from sqlminer.errors import SqlminerError
-from sqlminer.mining import apriori, measures, top
+from sqlminer.mining import apriori, constraints, measures, top
 from sqlminer.mining.budget import Budget, DoesNotFit
 from sqlminer.mining.measures import Measure
 from sqlminer.options import Options
@@ -28,6 +28,12 @@ class Engine:
 def find_frequent(db: Database, measure: Measure, options: Options) -> Engine:
     """Make `frequent`."""
     measures.set_thresholds(db, measure, options)
+    constraints.name_items(db, options)
+    with constraints.narrowed(db, options):
+        return _search(db, measure, options)
+
+
+def _search(db: Database, measure: Measure, options: Options) -> Engine:
     singles = db.view("measures/singles")
     budget = Budget(db, options.max_itemsets, options.max_size)
     if k := options.top_k:
@@ -45,7 +51,7 @@ def find_frequent(db: Database, measure: Measure, options: Options) -> Engine:
     budget.spend(frequent_singles.rows, 1)
     measures.rank_items(db, measure)
     engine, larger = _run_engine(db, options.engine, budget)
-    if measure.plain:
+    if measure.plain and not options.constrained:
         db.union("frequent", [frequent_singles, *larger])
     else:
         measures.judge(db, measure, db.union("found", [singles, *larger]))

@@ -35,7 +35,7 @@ def _climb(
     levels = []
     for level in apriori.levels(db, budget):
         levels.append(db.view("apriori/found", level=level))
-        db.view(measure.score, "scored")
+        measures.score(db, measure, levels[-1])
         db.table("top/best")
         db.table("top/raise", "thresholds")
         measures.set_limits(db)

@@ -8,12 +8,10 @@ OBJECTS = ("complex_rules", "indirect_rules", "_most_paths", "partial_indirect_r
 
 
 def bind(db: Database, options: Options) -> None:
-    by_most_paths = options.indirect_norm == "max"
     db.bind(
         alpha=options.alpha,
         min_indirect_confidence=options.min_indirect_confidence,
-        by_most_paths=by_most_paths,
-        by_most_paths_in_group=by_most_paths and db.names.get("grouped"),
+        by_most_paths=options.indirect_norm == "max",
     )
 
 

@@ -1,16 +1,16 @@
 """Stores a model: counts in tables whose names start with _, everything else in views."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from math import comb
 
 from sqlminer import __version__
 from sqlminer.db.base import Database
-from sqlminer.db.templates import Column, fragment
+from sqlminer.db.templates import Alias, Column, Table, fragment
 from sqlminer.errors import SqlminerError, log
 from sqlminer.mining import counting
 from sqlminer.options import Options
-from sqlminer.publish import indirect
-from sqlminer.publish.writer import Writer
+from sqlminer.publish import indirect, quality
+from sqlminer.publish.writer import Writer, column_names
 
 FORMAT_VERSION = 1
 
@@ -35,8 +35,24 @@ def write_model(write: Writer, options: Options, about: Mapping[str, str]) -> No
     write("TABLE", "_run", "model/run", format_version=FORMAT_VERSION, version=__version__, **about)
     _write_views(write, options)
     _write_recounts(write, options)
-    # Last, because the view takes the name that the scratch table had.
+    # Last, because these views take names that scratch tables had.
     write("VIEW", "items", "views/items")
+    if options.by:
+        write("VIEW", "groups", "views/groups")
+
+
+def bind_stored(db: Database, objects: Mapping[str, Table], options: Options) -> None:
+    """Bind what steps need in order to read a stored model."""
+    db.names = {"_sides": objects["_itemsets"], "_wider_itemsets": objects["_itemsets"], **objects}
+    db.bind(lifespan=options.lifespan)
+    if options.by:
+        by = list(db.columns(objects["groups"]))[1 : len(db.columns(objects["_group_names"]))]
+        _bind_groups(db, by)
+
+
+def _bind_groups(db: Database, names: Sequence[str]) -> None:
+    columns = (Alias(Column(f"by{at}", "g"), name) for at, name in enumerate(names, 1))
+    db.bind(grouped=True, by=(fragment("views/group_id"), *columns))
 
 
 def _write_counts(write: Writer, options: Options) -> None:
@@ -44,6 +60,19 @@ def _write_counts(write: Writer, options: Options) -> None:
     db.table("model/dictionary")
     count = fragment("measures/least_count", share=Column("cut"), total=Column("baskets"))
     write("TABLE", "_groups", "model/groups", count_of_cut=count)
+    if names := db.names["by_names"]:
+        if taken := [name for name in names if name.lower() in column_names()]:
+            raise SqlminerError(
+                f"--by {taken[0]!r} has the name of a column of the model. Rename it in a SELECT."
+            )
+        fields = (f"by{at}" for at in range(1, len(names) + 1))
+        write(
+            "TABLE",
+            "_group_names",
+            "groups/names",
+            fields=tuple(Alias(Column(f, "group_key"), f) for f in fields),
+        )
+        _bind_groups(db, names)
     write("TABLE", "_items", "model/items")
     write("TABLE", "_item_counts", "model/item_counts")
     write("TABLE", "_skipped", "model/skipped")
@@ -55,6 +84,12 @@ def _write_counts(write: Writer, options: Options) -> None:
         write("TABLE", "_sides", "model/itemsets", counted=sides)
     else:
         db.bind(_sides=db.names["_itemsets"])
+    if wider := db.names.get("wider"):
+        write("TABLE", "_wider_itemsets", "model/itemsets", counted=wider)
+    else:
+        db.bind(_wider_itemsets=db.names["_itemsets"])
+    if options.value:
+        write("TABLE", "_values", "sources/everything", source=db.names["values"])
     if options.max_consequent > 1:
         write("TABLE", "_masks", "counting/masks", antecedents=False)
     if options.hierarchy is not None:
@@ -69,6 +104,10 @@ def _write_views(write: Writer, options: Options) -> None:
     for name in ("itemsets", "all_rules", "rules", "rule_items", "pairs"):
         stored = options.materialize and name in _MATERIALIZED
         write("TABLE" if stored else "VIEW", name, f"views/{name}")
+    write("VIEW", "closed_itemsets", "views/unextended", same_count=True)
+    write("VIEW", "maximal_itemsets", "views/unextended")
+    quality.write_rule_measures(write, options)
+    quality.write_key_rules(write, options)
     indirect.write_views(write, options)
     if options.negative:
         write("VIEW", "negative_rules", "views/negative_rules")
@@ -81,6 +120,11 @@ def _write_recounts(write: Writer, options: Options) -> None:
         write("TABLE", "_periods", "temporal/period_sizes")
         write("TABLE", "_period_counts", "temporal/period_counts")
         write("VIEW", "rule_periods", "views/rule_periods")
+    if options.by:
+        counting.index_items(write.db)
+        write("TABLE", "_item_words", "groups/item_words")
+        write("TABLE", "_shared_rules", "groups/shared_rules", **quality.KEYS)
+        write("VIEW", "rule_groups", "views/rule_groups")
 
 
 def _warn_of_many_rules(db: Database, options: Options) -> None:

@@ -30,6 +30,11 @@ def _input(db: Database, run: Row, options: Options) -> Iterator[str]:
     if skipped := db.rows("sources/everything", source=db.names["_skipped"]):
         reasons = ", ".join(sorted(f"{row.reason} {row.row_count:,}" for row in skipped))
         yield f"Skipped {counted(run.rows_skipped, unit)}: {reasons}."
+    if twins := db.rows("model/case_twins"):
+        yield (
+            f"Some items differ only by case, such as {twins[0].one!r} and {twins[0].other!r} "
+            f"({twins[0].sets:,} in all). --fold-case merges them."
+        )
     if timeless := getattr(run, "baskets_without_time", 0):
         fate = "left out" if options.lifespan else "mined, but in no period"
         yield f"{counted(timeless, 'basket')} without a time: {fate}."
@@ -37,6 +42,9 @@ def _input(db: Database, run: Row, options: Options) -> Iterator[str]:
 
 def _itemsets(db: Database, run: Row, options: Options) -> Iterator[str]:
     threshold = _threshold(run, options)
+    if options.by:
+        groups = counted(db.row("model/count_rows", source=db.names["groups"]).row_count, "group")
+        threshold = f"{threshold} or more, in {groups} (see the view groups)"
     if top := options.top_k:
         threshold += f", chosen for the top {top:,} of two or more items"
     yield f"Found {counted(run.itemsets, 'itemset')} at {threshold}."

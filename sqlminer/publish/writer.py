@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlminer.db.base import Database, Publisher
 from sqlminer.db.statements import Kind
-from sqlminer.db.templates import Table
+from sqlminer.db.templates import Table, Verbatim, parenthesised
 
 
 @cache
@@ -37,6 +37,12 @@ class Writer:
         if not name.startswith("_"):
             comments |= _comments()["columns"] | _comments().get(name, {})
         self.db.bind(**{name: self.publisher.publish(kind, name, step, comments, **bindings)})
+
+    def inline(self, step: str, **bindings: Any) -> Verbatim:
+        """A step as a subquery, for a view to read."""
+        return parenthesised(
+            self.db.render(step, **self.publisher.portable(self.db.names | bindings))
+        )
 
 
 class ScratchPublisher(Publisher):

@@ -8,7 +8,7 @@ from sqlminer.db.templates import Column, fragment
 from sqlminer.errors import SqlminerError, counted, listing, log
 from sqlminer.options import INPUT_OPTIONS, Options
 from sqlminer.publish import indirect
-from sqlminer.sources import layouts, lines
+from sqlminer.sources import baskets, lines
 from sqlminer.sources.reader import reading
 
 
@@ -20,19 +20,19 @@ def suggest(
     options = Options.parse(given)
     several = bool(options.given())
     if not several:
-        items = list(source) if layouts.is_list_of_baskets(source) else [source]
-        several = any(layouts.is_list_of_baskets(item) for item in items)
+        items = list(source) if baskets.is_list(source) else [source]
+        several = any(baskets.is_list(item) for item in items)
         if len(items) == 1 and hasattr(source, "columns"):
             raise SqlminerError("Name the basket and item columns with basket= and item=.")
         source = items if several else [[None if item is None else str(item) for item in items]]
 
     with db.scratch(), reading(db, options) as reader:
         db.bind(group_id=_group_id(db, group))
+        of_model = {"grouped": db.names.get("grouped")}
         with reader.explaining():
             lines.read_lines(reader, source)
-        text = fragment(
-            "sources/item_text", item=Column("item"), fold_case=db.names.get("fold_case")
-        )
+        db.bind(**of_model)
+        text = fragment("sources/item_text", item=Column("item"), fold_case=mined.fold_case)
         db.table("recommend/spellings", text_of_value=text)
         if unknown := db.rows("recommend/unknown"):
             examples = listing(row.text for row in unknown)

@@ -83,6 +83,16 @@ def number(
     return fragment("sources/double", column=value)
 
 
+def number_if_any(
+    db: Database, table: Table, column: Column, type: str, options: Options, separator: str | None
+) -> Fragment | None:
+    """A column as numbers, if it is numeric or a text file's column of nothing else."""
+    value: object = column if type.startswith((*_WHOLE, *_FRACTIONAL)) and type[-1] != "]" else None
+    if separator and (fits := db.row("sources/profile", source=table, column=column)).filled:
+        value = _number(column.name, fits, options, separator)
+    return fragment("sources/double", column=value) if value else None
+
+
 def _number(name: str, fits: Row, options: Options, separator: str) -> Fragment | None:
     if fits.integer:
         return fragment("sources/integer", column=Column(name))

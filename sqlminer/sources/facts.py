@@ -17,7 +17,7 @@ def read_facts(reader: Reader) -> None:
     if options.hierarchy is not None:
         listed = tables.read(reader, "hierarchy", facts=None)
         names = tuple(
-            fragment("hierarchy/name", level=name, column=Column(f"fact{at}"))
+            fragment("sources/attribute", name=name, column=Column(f"fact{at}"))
             for at, name in enumerate(listed.names, 1)
         )
         db.table("hierarchy/paths", names=names)

@@ -1,47 +1,77 @@
 """From a source in any layout to the `lines` table."""
 
 from sqlminer.db import duck
-from sqlminer.db.templates import Struct, Table, fragment
+from sqlminer.db.templates import Column, Struct, Table, fragment
 from sqlminer.errors import QueryError, SqlminerError, listing
-from sqlminer.sources import layouts, times
+from sqlminer.sources import baskets, tabular, times, weblog
+from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import Reader
+
+_LAYOUTS = {
+    "long": tabular.long,
+    "baskets": baskets.baskets,
+    "onehot": tabular.onehot,
+    "wide": tabular.wide,
+    "weblog": weblog.weblog,
+}
 
 
 def read_lines(reader: Reader, source: object) -> Table:
     db, options = reader.db, reader.options
-    name = options.layout or ("baskets" if layouts.is_list_of_baskets(source) else "long")
-    if layouts.is_list_of_baskets(source) and name != "baskets":
-        raise SqlminerError(f"A list of baskets has the layout 'baskets', not {name!r}.")
-    if layouts.is_list_of_baskets(source) and (options.item or options.basket):
-        raise SqlminerError("A list of baskets has no columns for basket= or item= to name.")
-    where = options.where and duck.expression(options.where, "--where")
-    layout = getattr(layouts, name)(reader, source)
-
-    basket: object = layout.keys[0] if layout.keys else fragment("sources/row_number")
-    if len(layout.keys) > 1:
-        key = Struct(tuple((f"k{at}", column) for at, column in enumerate(layout.keys)))
-        present = tuple(fragment("sources/present", column=column) for column in layout.keys)
-        basket = fragment("sources/composite_key", key=key, present=present)
-    db.bind(labelled="label" in layout.roles, timed="moment" in layout.roles)
-    db.bind(basket_weighted="weight" in layout.roles)
-    if "moment" in layout.roles:
-        times.bind_time(reader, layout.counted_time)
-    bindings = layout.roles | {
-        "source": layout.table,
-        "basket": basket,
-        "item": layout.item,
-        "listed": layout.listed,
+    name = options.layout or ("baskets" if baskets.is_list(source) else "long")
+    if baskets.is_list(source) and (name != "baskets" or options.item):
+        raise SqlminerError("A list of baskets has no columns, and no other layout than 'baskets'.")
+    expressions = {
+        option: duck.expression(sql, f"--{option}")
+        for option in ("where", "value")
+        if (sql := getattr(options, option))
     }
-    if where:
+    layout = _LAYOUTS[name](reader, source)
+    for option, sql in expressions.items():
         try:
-            db.relation("sources/condition", source=layout.table, where=where)
+            db.describe("sources/project", source=layout.table, columns=sql)
         except QueryError as error:
             raise SqlminerError(
-                f"--where does not fit the source: {error.reason}\n"
+                f"--{option} does not fit the source: {error.reason}\n"
                 f"The columns are {listing(layout.columns)}."
             ) from error
-    lines = db.table("prepare/lines", where=where, **bindings)
+
+    db.bind(
+        labelled="label" in layout.roles,
+        timed="moment" in layout.roles,
+        basket_weighted="weight" in layout.roles,
+        valued="value" in expressions,
+        grouped=bool(layout.by),
+        by_names=tuple(layout.by),
+    )
+    if "moment" in layout.roles:
+        times.bind_time(reader, layout.counted_time)
+    lines = db.table(
+        "prepare/lines",
+        source=layout.table,
+        basket=_basket(layout),
+        group_key=Struct(
+            tuple((f"by{at}", column) for at, column in enumerate(layout.by.values(), 1))
+        ),
+        item=layout.item,
+        listed=layout.listed,
+        **layout.roles,
+        **expressions,
+    )
     item_type = db.columns(lines)["item"]
     if item_type.endswith("]") or item_type.startswith(("STRUCT", "MAP", "UNION", "BLOB")):
         raise SqlminerError(f"An item must be text, a number or a date, not {item_type}.")
-    return lines
+    if options.fold_case and item_type == "VARCHAR":
+        db.table("prepare/fold_case", "lines")
+        db.drop(lines)
+    return db.names["lines"]  # type: ignore[no-any-return]
+
+
+def _basket(layout: Layout) -> object:
+    keys: list[Column] = list(layout.keys.values())
+    if len(keys) < 2:
+        return keys[0] if keys else fragment("sources/row_number")
+    present = tuple(fragment("sources/present", column=column) for column in keys)
+    return fragment(
+        "sources/composite_key", key=Struct(tuple(layout.keys.items())), present=present
+    )

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sqlminer.db import duck
-from sqlminer.db.duck import DuckDB, Relation
+from sqlminer.db.base import Database
+from sqlminer.db.duck import Relation
 from sqlminer.db.templates import Alias, Column, Table, fragment, table_named
 from sqlminer.errors import QueryError, SqlminerError, did_you_mean, listing
 
@@ -64,7 +65,7 @@ def patterns(paths: tuple[Path, ...]) -> tuple[str, ...]:
     return tuple(glob.escape(str(path.resolve())) for path in paths)
 
 
-def open_typed(db: DuckDB, source: object, files: Files | None) -> Table:
+def open_typed(db: Database, source: object, files: Files | None) -> Table:
     """A Parquet or JSON file, table, query, relation, frame or list, as a view."""
     if files:
         table = db.view(f"sources/{files.format}", "file", files=patterns(files.paths))
@@ -83,7 +84,7 @@ def open_typed(db: DuckDB, source: object, files: Files | None) -> Table:
     return _frame(db, source)
 
 
-def _frame(db: DuckDB, frame: object) -> Table:
+def _frame(db: Database, frame: object) -> Table:
     try:
         return db.register("frame", frame)
     except QueryError as error:
@@ -93,7 +94,7 @@ def _frame(db: DuckDB, frame: object) -> Table:
         ) from error
 
 
-def _table(db: DuckDB, name: str) -> Table:
+def _table(db: Database, name: str) -> Table:
     reason = ""
     for table in filter(None, (table_named(name, db.dialect), Table((name,)))):
         try:
@@ -109,7 +110,7 @@ def _table(db: DuckDB, name: str) -> Table:
     raise SqlminerError(f"There is no file or table {name!r}.{did_you_mean(name, known)} {there}")
 
 
-def _trimmed(db: DuckDB, table: Table) -> Table:
+def _trimmed(db: Database, table: Table) -> Table:
     def cell(name: str, type: str) -> object:
         if type not in ("VARCHAR", "JSON"):
             return Column(name)

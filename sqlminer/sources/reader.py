@@ -12,7 +12,7 @@ from sqlminer.db.base import Database
 from sqlminer.db.templates import Alias, Column, Struct, Table, fragment
 from sqlminer.errors import QueryError, SqlminerError, listing
 from sqlminer.options import Options
-from sqlminer.sources import columns, locate, text
+from sqlminer.sources import columns, locate, text, workbook
 from sqlminer.sources.locate import Files
 from sqlminer.sources.text import Shape, TextFile
 
@@ -25,6 +25,7 @@ class Opened:
     columns: dict[str, str]
     #: Set for a text file.
     separator: str | None = None
+    file: TextFile | None = None
 
 
 @dataclass
@@ -37,9 +38,16 @@ class Reader:
 
     def texts(self, files: Files | None) -> list[TextFile]:
         """The files as text, if that is what they are."""
-        if files is None or files.format != "text":
+        options = self.options
+        if files is None or files.format not in ("text", "workbook"):
             return []
-        texts = [text.open_text(path, self.options.encoding, self.folder) for path in files.paths]
+        named = [*columns.split(options.basket), *filter(None, [options.item])]
+        texts = [
+            text.open_text(path, options.encoding, self.folder)
+            if files.format == "text"
+            else workbook.open_sheet(path, options.sheet, named, self.folder)
+            for path in files.paths
+        ]
         self._texts += texts
         return texts
 
@@ -59,7 +67,7 @@ class Reader:
         first = next(iter(alike))
         parts = [self._delimited(files, shape, first.names) for shape, files in alike.items()]
         table = self.db.union("delimited", parts)
-        return Opened(table, dict.fromkeys(first.names, "VARCHAR"), first.separator)
+        return Opened(table, dict.fromkeys(first.names, "VARCHAR"), first.separator, texts[0])
 
     def read(self, source: Opened, as_text: Sequence[str], typed: Sequence[str]) -> Table:
         """Some columns, stored, with the `typed` ones as the numbers or dates that they spell."""

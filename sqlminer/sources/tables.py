@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlminer.db.templates import Alias, Column, Table, fragment
 from sqlminer.errors import SqlminerError, listing
 from sqlminer.options import flag
-from sqlminer.sources import layouts, text
+from sqlminer.sources import baskets, text
 from sqlminer.sources.reader import Reader
 
 
@@ -30,7 +30,7 @@ def read(reader: Reader, option: str, facts: int | None) -> Listing:
             for item, value in source.items()
         ]
     try:
-        if layouts.is_list_of_baskets(source):
+        if baskets.is_list(source):
             source = _arrow(list(source), facts)
         with reader.explaining():
             opened = reader.open(source, lambda file: _shape(file, facts))
@@ -47,7 +47,14 @@ def read(reader: Reader, option: str, facts: int | None) -> Listing:
                 "listed",
                 source=opened.table,
                 columns=(
-                    Alias(fragment("sources/item_text", item=Column(item)), "item_text"),
+                    Alias(
+                        fragment(
+                            "sources/item_text",
+                            item=Column(item),
+                            fold_case=reader.options.fold_case,
+                        ),
+                        "item_text",
+                    ),
                     *columns,
                 ),
             )

@@ -10,8 +10,8 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -36,6 +36,8 @@ class TextFile:
     #: The file itself, or a copy in UTF-8.
     path: Path
     sample: str
+    #: Set if sqlminer wrote the file itself.
+    separator: str | None = None
 
     def rows(self, separator: str) -> list[tuple[int, list[str]]]:
         """The first rows that are not empty, each with the number of rows above it."""
@@ -72,7 +74,7 @@ def open_text(path: Path, encoding: str | None, folder: Path) -> TextFile:
         if encoding != "utf-8" or not one_ending or _BLANK_LINE.search(start):
             with io.TextIOWrapper(_bytes(path), encoding) as text:
                 path = _copy((b"\n" if line.isspace() else line.encode() for line in text), folder)
-        file = _sampled(name, path)
+        file = sampled(name, path)
     if "\0" in file.sample:
         raise SqlminerError(
             f"{name} has NUL bytes. If it is UTF-16 text, give --encoding utf-16-le."
@@ -90,7 +92,7 @@ def open_leniently(path: Path, encoding: str | None, folder: Path) -> TextFile:
             chunk.replace("\r", "").replace("\0", "\ufffd").replace("\1", "\ufffd").encode()
             for chunk in iter(partial(text.read, 2**20), "")
         )
-        return _sampled(name, _copy(chunks, folder))
+        return sampled(name, _copy(chunks, folder))
 
 
 @contextmanager
@@ -104,9 +106,9 @@ def _opening(path: Path, folder: Path) -> Iterator[tuple[str, Path]]:
         raise SqlminerError(f"Cannot read {name}: {error}.") from error
 
 
-def _sampled(name: str, path: Path) -> TextFile:
+def sampled(name: str, path: Path, separator: str | None = None) -> TextFile:
     with io.TextIOWrapper(_bytes(path), "utf-8-sig") as text:
-        return TextFile(name, path, text.read(_SAMPLE_CHARS))
+        return TextFile(name, path, text.read(_SAMPLE_CHARS), separator)
 
 
 def escaped(character: str) -> str:
@@ -148,8 +150,11 @@ def find_separator(file: TextFile) -> str | None:
     return None if not best[0] else ranked[best == second and ranked[0] == ","]
 
 
-def find_shape(file: TextFile, separator: str | None, named: Sequence[str]) -> Shape:
+def find_shape(
+    file: TextFile, separator: str | None, named: Sequence[str], ragged: bool = False
+) -> Shape:
     """Find the header: the first row with the named columns, or else the first full row."""
+    separator = file.separator or separator
     wanted = {name.strip().casefold() for name in named}
     for candidate in [separator] if separator else _SEPARATORS:
         for above, row in file.rows(candidate):
@@ -160,7 +165,7 @@ def find_shape(file: TextFile, separator: str | None, named: Sequence[str]) -> S
     if not rows:
         raise SqlminerError(f"{file.name} is empty.")
     filled = sorted(sum(map(bool, row)) for _, row in rows)
-    usual = filled[len(filled) // 2]
+    usual = min(filled[-1], 2) if ragged else filled[len(filled) // 2]
     # A title has fewer cells than the rows below it. A header may lack one, over an index.
     above, row = next(
         row for row in rows if sum(map(bool, row[1])) >= max(usual - 1, min(usual, 2))

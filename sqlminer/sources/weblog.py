@@ -5,12 +5,21 @@ from functools import cache
 from pathlib import Path
 
 from sqlminer.db.base import Database
-from sqlminer.db.templates import Fragment, Table, fragment
+from sqlminer.db.templates import Column, Fragment, Table, fragment
 from sqlminer.errors import SqlminerError, listing, log
 from sqlminer.sources import locate, text
+from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import Reader
 
 _W3C_NEEDS = ("date", "time", "c-ip", "cs-method", "sc-status")
+
+
+def weblog(reader: Reader, source: object) -> Layout:
+    visits, page = read_visits(reader, source), Column("page")
+    layout = Layout(visits, ["visit", "page", "time"], {"visit": Column("visit")}, {}, page)
+    if reader.options.lifespan or reader.options.period:
+        layout.roles["moment"] = Column("time")
+    return layout
 
 
 def read_visits(reader: Reader, source: object) -> Table:

@@ -13,6 +13,7 @@ SUITES = {
     "questions": scale.questions,
     "lifespans": measures.lifespans,
     "weights": measures.weights,
+    "groups": measures.groups,
     "launch": measures.launch,
     "logs": web.logs,
     "recommend": web.recommend,

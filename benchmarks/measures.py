@@ -91,3 +91,29 @@ def weights(repeats):
             _beside_plain(
                 con, row, name, options, {"min_count": counts[_itemsets(con) - 1][0]}, repeats
             )
+
+
+def groups(repeats):
+    row = table(
+        "4.5 million rows", "Itemsets", "Plain itemsets", "Seconds", "Plain seconds", "Ratio"
+    )
+    with duckdb.connect(config={"memory_limit": "10GB"}) as con:
+        con.register("generated", data.quest(4_500_000))
+        con.execute("CREATE TABLE lines AS SELECT *, hash(basket) % 450 AS store FROM generated")
+        by_store = {"by": "store", "min_support": 0.01}
+        contestants.ours(con, **by_store)
+        found = _itemsets(con)
+        contestants.ours(con, min_count=20, engine="fpgrowth")
+        query = "SELECT count FROM mining.itemsets ORDER BY count DESC LIMIT 1 OFFSET ?"
+        [(count,)] = con.execute(query, [found]).fetchall()
+        _beside_plain(con, row, "450 stores at 1%", by_store, {"min_count": count}, repeats)
+        plain = {"min_support": 0.001}
+        [(item,)] = con.sql("SELECT item FROM mining.items ORDER BY count DESC LIMIT 1").fetchall()
+        _beside_plain(
+            con,
+            row,
+            "--consequent the commonest item",
+            plain | {"consequent": item},
+            plain,
+            repeats,
+        )

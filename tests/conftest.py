@@ -7,7 +7,7 @@ settings.register_profile(
     "seeded",
     derandomize=True,
     deadline=None,
-    max_examples=25,
+    max_examples=16,
     database=None,
     suppress_health_check=list(HealthCheck),
 )

@@ -164,3 +164,12 @@ def test_a_title_among_baskets_gets_a_message(file):
 )
 def test_the_command_that_would_fit_is_suggested(file, content, advice):
     assert advice in cli("mine", file(content), "--basket", "b", "--item", "i").stderr
+
+
+def test_a_cell_merged_down_its_lines_belongs_to_each(workbook):
+    book = openpyxl.load_workbook(
+        path := workbook(Lines=[[None, "b", "i"], [None, 1, "A"], [None, None, "B"]])
+    )
+    book["Lines"].merge_cells("B2:B3")
+    book.save(path)
+    assert ("A", "B") in itemsets(sqlminer.mine(path, basket="b", item="i", min_count=1))

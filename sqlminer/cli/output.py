@@ -51,13 +51,12 @@ def _print_table(relation: Relation, limit: int, all_columns: bool) -> None:
     else:
         for at in shown:
             numeric = any(isinstance(row[at], int | float) for row in rows)
-            justify = "right" if numeric else "left"
             table.add_column(
                 Text(names[at].removesuffix("_label")),
-                justify=justify,
+                justify="right" if numeric else "left",
                 overflow="fold",
                 no_wrap=numeric,
-            )  # type: ignore[arg-type]
+            )
         for row in rows[:limit]:
             table.add_row(*(_cell(row[at], names[at]) for at in shown))
     Console(width=None if sys.stdout.isatty() else 200).print(table)

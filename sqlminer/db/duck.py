@@ -195,7 +195,8 @@ class DuckDB(Database):
         with self.transaction():
             self.execute("", statements.create("SCHEMA", Table((self.catalog, schema)), None))
             self.drop_ours(schema, replacing)
-            yield SchemaPublisher(self, schema)
+            yield (publisher := SchemaPublisher(self, schema))
+            publisher.comment()
 
     def refuse_to_replace(self, schema: str, names: set[str]) -> None:
         objects = self.objects(schema).items()
@@ -206,6 +207,10 @@ class DuckDB(Database):
                 f"Schema {schema!r} has {listing(taken)}, which sqlminer did not make and will "
                 "not replace. Choose another name."
             )
+
+    def run_quietly(self, sql: str) -> None:
+        """For statements that are no step of the method, and that --show-sql leaves out."""
+        self._run("", sql)
 
     def _run(self, step: str, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
         with translated(step or sql.split()[0]):
@@ -264,6 +269,7 @@ class SchemaPublisher(Publisher):
         stem = Path(db.row("duckdb/database", catalog=db.catalog).path or "").name
         clash = schema.lower() in (db.catalog.lower(), stem.partition(".")[0].lower())
         self.prefix = () if clash else (schema,)
+        self.published: dict[str, tuple[Kind, Table, Mapping[str, str]]] = {}
 
     def publish(
         self, kind: Kind, name: str, step: str, comments: Mapping[str, str], **bindings: Any
@@ -272,12 +278,21 @@ class SchemaPublisher(Publisher):
         if kind == "VIEW":
             bindings = self.portable(db.names | bindings)
         made = db.execute(step, statements.create(kind, table, db.render(step, **bindings)))
-        described = [_comment(kind, table, f"{comments['']} {MARK}", None)]
-        if len(comments) > 1:
-            columns = (column for column in db.columns(table) if column in comments)
-            described += [_comment(kind, table, comments[column], column) for column in columns]
-        db._run(step, ";".join(described))
+        self.published[name] = kind, table, comments
         return Table(table.parts, int(made[0][0]) if made else 0)
+
+    def comment(self) -> None:
+        """Describe, and so mark as ours, all that was published."""
+        described = [
+            _comment(kind, table, f"{comments['']} {MARK}", None)
+            for kind, table, comments in self.published.values()
+        ]
+        for column in self.db.rows("duckdb/columns", catalog=self.db.catalog, schema=self.schema):
+            kind, table, comments = self.published.get(column.table, (None, None, {}))
+            if column.name in comments:
+                described.append(_comment(kind, table, comments[column.name], column.name))
+        if described:
+            self.db.run_quietly(";\n".join(described))
 
     def portable(self, bindings: dict[str, Any]) -> dict[str, Any]:
         return bindings | {

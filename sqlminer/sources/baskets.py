@@ -75,7 +75,7 @@ def _split(reader: Reader, file: TextFile) -> Table:
         width = max((len(row) for _, row in file.rows(separator or " ")), default=1)
         numbered = tuple(f"column{at}" for at in range(1, width + 1))
         shape = text.Shape(separator or ",", int(file.sample.startswith("sep=")), numbered)
-    if not options.basket:
+    if not options.basket and options.header is not False:
         guess.refuse_ids(file, shape)
     hint = "" if options.header else "Without --header, columns are numbered"
     taken = [columns.find(name, shape.names, hint or "The header") for name in wanted]

@@ -4,6 +4,7 @@ import csv
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import Any
 
 from sqlminer.errors import SqlminerError, listing
 from sqlminer.sources import text
@@ -28,7 +29,7 @@ def open_sheet(path: Path, sheet: str | None, named: Sequence[str], folder: Path
             with NamedTemporaryFile(
                 "w", encoding="utf-8", newline="", dir=folder, delete=False
             ) as copy:
-                rows = book.get_sheet_by_name(name).to_python()
+                rows = _rows(book, name, has_merges=path.suffix.lower() != ".ods")
                 csv.writer(copy).writerows(map(_cell, row) for row in rows)
             files[name] = text.sampled(f"{path}, sheet {name!r}", Path(copy.name), ",")
     except (CalamineError, OSError) as error:
@@ -46,6 +47,16 @@ def open_sheet(path: Path, sheet: str | None, named: Sequence[str], folder: Path
             f"{path} has several sheets: {listing(filled)}. Choose one with --sheet."
         )
     return fitting[0] if fitting else next(iter(filled.values()))
+
+
+def _rows(book: Any, name: str, has_merges: bool) -> list[list[object]]:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
+    rows: list[list[object]] = sheet.to_python(skip_empty_area=False)
+    # An order number merged down its lines belongs to each of them.
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
+        for row in rows[top + 1 : bottom + 1]:
+            row[column : column + 1] = rows[top][column : column + 1]
+    return [row[sheet.start[1] :] for row in rows]
 
 
 def _cell(value: object) -> object:

@@ -20,7 +20,7 @@ _NODE_BYTES = 40  # a node, its weight, and at most four places in the hash tabl
 _ROOM_BYTES = _NODE_BYTES + 72  # and a slot and a link
 _FIRST_ROOM = 2**21
 _PIECE_ITEMSETS = 120_000
-_NONE = np.zeros(0, np.int64)
+_NONE: Ints = np.zeros(0, np.int64)
 
 
 def search(db: DuckDB, budget: Budget, anchored: bool) -> list[Table]:

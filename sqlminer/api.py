@@ -1,6 +1,7 @@
 """The functions that Python callers, and the command line, start from."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -35,12 +36,57 @@ def mine(
     out: another DuckDB file to receive the model. With none of the three, it is kept in memory.
     options: those of `sqlminer mine --help`, with `min_support=` for `--min-support`.
     """
-    parsed = Options.parse(options)
+    return _mine(source, con, db, out, into, Options.parse(options), compare=False)
+
+
+def refresh(
+    con: Connection | File, schema: str = "mining", *, source_db: File | None = None
+) -> Model:
+    """Repeat a stored run with its stored options. The view `rule_changes` says what changed.
+
+    source_db: where the source's tables are now, if they are in another file and it has moved.
+    """
+    with load(con, schema, read_only=False) as model:
+        run, options, schema = (
+            model.run.project("source, source_db").fetchall(),
+            model.settings,
+            model.schema,
+        )
+    [(source, stored_db)] = run
+    for given in (source, *options.given().values()):
+        if isinstance(given, str) and re.fullmatch(r"<[\w ]+>", given):
+            raise SqlminerError(
+                f"This model was mined from a {given[1:-1]}, which cannot be read again."
+            )
+    source_db = source_db or stored_db
+    if isinstance(con, str | os.PathLike):
+        db, out = (source_db, con) if source_db else (con, None)
+        return _mine(source, None, db, out, schema, options, compare=True)
+    if source_db:
+        raise SqlminerError(
+            f"This model's source is in {source_db}. Give refresh the model's file."
+        )
+    return _mine(source, con, None, None, schema, options, compare=True)
+
+
+def _mine(
+    source: object,
+    con: Connection | None,
+    db: File | None,
+    out: File | None,
+    into: str,
+    parsed: Options,
+    compare: bool,
+) -> Model:
     _check_name(into)
     with _working(source, con, db, out, parsed) as database:
         database.check_writable()
         database.refuse_to_replace(into, object_names())
-        pipeline.run(database, source, parsed, into)
+        if compare:
+            Model(database, into, owns_connection=False).keep_rules()
+        database.bind(source_db=database.source_file())
+        pipeline.read(database, source, parsed)
+        pipeline.finish(database, source, parsed, into)
     if con is not None and out is not None:
         return Model(DuckDB(connections.connect(out)), into, owns_connection=True)
     return Model(database, into, owns_connection=con is None)

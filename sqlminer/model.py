@@ -1,14 +1,18 @@
 """A stored model, from Python."""
 
 import json
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Self
 
+from sqlminer.db.connections import File
 from sqlminer.db.duck import Connection, DuckDB, Relation, translated
 from sqlminer.db.templates import Table
 from sqlminer.errors import QueryError, SqlminerError, did_you_mean, listing
 from sqlminer.options import INDIRECT_OPTIONS, Options, whole_number
-from sqlminer.publish import indirect, summary
+from sqlminer.publish import export, indirect, notebook, report, summary
 from sqlminer.publish.schema import FORMAT_VERSION, bind_stored
 from sqlminer.publish.shortlist import shortlist
 from sqlminer.publish.writer import ScratchPublisher, Writer, object_names
@@ -136,6 +140,9 @@ class Model:
                 db.rows("duckdb/set_options", options=json.dumps(options.given()))
             self._tuned, self._overrides = {}, {}
         else:
+            db.prefix = (
+                f"sqlminer_{secrets.token_hex(4)}"  # these outlive the call, beside other runs'
+            )
             indirect.write_views(Writer(db, ScratchPublisher(db)), options)
             self._tuned = tuned
             self._overrides = {
@@ -143,6 +150,22 @@ class Model:
             }
         db.drop(*(table for table in stale if table not in self._overrides.values()))
         return self
+
+    def export(self, to: File, format: str = "parquet", views: Sequence[str] = ()) -> list[Path]:
+        """Write views, without their list columns, as parquet, csv or xlsx files in a folder."""
+        chosen = views or [name for name in export.VIEWS if name in self.views]
+        rows = {name: self.view(name) for name in (*chosen, "run")}
+        with self._db.transaction():  # one run's rows, even during a refresh
+            return export.write(self._db, rows, self._run().run_id, self.schema, format, Path(to))
+
+    def report(self, to: File) -> Path:
+        """Write a page to look at, which works offline."""
+        return report.write(self._bound(), self.settings, self.summary(), Path(to))
+
+    def keep_rules(self) -> None:
+        """Copy the rules to scratch, for the run that replaces this model to compare with."""
+        db = self._bound()
+        db.names = {"previous_rules": db.table("model/previous_rules")}
 
     def close(self) -> None:
         """Close the connection, if sqlminer opened it."""
@@ -166,6 +189,10 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<sqlminer.Model {self.schema!r}>"
+
+    def _repr_html_(self) -> str:
+        rows, note = self.shortlist()
+        return notebook.html(f"{self.summary()}\n{note}", rows)
 
     def _locate(self, schema: str) -> str:
         known = {}

@@ -3,24 +3,18 @@
 import json
 import os
 from collections.abc import Mapping
+from dataclasses import fields
+from pathlib import Path
 
 from sqlminer.db.base import Database
 from sqlminer.errors import log
 from sqlminer.mining import counting, measures, prepare
 from sqlminer.mining.search import find_frequent
-from sqlminer.options import Options
+from sqlminer.options import Options, spec
 from sqlminer.publish import schema
 from sqlminer.publish.writer import Writer, object_names
-from sqlminer.sources import facts, lines
+from sqlminer.sources import facts, lines, locate
 from sqlminer.sources.reader import reading
-
-
-def run(db: Database, source: object, options: Options, into: str) -> None:
-    read(db, source, options)
-    about = search(db, source, options)
-    log.info("Storing the model")
-    with db.publishing(into, object_names()) as publisher:
-        schema.write_model(Writer(db, publisher), options, about)
 
 
 def read(db: Database, source: object, options: Options) -> None:
@@ -30,6 +24,13 @@ def read(db: Database, source: object, options: Options) -> None:
         facts.read_facts(reader)
         with reader.explaining():
             lines.read_lines(reader, source)
+
+
+def finish(db: Database, source: object, options: Options, into: str) -> None:
+    about = search(db, source, options)
+    log.info("Storing the model")
+    with db.publishing(into, object_names()) as publisher:
+        schema.write_model(Writer(db, publisher), options, about)
 
 
 def search(db: Database, source: object, options: Options) -> dict[str, str]:
@@ -45,21 +46,26 @@ def search(db: Database, source: object, options: Options) -> dict[str, str]:
         counting.add_up_values(db, options)
     if options.negative:
         counting.count_negatives(db, options)
-    given = {name: _storable(value) for name, value in options.given().items()}
+
+    given = {name: value for name, value in options.given().items() if name != "show_sql"}
+    for option in fields(options):
+        if spec(option).kind == "SOURCE" and option.name in given:
+            given[option.name] = _repeatable(db, given[option.name], rows=True)
     return {
-        "source_text": _described(source),
-        "options": json.dumps(given, default=_described),
+        "source_text": str(_repeatable(db, source, rows=False)),
+        "options": json.dumps(given, default=str),
         "engine": engine.name,
         "engine_reason": engine.reason,
     }
 
 
-def _storable(value: object) -> object:
-    return (
-        {str(key): inner for key, inner in value.items()} if isinstance(value, Mapping) else value
-    )
-
-
-def _described(source: object) -> str:
-    named = isinstance(source, str | os.PathLike)
-    return str(source) if named else f"<{type(source).__name__}>"
+def _repeatable(db: Database, source: object, rows: bool) -> object:
+    """A source as a later run can find it again, from any folder; or `<its type>` if none can."""
+    if isinstance(source, str | os.PathLike) and source != "-":
+        is_file = db.live and locate.files_in(source)
+        return str(Path(source).expanduser().absolute() if is_file else source)
+    if rows and isinstance(source, Mapping):
+        return {str(item): fact for item, fact in source.items()}
+    if rows and isinstance(source, list | tuple):
+        return source
+    return "<standard input>" if isinstance(source, str) else f"<{type(source).__name__}>"

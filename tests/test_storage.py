@@ -11,7 +11,8 @@ from helpers import baskets, itemsets, rules
 
 import sqlminer
 from sqlminer import SqlminerError
-from sqlminer.db.duck import DuckDB, SchemaPublisher
+from sqlminer.db.duck import DuckDB
+from sqlminer.db.duck_publisher import SchemaPublisher
 from sqlminer.db.templates import Table
 
 FIRST, SECOND = baskets("2*AB A"), baskets("3*XYZ")

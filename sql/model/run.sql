@@ -6,6 +6,7 @@ SELECT
   CAST(uuid() AS VARCHAR) AS run_id,
   make_timestamp(epoch_us(current_timestamp)) AS created_at,
   $source_text AS source,
+  CAST($source_db AS VARCHAR) AS source_db,
   $options AS options,
   $engine AS engine,
   $engine_reason AS engine_reason,

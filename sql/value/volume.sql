@@ -1,3 +1,4 @@
 -- Reads: frequent.
--- Makes: how many values must be added up.
-SELECT coalesce(sum(count * len(item_ids)), 0) AS cells FROM $frequent WHERE len(item_ids) > 1
+-- Makes: how many values must be added up, if that is too many.
+SELECT sum(count * len(item_ids)) AS example FROM $frequent WHERE len(item_ids) > 1
+HAVING sum(count * len(item_ids)) > $most

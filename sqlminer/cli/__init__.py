@@ -3,7 +3,7 @@
 import rich_click as click
 
 from sqlminer import __version__
-from sqlminer.cli import mine, recommend, show
+from sqlminer.cli import deliver, jobs, mine, recommend, show
 from sqlminer.cli.common import Commands
 
 
@@ -18,12 +18,7 @@ def main() -> None:
     """
 
 
-for command in (
-    mine.mine,
-    show.show,
-    recommend.sessions,
-    recommend.recommend,
-    recommend.tune,
-    recommend.evaluate,
-):
-    main.add_command(command)
+for module in (mine, show, recommend, jobs, deliver):
+    for command in vars(module).values():
+        if isinstance(command, click.Command):
+            main.add_command(command)

@@ -19,12 +19,18 @@ from sqlminer.errors import SqlminerError, listing
 # Scratch names differ from any user's, and stay the same within a process so that rendered
 # statements can be reused.
 _SCRATCH = f"sqlminer_{secrets.token_hex(3)}"
+#: Ends the comment of every object that sqlminer made, and may therefore replace.
+MARK = "(sqlminer)"
 
 
 class Database(ABC):
     """Runs steps. What a step makes is bound, for later steps, under the name of its file."""
 
     dialect: DialectType
+    #: False while writing a script: there are no rows to plan by, so every level is written out.
+    live = True
+    pretty = False
+    prefix = _SCRATCH
 
     def __init__(self) -> None:
         self.show_sql = False
@@ -74,7 +80,9 @@ class Database(ABC):
                 self._discard(self._scratch.pop(table), table)
 
     def render(self, step: str, /, **bindings: Any) -> str:
-        return templates.render(step, self.names | bindings, self.dialect, self.show_sql)
+        return templates.render(
+            step, self.names | bindings, self.dialect, self.show_sql or self.pretty
+        )
 
     def execute(self, step: str, statement: Statement) -> list[tuple[Any, ...]]:
         return self.run(step, statement.sql(self.dialect, copy=False))[1]
@@ -117,7 +125,7 @@ class Database(ABC):
 
     def _reserve(self, kind: Kind, name: str) -> Table:
         self._made[name] += 1
-        table = Table((f"{_SCRATCH}_{name}_{self._made[name]}",))
+        table = Table((f"{self.prefix}_{name}_{self._made[name]}",))
         self._scratch[table] = kind
         return table
 

@@ -17,9 +17,11 @@ File = str | os.PathLike[str]
 
 
 def checked(con: object) -> Connection:
-    if not isinstance(con, Connection):
+    """The connection itself, also from behind a wrapper that forwards to it, as dbt's does."""
+    inner = getattr(getattr(con, "sql", None), "__self__", con)
+    if not isinstance(inner, Connection):
         raise SqlminerError(f"con must be a DuckDB connection, not a {type(con).__name__}.")
-    return con
+    return inner
 
 
 def connect(file: File | None, *, read_only: bool = False, create: bool = True) -> Connection:

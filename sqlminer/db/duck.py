@@ -1,17 +1,18 @@
 """DuckDB as the database: scratch in TEMP tables, the model in one transaction."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from functools import lru_cache
 from math import ceil
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
-from sqlminer.db import statements, templates
-from sqlminer.db.base import Database, Publisher
+from sqlminer.db import statements
+from sqlminer.db.base import MARK, Database, Publisher
+from sqlminer.db.duck_publisher import SchemaPublisher
+from sqlminer.db.memory import roundest
 from sqlminer.db.statements import Kind
 from sqlminer.db.templates import Column, Table, Verbatim
 from sqlminer.errors import QueryError, SqlminerError, listing
@@ -19,12 +20,8 @@ from sqlminer.errors import QueryError, SqlminerError, listing
 Connection = duckdb.DuckDBPyConnection
 Relation = duckdb.DuckDBPyRelation
 
-#: Ends the comment of every object that sqlminer made, and may therefore replace.
-MARK = "(sqlminer)"
-
 # Measured peak of a window and a list aggregate over one row, with room for the rest of the run.
 _BYTES_PER_SLICED_ROW = 200
-_UNITS = {"bytes": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "TiB": 2**40, "PiB": 2**50}
 
 
 @contextmanager
@@ -107,7 +104,7 @@ class DuckDB(Database):
     @property
     def memory(self) -> int:
         """The memory limit in bytes."""
-        return _roundest(self.row("duckdb/session").memory_limit)
+        return roundest(self.row("duckdb/session").memory_limit)
 
     def slices(self, rows: int) -> int:
         # A million rows a thread keep the joins in the processor's cache.
@@ -176,10 +173,20 @@ class DuckDB(Database):
                 self.con.rollback()
             raise
 
+    def place(self, *names: str) -> Table:
+        """A schema, or an object in one, in the database that holds the model."""
+        return Table((self.catalog, *names))
+
     def objects(self, schema: str) -> dict[str, tuple[Kind, bool]]:
         """The tables and views in a schema: their kind, and whether sqlminer made them."""
         rows = self.rows("duckdb/objects", catalog=self.catalog, schema=schema)
         return {row.name: (row.kind, (row.comment or "").endswith(MARK)) for row in rows}
+
+    def source_file(self) -> str | None:
+        """The file of the database in which names resolve, if the model goes elsewhere."""
+        here = self.row("duckdb/session").catalog
+        path = here != self.catalog and self.row("duckdb/database", catalog=here).path
+        return str(Path(path).absolute()) if path else None
 
     def check_writable(self, advice: str = "Store the result in another with out=.") -> None:
         if self.row("duckdb/database", catalog=self.catalog).readonly:
@@ -188,12 +195,19 @@ class DuckDB(Database):
     def drop_ours(self, schema: str, names: Collection[str]) -> None:
         for name, (kind, ours) in self.objects(schema).items():
             if ours and name.lower() in names:
-                self.execute("", statements.drop(kind, Table((self.catalog, schema, name))))
+                self.execute("", statements.drop(kind, self.place(schema, name)))
+
+    def drop_model(self, schema: str, names: Collection[str]) -> None:
+        """Drop our objects, and their schema if nothing else is in it."""
+        with self.transaction():
+            self.drop_ours(schema, names)
+            if not self.rows("duckdb/contents", catalog=self.catalog, schema=schema):
+                self.execute("", statements.drop("SCHEMA", self.place(schema)))
 
     @contextmanager
     def publishing(self, schema: str, replacing: Collection[str]) -> Iterator[Publisher]:
         with self.transaction():
-            self.execute("", statements.create("SCHEMA", Table((self.catalog, schema)), None))
+            self.execute("", statements.create("SCHEMA", self.place(schema), None))
             self.drop_ours(schema, replacing)
             yield (publisher := SchemaPublisher(self, schema))
             publisher.comment()
@@ -241,88 +255,7 @@ class DuckDB(Database):
                 self._set(name, old)
                 return
             # DuckDB shows this limit cut to one decimal, so setting what it showed would lower it.
-            self._set(name, f"{_roundest(old)} bytes")
+            self._set(name, f"{roundest(old)} bytes")
             self._run("", "RESET memory_limit")
             if self._setting(name) != old:  # it was not the default
-                self._set(name, f"{_roundest(old)} bytes")
-
-
-def _roundest(shown: str) -> int:
-    """The roundest number of bytes that DuckDB would show like this: 4 GB for '3.7 GiB'."""
-    amount, _, unit = shown.partition(" ")
-    if unit not in _UNITS:
-        return 2**62
-    least = ceil(float(amount) * _UNITS[unit])
-    if amount.endswith((".0", ".5")):
-        return least
-    steps: list[int] = [10**zeros for zeros in range(18, -1, -1)]
-    rounded_up = (-(-least // step) * step for step in steps)
-    return next(size for size in rounded_up if size < least + _UNITS[unit] / 10)
-
-
-class SchemaPublisher(Publisher):
-    def __init__(self, db: DuckDB, schema: str) -> None:
-        self.db = db
-        self.schema = schema
-        # Views name no catalog, so that they survive a renamed or attached file. A schema named
-        # like its file cannot be named either; its views find their neighbours without it.
-        stem = Path(db.row("duckdb/database", catalog=db.catalog).path or "").name
-        clash = schema.lower() in (db.catalog.lower(), stem.partition(".")[0].lower())
-        self.prefix = () if clash else (schema,)
-        self.published: dict[str, tuple[Kind, Table, Mapping[str, str]]] = {}
-
-    def publish(
-        self, kind: Kind, name: str, step: str, comments: Mapping[str, str], **bindings: Any
-    ) -> Table:
-        db, table = self.db, Table((self.db.catalog, self.schema, name))
-        if kind == "VIEW":
-            bindings = self.portable(db.names | bindings)
-        made = db.execute(step, statements.create(kind, table, db.render(step, **bindings)))
-        self.published[name] = kind, table, comments
-        return Table(table.parts, int(made[0][0]) if made else 0)
-
-    def comment(self) -> None:
-        """Describe, and so mark as ours, all that was published."""
-        described = [
-            _comment(kind, table, f"{comments['']} {MARK}", None)
-            for kind, table, comments in self.published.values()
-        ]
-        for column in self.db.rows("duckdb/columns", catalog=self.db.catalog, schema=self.schema):
-            kind, table, comments = self.published.get(column.table, (None, None, {}))
-            if column.name in comments:
-                described.append(_comment(kind, table, comments[column.name], column.name))
-        if described:
-            self.db.run_quietly(";\n".join(described))
-
-    def portable(self, bindings: dict[str, Any]) -> dict[str, Any]:
-        return bindings | {
-            name: Table((*self.prefix, value.parts[-1]))
-            for name, value in bindings.items()
-            if isinstance(value, Table) and value.parts[:-1] == (self.db.catalog, self.schema)
-        }
-
-
-@lru_cache(maxsize=2048)
-def _comment(kind: Kind, table: Table, text: str, column: str | None) -> str:
-    return statements.comment(kind, table, text, column).sql("duckdb", copy=False)
-
-
-def expression(text: str, option: str) -> Verbatim:
-    """The user's own SQL expression, once DuckDB agrees that it is exactly one."""
-    try:
-        duckdb.SQLExpression(text + "\n")
-    except duckdb.Error as error:
-        raise SqlminerError(f"{option} is not an SQL expression: {text}\n{error}") from error
-    return templates.parenthesised(text)
-
-
-def query(text: str) -> Verbatim:
-    """The user's own query, once DuckDB agrees that it is exactly one SELECT."""
-    try:
-        parsed = duckdb.extract_statements(text)
-    except duckdb.Error as error:
-        raise SqlminerError(f"The source is not a valid query.\n{error}") from error
-    if len(parsed) != 1 or parsed[0].type != duckdb.StatementType.SELECT:
-        raise SqlminerError("The source must be a single SELECT.")
-    ends = [at for at, _ in duckdb.tokenize(text) if text.encode()[at : at + 1] == b";"]
-    return templates.parenthesised(text.encode()[: min(ends, default=None)].decode())
+                self._set(name, f"{roundest(old)} bytes")

@@ -35,16 +35,16 @@ def levels(db: Database, budget: Budget, patience: int | None = None) -> Iterato
     else:
         level = pairs.count(budget.room + 1)
     spent: list[Table] = []
-    budget.spend(level.rows, 2)
+    budget.spend(level, 2)
     for size in count(3):
         yield level
         if size - 1 == budget.max_size:
             break
         db.bind(anchoring=anchors and size == 3)
         growing = db.table("apriori/growing")
-        if not growing.rows:
+        if db.live and not growing.rows:
             break
-        candidates = _look_ahead(db, budget, size, patience)
+        candidates = _look_ahead(db, budget, size, patience) if db.live else 1
         words = pairs.words() if size == 3 else [db.table("apriori/words")]
         db.drop(*spent)
         spent = [db.union("words", words), *words, growing]
@@ -59,7 +59,7 @@ class _Pairs:
         self.db = db
         #: The candidates of those slices that there is room to keep between the passes.
         self.stored: dict[int, Table] = {}
-        db.bind(many_items=db.names["ranked"].rows ** 2 >= 2**31)
+        db.bind(many_items=not db.live or db.names["ranked"].rows ** 2 >= 2**31)
 
     def count(self, room: int | None) -> Table:
         db, parts, volume = self.db, [], 0
@@ -121,6 +121,6 @@ def _count(db: Database, budget: Budget, size: int, candidates: float) -> Iterat
             last_batch=last,
         )
         part = db.table("apriori/count", room=budget.room + 1)
-        budget.spend(part.rows, size)
+        budget.spend(part, size)
         yield part
         first = last + 1

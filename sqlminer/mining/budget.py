@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import comb
 
 from sqlminer.db.base import Database
+from sqlminer.db.templates import Table, fragment
 from sqlminer.errors import SqlminerError, counted, listing
 
 # Fewer items than this, in the same baskets, do not explain an explosion.
@@ -23,15 +24,26 @@ class Budget:
     #: Whether all subsets of items that always go together are sure to be found.
     foresees: bool = True
     spent: int = 0
+    tables: tuple[Table, ...] = ()
 
     @property
     def room(self) -> int:
         return self.limit - self.spent
 
-    def spend(self, itemsets: int, size: int) -> None:
-        self.spent += itemsets
-        if self.room < 0:
-            raise self.refusal(f"it got there among itemsets of {counted(size, 'item')}")
+    def spend(self, itemsets: Table, size: int | None) -> None:
+        """Count a level's itemsets or, without a size, a whole result."""
+        self.spent += itemsets.rows
+        self.tables += (itemsets,)
+        if self.room < 0 or not self.db.live:
+            refusal = (
+                self.refusal(f"it got there among itemsets of {counted(size, 'item')}")
+                if size
+                else self.refusal("that many come with the top ones", "Lower --top")
+            )
+            if self.db.live:
+                raise refusal
+            counts = tuple(fragment("script/rows_of", source=table) for table in self.tables)
+            self.db.check("script/over_budget", str(refusal), counts=counts, most=self.limit)
 
     def affords_subsets(self, items: int, beside: int) -> bool:
         """Whether there is room for every set of two or more `items`, added to `beside` others."""
@@ -61,7 +73,7 @@ class Budget:
         remedy: str = "Raise --min-support or --min-count",
         group_id: int | None = None,
     ) -> SqlminerError:
-        if self.db.names.get("grouped"):
+        if self.db.names.get("grouped") and self.db.live:
             group = self.db.row("measures/group_title", group_id=group_id)
             named = f"{group.title} ({counted(group.baskets, 'basket')})"
             cause = (

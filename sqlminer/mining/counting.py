@@ -2,7 +2,7 @@
 
 from sqlminer.db.base import Database
 from sqlminer.db.templates import Table
-from sqlminer.errors import SqlminerError, counted, log
+from sqlminer.errors import log
 from sqlminer.mining.measures import Measure
 from sqlminer.options import Options
 
@@ -47,11 +47,12 @@ def _widen(db: Database, measure: Measure) -> Table:
 
 
 def add_up_values(db: Database, options: Options) -> None:
-    if (cells := db.row("value/volume").cells) > 100 * options.max_itemsets:
-        raise SqlminerError(
-            f"--value would add up {cells:,} values, over 100 times --max-itemsets. "
-            "Raise the support, lower --max-size, or raise --max-itemsets."
-        )
+    db.check(
+        "value/volume",
+        "--value would add up {examples} values, over 100 times --max-itemsets. "
+        "Raise the support, lower --max-size, or raise --max-itemsets.",
+        most=100.0 * options.max_itemsets,
+    )
     log.info("Adding up values")
     match(db, db.view("value/wanted"), db.view("value/cells"))
     db.table("value/values")
@@ -65,13 +66,13 @@ def index_items(db: Database) -> None:
 
 def count_negatives(db: Database, options: Options) -> None:
     """Count every frequent itemset with every frequent item outside it."""
-    candidates = db.row("negative/volume").candidates
-    if candidates > 2 * options.max_itemsets:
-        raise SqlminerError(
-            f"--negative would test {candidates:,} pairs of an itemset and an item, over twice "
-            "--max-itemsets. Raise the support, lower --max-size, or raise --max-itemsets."
-        )
-    log.info("Counting %s for negative rules", counted(candidates, "candidate"))
+    db.check(
+        "negative/volume",
+        "--negative would test {examples} pairs of an itemset and an item, over twice "
+        "--max-itemsets. Raise the support, lower --max-size, or raise --max-itemsets.",
+        most=2.0 * options.max_itemsets,
+    )
+    log.info("Counting for negative rules")
     match(db, db.names["frequent"], db.view("counting/one_cell"))
     db.table("counting/matches")
     least = options.min_chi_square

@@ -21,7 +21,7 @@ def prepare(db: Database, options: Options) -> None:
         _weigh_baskets(db, options)
     db.table("prepare/groups")
     count_items(db)
-    db.bind(repeats=db.row("prepare/repeats").repeats)
+    db.bind(repeats=not db.live or db.row("prepare/repeats").repeats)
 
 
 def count_items(db: Database) -> None:

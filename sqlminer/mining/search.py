@@ -40,15 +40,11 @@ def _search(db: Database, measure: Measure, options: Options) -> Engine:
         levels = top.find_threshold(db, measure, options, k)
         # Under other measures, an itemset that occurs once may reach the threshold found.
         if measure.plain and options.engine != "fpgrowth":
-            frequent = measures.judge(db, measure, db.union("found", [singles, *levels]))
-            if frequent.rows > budget.limit:
-                raise budget.refusal(
-                    f"the top {k:,} come with {frequent.rows:,} in all", "Lower --top"
-                )
+            budget.spend(measures.judge(db, measure, db.union("found", [singles, *levels])), None)
             return Engine("sql", "it finds the top itemsets level by level")
 
     frequent_singles = measures.judge(db, measure, singles)
-    budget.spend(frequent_singles.rows, 1)
+    budget.spend(frequent_singles, 1)
     measures.rank_items(db, measure)
     engine, larger = _run_engine(db, options.engine, budget)
     if measure.plain and not options.constrained:
@@ -102,6 +98,6 @@ def _fpgrowth(db: DuckDB, budget: Budget) -> list[Table]:
     pairs = _sql(db, replace(budget, max_size=min(budget.max_size or 2, 2)))
     if budget.max_size in (1, 2):
         return pairs
-    budget.spend(db.names["reaching"].rows, 2)
+    budget.spend(db.names["reaching"], 2)
     db.table("apriori/growing", anchoring=True)
     return [*pairs, *engine.search(db, budget, anchored=True)]

@@ -17,7 +17,7 @@ def find_threshold(db: Database, measure: Measure, options: Options, top: int) -
     db.table("top/start", "thresholds")
     # The pairs of the commonest items, about 4 K of them, give a first threshold cheaply.
     commonest = ceil(sqrt(8 * top)) + 1
-    if db.names["item_counts"].rows > commonest:
+    if not db.live or db.names["item_counts"].rows > commonest:
         _climb(db, measure, options, 2, commonest)
     levels = _climb(db, measure, options, options.max_size, None)
     db.table("top/settle", "thresholds", given=given)

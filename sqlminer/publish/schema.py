@@ -29,12 +29,20 @@ def write_model(write: Writer, options: Options, about: Mapping[str, str]) -> No
         min_interest=options.min_interest or 0.0,
         scores_support=db.names["plain"] or options.lifespan,
         wide_consequents=options.max_consequent > 1,
+        source_db=db.names.get("source_db"),
         rates=fragment("views/rates"),
     )
     _write_counts(write, options)
     write("TABLE", "_run", "model/run", format_version=FORMAT_VERSION, version=__version__, **about)
     _write_views(write, options)
     _write_recounts(write, options)
+    if previous := db.names.get("previous_rules"):
+        write("TABLE", "_previous_rules", "sources/everything", source=previous)
+        either = tuple(
+            Alias(fragment("views/either", now=Column(name, "r"), before=Column(name, "p")), name)
+            for name in db.names["by_names"]
+        )
+        write("VIEW", "rule_changes", "views/rule_changes", either_group=either)
     # Last, because these views take names that scratch tables had.
     write("VIEW", "items", "views/items")
     if options.by:
@@ -47,6 +55,7 @@ def bind_stored(db: Database, objects: Mapping[str, Table], options: Options) ->
     db.bind(lifespan=options.lifespan)
     if options.by:
         by = list(db.columns(objects["groups"]))[1 : len(db.columns(objects["_group_names"]))]
+        db.bind(by_columns=tuple(map(Column, by)))
         _bind_groups(db, by)
 
 

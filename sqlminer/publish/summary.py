@@ -73,6 +73,12 @@ def _rules(db: Database, run: Row, options: Options) -> Iterator[str]:
     rules = db.row("model/count_rows", source=db.names["rules"]).row_count
     lift = f" and lift {options.min_lift:g}" if options.min_lift else ""
     yield f"{counted(rules, 'rule')} at confidence {options.min_confidence:g}{lift}."
+    if "rule_changes" in db.names:
+        changes = {row.change: row.rules for row in db.rows("model/changes")}
+        listed = ", ".join(
+            f"{changes.get(kind, 0):,} {kind}" for kind in ("new", "gone", "changed")
+        )
+        yield f"Since the run before: {listed}; see the view rule_changes."
     if options.negative:
         negative = db.row("model/count_rows", source=db.names["negative_rules"]).row_count
         yield f"{counted(negative, 'negative rule')}, in the view negative_rules."

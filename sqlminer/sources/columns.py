@@ -148,22 +148,7 @@ def _time_reading(
     db: Database, table: Table, names: Sequence[str], options: Options, what: str
 ) -> Callable[[object], Fragment]:
     """The one way to read these text columns as times. Never guesses day-first or month-first."""
-    given, zone = options.date_format, options.time_zone or "UTC"
-
-    def reading(order: str, column: object) -> Fragment:
-        if order not in _ORDERS:
-            zoned = "%z" in order.lower()
-            return fragment(
-                "sources/formatted_time", column=column, format=order, zoned=zoned, time_zone=zone
-            )
-        return fragment(
-            "sources/time",
-            column=column,
-            formats=tuple(map("".join, product(_ORDERS[order] + _PLAIN_DATES, _CLOCKS))),
-            year_first=tuple("%Y %m %d" + clock for clock in _CLOCKS),
-            time_zone=zone,
-        )
-
+    given, reading = options.date_format, partial(time_in_order, options)
     a, b = (given or order for order in _ORDERS)
     cells = tuple(fragment("sources/text", column=Column(name)) for name in names)
     readings = {"a": reading(a, Column("cell")), "b": reading(b, Column("cell"))}
@@ -181,3 +166,20 @@ def _time_reading(
             + f": {examples}. Correct them, or give --date-format, as in '%d/%m/%Y %H:%M'."
         )
     return partial(reading, a if fits.a_fails is None else b)
+
+
+def time_in_order(options: Options, order: str, column: object) -> Fragment:
+    """Text as a time: day-first, month-first, or by a format."""
+    zone = options.time_zone or "UTC"
+    if order not in _ORDERS:
+        zoned = "%z" in order.lower()
+        return fragment(
+            "sources/formatted_time", column=column, format=order, zoned=zoned, time_zone=zone
+        )
+    return fragment(
+        "sources/time",
+        column=column,
+        formats=tuple(map("".join, product(_ORDERS[order] + _PLAIN_DATES, _CLOCKS))),
+        year_first=tuple("%Y %m %d" + clock for clock in _CLOCKS),
+        time_zone=zone,
+    )

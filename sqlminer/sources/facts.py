@@ -2,18 +2,29 @@
 
 import sys
 
+from sqlminer.db.base import Database
 from sqlminer.db.templates import Column, fragment
 from sqlminer.options import HEAVIEST, flag
 from sqlminer.sources import columns, tables
 from sqlminer.sources.reader import Reader
 
+#: What each option's numbers must be, in words and as bounds.
+NUMBERS = {
+    "item_weights": ("finite numbers of at least 0", 0.0, HEAVIEST),
+    "item_supports": ("above 0 and at most 1", sys.float_info.min, 1.0),
+}
+
 
 def read_facts(reader: Reader) -> None:
     db, options = reader.db, reader.options
-    if options.item_weights is not None:
-        _numbers(reader, "item_weights", "finite numbers of at least 0", 0.0, HEAVIEST)
-    if options.item_supports is not None:
-        _numbers(reader, "item_supports", "above 0 and at most 1", sys.float_info.min, 1.0)
+    for option in NUMBERS:
+        if getattr(options, option) is not None:
+            listed = tables.read(reader, option, facts=1)
+            type, name = listed.types[0], flag(option)
+            number = columns.number(
+                db, listed.table, "fact1", type, options, listed.separator, name
+            )
+            store_numbers(db, option, number)
     if options.hierarchy is not None:
         listed = tables.read(reader, "hierarchy", facts=None)
         names = tuple(
@@ -23,12 +34,8 @@ def read_facts(reader: Reader) -> None:
         db.table("hierarchy/paths", names=names)
 
 
-def _numbers(reader: Reader, option: str, allowed: str, least: float, most: float) -> None:
-    db, name = reader.db, flag(option)
-    listed = tables.read(reader, option, facts=1)
-    number = columns.number(
-        db, listed.table, "fact1", listed.types[0], reader.options, listed.separator, name
-    )
+def store_numbers(db: Database, option: str, number: object) -> None:
+    name, (allowed, least, most) = flag(option), NUMBERS[option]
     numbers = db.table("weighted/listed", f"listed_{option}", number=number)
     problem = f"{name} must be {allowed}. See {{examples}}."
     db.check("weighted/out_of_range", problem, numbers=numbers, least=least, most=most)

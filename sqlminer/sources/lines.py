@@ -1,8 +1,10 @@
 """From a source in any layout to the `lines` table."""
 
-from sqlminer.db import duck
-from sqlminer.db.templates import Column, Struct, Table, fragment
+from sqlminer.db import user_sql
+from sqlminer.db.base import Database
+from sqlminer.db.templates import Column, Struct, Table, Verbatim, fragment
 from sqlminer.errors import QueryError, SqlminerError, listing
+from sqlminer.options import Options
 from sqlminer.sources import baskets, tabular, times, weblog
 from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import Reader
@@ -21,11 +23,7 @@ def read_lines(reader: Reader, source: object) -> Table:
     name = options.layout or ("baskets" if baskets.is_list(source) else "long")
     if baskets.is_list(source) and (name != "baskets" or options.item):
         raise SqlminerError("A list of baskets has no columns, and no other layout than 'baskets'.")
-    expressions = {
-        option: duck.expression(sql, f"--{option}")
-        for option in ("where", "value")
-        if (sql := getattr(options, option))
-    }
+    expressions = user_expressions(options)
     layout = _LAYOUTS[name](reader, source)
     for option, sql in expressions.items():
         try:
@@ -36,6 +34,24 @@ def read_lines(reader: Reader, source: object) -> Table:
                 f"The columns are {listing(layout.columns)}."
             ) from error
 
+    if "moment" in layout.roles:
+        times.bind_time(reader, layout.counted_time)
+    lines = store(db, layout, expressions)
+    item_type = db.columns(lines)["item"]
+    if item_type.endswith("]") or item_type.startswith(("STRUCT", "MAP", "UNION", "BLOB")):
+        raise SqlminerError(f"An item must be text, a number or a date, not {item_type}.")
+    if options.fold_case and item_type == "VARCHAR":
+        db.table("prepare/fold_case", "lines")
+        db.drop(lines)
+    return db.names["lines"]  # type: ignore[no-any-return]
+
+
+def user_expressions(options: Options) -> dict[str, Verbatim]:
+    given = {"where": options.where, "value": options.value}
+    return {name: user_sql.expression(sql, f"--{name}") for name, sql in given.items() if sql}
+
+
+def store(db: Database, layout: Layout, expressions: dict[str, Verbatim]) -> Table:
     db.bind(
         labelled="label" in layout.roles,
         timed="moment" in layout.roles,
@@ -44,9 +60,7 @@ def read_lines(reader: Reader, source: object) -> Table:
         grouped=bool(layout.by),
         by_names=tuple(layout.by),
     )
-    if "moment" in layout.roles:
-        times.bind_time(reader, layout.counted_time)
-    lines = db.table(
+    return db.table(
         "prepare/lines",
         source=layout.table,
         basket=_basket(layout),
@@ -58,13 +72,6 @@ def read_lines(reader: Reader, source: object) -> Table:
         **layout.roles,
         **expressions,
     )
-    item_type = db.columns(lines)["item"]
-    if item_type.endswith("]") or item_type.startswith(("STRUCT", "MAP", "UNION", "BLOB")):
-        raise SqlminerError(f"An item must be text, a number or a date, not {item_type}.")
-    if options.fold_case and item_type == "VARCHAR":
-        db.table("prepare/fold_case", "lines")
-        db.drop(lines)
-    return db.names["lines"]  # type: ignore[no-any-return]
 
 
 def _basket(layout: Layout) -> object:

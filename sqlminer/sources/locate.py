@@ -6,13 +6,13 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlminer.db import duck
+from sqlminer.db import user_sql
 from sqlminer.db.base import Database
 from sqlminer.db.duck import Relation
 from sqlminer.db.templates import Alias, Column, Table, fragment, table_named
 from sqlminer.errors import QueryError, SqlminerError, did_you_mean, listing
 
-_QUERY = re.compile(r"\s*(\(|--|/\*\s|(select|with|from|values|pivot|unpivot)[\s(*])", re.I)
+QUERY = re.compile(r"\s*(\(|--|/\*\s|(select|with|from|values|pivot|unpivot)[\s(*])", re.I)
 _FORMATS = {
     "parquet": {".parquet", ".pq"},
     "json": {".json", ".jsonl", ".ndjson"},
@@ -37,25 +37,25 @@ def files_in(source: object) -> Files | None:
     if name == "-":
         return Files((Path(name),), "text")
     if os.path.isfile(name):  # noqa: PTH113 (a query can be too long for a path)
-        return Files((Path(name),), _format(name) or "text")
-    if isinstance(source, str) and _QUERY.match(name):
+        return Files((Path(name),), format_of(name) or "text")
+    if isinstance(source, str) and QUERY.match(name):
         return None
     if Path(name).is_dir() and (isinstance(source, os.PathLike) or os.sep in name):
         raise SqlminerError(f"{name} is a folder. Name its files, as in '{Path(name, '*.csv')}'.")
     matches = sorted(path for path in map(Path, glob.glob(name, recursive=True)) if path.is_file())  # noqa: PTH207
     if matches:
-        formats = {_format(str(path)) or "text" for path in matches}
+        formats = {format_of(str(path)) or "text" for path in matches}
         if len(formats) > 1:
             raise SqlminerError(f"{name} matches files of several formats: {listing(formats)}.")
         return Files(tuple(matches), formats.pop())
-    if isinstance(source, os.PathLike) or _format(name) or os.sep in name or "*" in name:
+    if isinstance(source, os.PathLike) or format_of(name) or os.sep in name or "*" in name:
         folder = Path(name).parent
         near = [path.name for path in folder.iterdir()] if folder.is_dir() else []
         raise SqlminerError(f"There is no file {name}.{did_you_mean(Path(name).name, near)}")
     return None
 
 
-def _format(name: str) -> str | None:
+def format_of(name: str) -> str | None:
     suffix = Path(name.lower().removesuffix(".gz")).suffix
     return next((format for format, suffixes in _FORMATS.items() if suffix in suffixes), None)
 
@@ -71,8 +71,8 @@ def open_typed(db: Database, source: object, files: Files | None) -> Table:
         table = db.view(f"sources/{files.format}", "file", files=patterns(files.paths))
         return _trimmed(db, table)
     if isinstance(source, str):
-        if _QUERY.match(source):
-            return db.view("sources/everything", "query", source=duck.query(source))
+        if QUERY.match(source):
+            return db.view("sources/everything", "query", source=user_sql.query(source))
         return _table(db, source)
     if isinstance(source, Relation):
         try:

@@ -1,5 +1,6 @@
 """The run's times: cut to its granularity and numbered; shelf dates and the obsolete date."""
 
+from sqlminer.db.base import Database
 from sqlminer.db.templates import Alias, Column, Table, fragment
 from sqlminer.errors import SqlminerError
 from sqlminer.options import Options
@@ -23,21 +24,25 @@ def bind_time(reader: Reader, counted: bool) -> None:
     moment = Column("moment")
     db.bind(
         lifespan=options.lifespan,
-        cut_time=_cut(options, counted, moment),
-        granule=_granule(options, counted, moment),
+        cut_time=cut(options, counted, moment),
+        granule=granule(options, counted, moment),
     )
+    bind_period(db, options)
+    if options.obsolete_before is not None:
+        table = db.table("sources/value", value=options.obsolete_before)
+        [when] = _times(reader, counted, table, {"value": "VARCHAR"}, "--obsolete-before")
+        numbered = Alias(granule(options, counted, when), "granule")
+        db.table("sources/project", "obsolete_before", source=table, columns=(numbered,))
+    if options.availability is not None:
+        _read_availability(reader, counted)
+
+
+def bind_period(db: Database, options: Options) -> None:
+    moment = Column("moment")
     if options.period in ("hour-of-day", "weekday", "month-of-year"):
         db.bind(period=fragment("temporal/cycle", period=options.period, time=moment))
     elif options.period:
         db.bind(period=fragment("temporal/cut", unit=options.period, time=moment))
-
-    if options.obsolete_before is not None:
-        table = db.table("sources/value", value=options.obsolete_before)
-        [when] = _times(reader, counted, table, {"value": "VARCHAR"}, "--obsolete-before")
-        granule = Alias(_granule(options, counted, when), "granule")
-        db.table("sources/project", "obsolete_before", source=table, columns=(granule,))
-    if options.availability is not None:
-        _read_availability(reader, counted)
 
 
 def _read_availability(reader: Reader, counted: bool) -> None:
@@ -47,10 +52,10 @@ def _read_availability(reader: Reader, counted: bool) -> None:
     start, end = _times(reader, counted, listed.table, types, "--availability")
     db.view(
         "temporal/availability",
-        cut_from=_cut(options, counted, start),
-        cut_to=_cut(options, counted, end),
-        first=_granule(options, counted, start),
-        last=_granule(options, counted, end),
+        cut_from=cut(options, counted, start),
+        cut_to=cut(options, counted, end),
+        first=granule(options, counted, start),
+        last=granule(options, counted, end),
     )
 
 
@@ -64,18 +69,18 @@ def _times(
     return [value or fragment("temporal/no_time", counted_time=counted) for value in values]
 
 
-def _cut(options: Options, counted: bool, time: object) -> object:
+def cut(options: Options, counted: bool, time: object) -> object:
     unit = options.granularity or "day"
     return (
         time if counted else fragment("temporal/cut", unit=unit, hourly=unit == "hour", time=time)
     )
 
 
-def _granule(options: Options, counted: bool, time: object) -> object:
+def granule(options: Options, counted: bool, time: object) -> object:
     unit = options.granularity or "day"
     return fragment(
         "temporal/granule",
-        time=_cut(options, counted, time),
+        time=cut(options, counted, time),
         counted_time=counted,
         granularity=unit,
         seconds=_SECONDS[unit],

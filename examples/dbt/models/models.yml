@@ -1,0 +1,18 @@
+models:
+  - name: basket_rules
+    description: The significant rules that are not redundant.
+    config:
+      meta:
+        sqlminer:
+          basket: order_id
+          item: sku
+          label: product
+          value: quantity * price
+          min_support: 0.01
+    columns:
+      - name: rule_id
+        data_tests: [unique, not_null]
+  - name: cross_sell
+    columns:
+      - name: product
+        data_tests: [unique]

@@ -1,0 +1,3 @@
+-- Reads: the connection.
+-- Makes: the name of its default database.
+SELECT current_database()

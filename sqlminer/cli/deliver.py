@@ -1,0 +1,45 @@
+"""The commands that hand a model to other tools and to people."""
+
+import rich_click as click
+
+from sqlminer.cli.common import model_options, tell
+
+
+@click.command()
+@model_options()
+@click.option("--to", required=True, metavar="DIR", help="The folder to write to.")
+@click.option(
+    "--format",
+    type=click.Choice(["parquet", "csv", "xlsx"]),
+    default="parquet",
+    help="Default: parquet.",
+)
+@click.option(
+    "--view", "views", multiple=True, metavar="NAME", help="Only this view; may be repeated."
+)
+def export(db: str, into: str, to: str, format: str, views: tuple[str, ...]) -> None:
+    """Write a model as a star schema of files, for BI tools and spreadsheets.
+
+    \b
+    sqlminer export --db shop.duckdb --to exports --format csv
+    """
+    from sqlminer import api
+
+    with api.load(db, into) as model:
+        written = model.export(to, format, views)
+    tell(f"Wrote {', '.join(path.name for path in written)} in {written[0].parent}.")
+
+
+@click.command()
+@model_options()
+@click.option("--to", default="report.html", metavar="FILE", help="Default: report.html.")
+def report(db: str, into: str, to: str) -> None:
+    """Write one page to look at, which works offline.
+
+    \b
+    sqlminer report --db shop.duckdb --to report.html
+    """
+    from sqlminer import api
+
+    with api.load(db, into) as model:
+        tell(f"Wrote {model.report(to)}.")

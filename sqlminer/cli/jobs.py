@@ -1,0 +1,72 @@
+"""The commands for mining from SQL and on a schedule."""
+
+from typing import IO, Any
+
+import rich_click as click
+
+from sqlminer.cli.common import mining_options, model_options, output_options, progress, tell
+from sqlminer.errors import SqlminerError
+
+
+@click.command()
+@click.argument("script", type=click.File(encoding="utf-8-sig"), default="-")
+@click.option("--db", metavar="FILE", help="The DuckDB file to run it in; memory if omitted.")
+@output_options()
+def run(script: IO[str], db: str | None, format: str, limit: int | None) -> None:
+    """Run a file of SQL, or standard input, with CREATE MODEL and DROP MODEL.
+
+    \b
+    echo "CREATE OR REPLACE MODEL baskets OPTIONS (basket = 'order_id', item = 'sku')
+          AS SELECT * FROM order_lines" | sqlminer run --db shop.duckdb
+    """
+    from sqlminer import jobs
+    from sqlminer.cli.output import print_rows
+    from sqlminer.db.connections import connect
+    from sqlminer.model import Model
+
+    try:
+        text = script.read()
+    except UnicodeError as error:
+        raise SqlminerError(f"{script.name} must be saved as UTF-8: {error}") from error
+    with connect(db) as con, progress(shown=False):
+        for result in jobs.run(con, text):
+            if isinstance(result, Model):
+                tell(f"Model {result.schema}\n{result.summary()}")
+            elif result is not None:
+                print_rows(con, result, format, limit, all_columns=True)
+
+
+@click.command()
+@click.argument("source")
+@mining_options()
+@click.option(
+    "--into", metavar="NAME", default="mining", help="The model's schema. Default: mining."
+)
+def compile(source: str, **options: Any) -> None:
+    """Print a script that builds the model in stock DuckDB, with no Python.
+
+    \b
+    sqlminer compile order_lines --basket order_id --item sku --max-size 3 > mine.sql
+    duckdb shop.duckdb < mine.sql
+    """
+    from sqlminer import compiler
+
+    print(compiler.compile(source, **options), end="")
+
+
+@click.command()
+@model_options()
+@click.option(
+    "--source-db", metavar="FILE", help="Where the source's tables are, if they have moved."
+)
+def refresh(db: str, into: str, source_db: str | None) -> None:
+    """Repeat a stored run, and record the changes in the view rule_changes.
+
+    \b
+    sqlminer refresh --db shop.duckdb
+    """
+    from sqlminer import api
+
+    with progress(), api.refresh(db, into, source_db=source_db) as model:
+        summary = model.summary()
+    tell(summary)

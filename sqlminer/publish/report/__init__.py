@@ -1,0 +1,91 @@
+"""One self-contained page about a model. Plotly draws; NetworkX places the network's nodes."""
+
+import json
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from sqlminer.db.duck import DuckDB
+from sqlminer.db.templates import fragment
+from sqlminer.errors import SqlminerError
+from sqlminer.options import Options
+from sqlminer.publish import export, quality
+from sqlminer.publish.writer import ScratchPublisher, Writer
+
+MOST_RULES = 5000
+_MOST_POINTS = 150_000
+_MOST_LINKS = 80
+_MOST_CLUSTERS = 10
+
+
+def write(db: DuckDB, options: Options, summary: str, path: Path) -> Path:
+    from plotly.offline import get_plotlyjs
+
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise SqlminerError(f"A report is an .html file, not {path}.")
+    with db.scratch():
+        data = _data(db, options) | {"summary": summary}
+    page = Template(_asset("page.html")).substitute(
+        style=_asset("page.css"),
+        plotly=get_plotlyjs(),
+        # No item name can end the script element.
+        data=json.dumps(data, allow_nan=False).replace("<", "\\u003c"),
+        script=_asset("page.js"),
+    )
+    with export.replacing([path]) as [draft]:
+        draft.write_text(page, encoding="utf-8")
+    return path
+
+
+def _asset(name: str) -> str:
+    return files(__name__).joinpath(name).read_text(encoding="utf-8")
+
+
+def _data(db: DuckDB, options: Options) -> dict[str, Any]:
+    def records(step: str) -> list[dict[str, Any]]:
+        return [vars(row) for row in db.rows(step, points=_MOST_POINTS, valued=options.value)]
+
+    total = db.row("model/count_rows", source=db.names["rules"]).row_count
+    db.table("report/rules", most=MOST_RULES)
+    # The views are made again over the chosen rules alone, which is quick however many there are.
+    quality.write_key_rules(Writer(db, ScratchPublisher(db)), options)
+    db.bind(rates=fragment("views/rates"))
+    rules = records("report/rows")
+    data = {"total": total, "rules": rules, "items": records("report/items"), **_network(rules)}
+    if options.period:
+        db.view("views/rule_periods")
+        data["trends"] = records("report/trends")
+    if options.by and rules:
+        db.table("report/shared_rules", "_shared_rules", points=_MOST_POINTS)
+        db.view("views/rule_groups")
+        data["groups"] = records("report/groups")
+    return data
+
+
+def _network(rules: list[dict[str, Any]]) -> dict[str, Any]:
+    """Places for the items of the strongest pairs."""
+    import networkx
+
+    pairs = [rule for rule in rules if len(rule["items"]) == 2 and rule["lift"] > 1]
+    links = dict.fromkeys(tuple(rule["items"]) for rule in [r for r in pairs if r["key"]] or pairs)
+    graph = networkx.Graph(list(links)[:_MOST_LINKS])
+    # Each cluster gets a square by its size, in rows across a unit square, so none is crushed.
+    clusters = sorted(networkx.connected_components(graph), key=len, reverse=True)[:_MOST_CLUSTERS]
+    sides = [len(cluster) ** 0.4 for cluster in clusters]
+    width = max([*sides, 1.4 * sum(side**2 for side in sides) ** 0.5])
+    places, left, top, bottom = {}, 0.0, 0.0, 0.0
+    for cluster, side in zip(clusters, sides, strict=True):
+        if left + side > width:
+            left, top = 0.0, bottom
+        middle = (left + side / 2, top + side / 2)
+        places |= networkx.spring_layout(
+            graph.subgraph(cluster), scale=0.36 * side, center=middle, seed=1
+        )
+        left, bottom = left + side, max(bottom, top + side)
+    return {
+        "places": {
+            item: [round(x / width, 3), round(-y / bottom, 3)] for item, (x, y) in places.items()
+        },
+        "links": list(graph.subgraph(places).edges),
+    }

@@ -1,0 +1,12 @@
+database_name: sqlminer
+sqlalchemy_uri: duckdb:////path/to/model.duckdb?access_mode=read_only
+cache_timeout: null
+expose_in_sqllab: true
+allow_run_async: false
+allow_ctas: false
+allow_cvas: false
+allow_dml: false
+allow_file_upload: false
+extra: {}
+uuid: 279fbf23-7d83-4a3b-9bac-f83f13d6fafd
+version: 1.0.0

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from sqlminer import pipeline
-from sqlminer.db import connections
+from sqlminer import on_spark, pipeline
+from sqlminer.db import connections, spark
 from sqlminer.db.connections import File
 from sqlminer.db.duck import Connection, DuckDB, Relation
 from sqlminer.errors import SqlminerError, listing, log
@@ -34,8 +34,15 @@ def mine(
     source: a file or glob, table, view, SELECT, relation, frame or list of baskets.
     con, db: the connection or the DuckDB file that holds the source and receives the model.
     out: another DuckDB file to receive the model. With none of the three, it is kept in memory.
+        With a SparkSession for `con`, the model's views are DataFrames.
     options: those of `sqlminer mine --help`, with `min_support=` for `--min-support`.
     """
+    if spark.is_session(con):
+        if db is not None or out is not None:
+            raise SqlminerError(
+                "--db and --out cannot be used with Spark, which has its own catalog."
+            )
+        return cast(Model, on_spark.mine(con, source, Options.parse(options), into))
     return _mine(source, con, db, out, into, Options.parse(options), compare=False)
 
 
@@ -98,6 +105,8 @@ def load(con: Connection | File, schema: str = "mining", *, read_only: bool = Tr
     For a model in an attached database, `schema` is `database.schema`.
     """
     _check_name(schema)
+    if spark.is_session(con):
+        return cast(Model, on_spark.SparkModel(con, schema))
     if isinstance(con, str | os.PathLike):
         opened = connections.connect(con, read_only=read_only, create=False)
         return Model(DuckDB(opened), schema, owns_connection=True)

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlminer import api
 from sqlminer.db import connections, user_sql
-from sqlminer.db.duck import Connection, DuckDB, Relation
+from sqlminer.db.duck import Connection, DuckDB, Relation, run_statement
 from sqlminer.db.templates import table_named
 from sqlminer.db.user_sql import Token
 from sqlminer.errors import QueryError, SqlminerError
@@ -81,7 +81,7 @@ def _execute(con: Connection, words: _Words) -> Model | Relation | None:
             api.load(con, name)  # its error says which models there are
             db.drop_model(name, object_names())
         return None
-    return user_sql.execute(con, _text(words.tokens))
+    return run_statement(con, _text(words.tokens))
 
 
 def _create(con: Connection, words: _Words, replace: bool) -> Model:

@@ -271,6 +271,11 @@ class Options:
         return self.top or (DEFAULT_TOP if unguided else None)
 
     @property
+    def obsolete(self) -> int | str | None:
+        text = self.obsolete_before
+        return int(text) if text and re.fullmatch(r"-?\d{1,18}", text) else text
+
+    @property
     def duration(self) -> tuple[int, float]:
         """--min-duration, as granules and as a share of the data's span."""
         text = (self.min_duration or "10%").strip()

@@ -25,4 +25,4 @@ JOIN $level AS r ON r.key = c.sibling
 ANTI JOIN $kin AS k ON k.item_id = l.item_id AND k.kin_id = r.item_id  -- if kin
 WHERE c.count >= g.min_count
   AND c.weight >= g.min_weight  -- if carried
-LIMIT $room  -- if room
+LIMIT $room  -- if room unless distributed

@@ -12,7 +12,7 @@ WITH judged AS (
   WHERE true
     AND n.count >= l.min_count                      -- unless anchoring
     AND n.weight >= l.min_weight                    -- if carried
-  QUALIFY n.count >= min(CASE WHEN grows THEN l.min_count END)  -- if anchoring
+  QUALIFY n.count >= min(CASE WHEN n.count >= l.min_count THEN l.min_count END)  -- if anchoring
     OVER (PARTITION BY n.parent ORDER BY n.position DESC)       -- if anchoring
 )
 SELECT * FROM judged

@@ -29,4 +29,4 @@ JOIN $ranked AS b ON b.rank = p.pair - ((p.first_rank * (p.first_rank - 1)) >> 1
 ANTI JOIN $kin AS k ON k.item_id = a.item_id AND k.kin_id = b.item_id  -- if kin
 WHERE a.leads AND p.count >= a.min_count
   AND p.weight >= a.min_weight  -- if carried
-LIMIT $room  -- if room
+LIMIT $room  -- if room unless distributed

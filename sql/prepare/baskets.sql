@@ -14,6 +14,7 @@ SELECT b.*,
   $cut_time AS time, $granule AS granule,  -- if lifespan
   g.group_id,                              -- if grouped
   1 AS group_id,                           -- unless grouped
-  CAST(row_number() OVER () AS INTEGER) AS basket_id
+  CAST(row_number() OVER () AS INTEGER) AS basket_id  -- unless distributed
+  row_number() OVER () AS basket_id                   -- if distributed
 FROM baskets AS b
 JOIN $group_names AS g ON g.group_key IS NOT DISTINCT FROM b.group_key  -- if grouped

@@ -15,6 +15,8 @@ from sqlminer.cli.common import mining_options, output_options, progress, tell
               help="Store the model in this DuckDB file instead; --db is only read.")  # fmt: skip
 @click.option("--into", metavar="NAME", default="mining", panel="Output",
               help="The model's schema. Default: mining.")  # fmt: skip
+@click.option("--spark", metavar="URL", panel="Output",
+              help="Mine in Spark, given its master or sc://host; the model goes to its catalog.")  # fmt: skip
 @output_options()
 @click.option("--all", "everything", is_flag=True, panel="Output",
               help="Show all rules in the table, not just the key ones.")  # fmt: skip
@@ -30,6 +32,10 @@ def mine(source: str, format: str, limit: int | None, everything: bool, **option
     from sqlminer import api
     from sqlminer.cli.output import print_rows
 
+    if url := options.pop("spark"):
+        from sqlminer.cli import spark
+
+        return spark.mine(url, source, format, limit, options)
     started = time.perf_counter()
     with progress(shown=not options["show_sql"]):
         model = api.mine(source, **options)

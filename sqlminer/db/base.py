@@ -4,7 +4,7 @@ import secrets
 import sys
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from types import SimpleNamespace as Row
 from typing import Any
@@ -13,7 +13,7 @@ from sqlglot.dialects.dialect import DialectType
 
 from sqlminer.db import statements, templates
 from sqlminer.db.statements import Kind, Statement
-from sqlminer.db.templates import Table
+from sqlminer.db.templates import Table, Verbatim
 from sqlminer.errors import SqlminerError, listing
 
 # Scratch names differ from any user's, and stay the same within a process so that rendered
@@ -29,6 +29,8 @@ class Database(ABC):
     dialect: DialectType
     #: False while writing a script: there are no rows to plan by, so every level is written out.
     live = True
+    #: Whether it can read files, and the numbers and dates that people write in them.
+    reads_files = True
     pretty = False
     prefix = _SCRATCH
 
@@ -53,8 +55,10 @@ class Database(ABC):
         if len(parts) == 1:
             self.names[name] = parts[0]
         else:
-            view = self._make("VIEW", "", name, statements.union(parts).sql(self.dialect))
-            self.names[name] = Table(view.parts, sum(part.rows for part in parts))
+            view = self._make(
+                "VIEW", "", name, statements.union(parts, self.columns(parts[0])).sql(self.dialect)
+            )
+            self.names[name] = Table(view.parts, lambda: sum(part.rows for part in parts))
         return self.names[name]  # type: ignore[no-any-return]
 
     def rows(self, step: str, /, **bindings: Any) -> list[Row]:
@@ -109,6 +113,16 @@ class Database(ABC):
             self.names = names
             self.drop(*(table for table in reversed(self._scratch) if table not in kept))
 
+    def refuse_to_replace(self, schema: str, names: Collection[str]) -> None:
+        objects = self.objects(schema).items()
+        if taken := sorted(
+            name for name, (_, ours) in objects if not ours and name.lower() in names
+        ):
+            raise SqlminerError(
+                f"Schema {schema!r} has {listing(taken)}, which sqlminer did not make and will "
+                "not replace. Choose another name."
+            )
+
     def keys_differ(self, table: Table) -> bool:
         """Whether no two rows have the same `key`."""
         return not self.rows("model/same_key", source=table)
@@ -134,7 +148,7 @@ class Database(ABC):
         """Execute one statement; return its column names and rows."""
 
     @abstractmethod
-    def _store(self, kind: Kind, table: Table, step: str, query: str) -> int:
+    def _store(self, kind: Kind, table: Table, step: str, query: str) -> int | Callable[[], int]:
         """Make a scratch table or view; return a table's number of rows."""
 
     @abstractmethod
@@ -149,8 +163,22 @@ class Database(ABC):
         """Make a frame or an Arrow table readable as a scratch view."""
 
     @abstractmethod
-    def slices(self, rows: int) -> int:
-        """Into how many parts to cut a step over this many rows that cannot spill to disk."""
+    def user_expression(self, text: str, option: str) -> Verbatim: ...
+
+    @abstractmethod
+    def user_query(self, text: str) -> Verbatim: ...
+
+    @abstractmethod
+    def table_names(self) -> list[str]:
+        """The tables that a user might mean, for a message."""
+
+    @abstractmethod
+    def objects(self, schema: str) -> dict[str, tuple[Kind, bool]]:
+        """The tables and views in a schema: their kind, and whether sqlminer made them."""
+
+    @abstractmethod
+    def slices(self, table: Table) -> int:
+        """Into how many parts to cut a step over this table that cannot spill to disk."""
 
     @abstractmethod
     def has_room(self, size: int) -> bool:

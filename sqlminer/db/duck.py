@@ -9,13 +9,13 @@ from typing import Any
 
 import duckdb
 
-from sqlminer.db import statements
+from sqlminer.db import statements, user_sql
 from sqlminer.db.base import MARK, Database, Publisher
 from sqlminer.db.duck_publisher import SchemaPublisher
 from sqlminer.db.memory import roundest
 from sqlminer.db.statements import Kind
 from sqlminer.db.templates import Column, Table, Verbatim
-from sqlminer.errors import QueryError, SqlminerError, listing
+from sqlminer.errors import QueryError, SqlminerError
 
 Connection = duckdb.DuckDBPyConnection
 Relation = duckdb.DuckDBPyRelation
@@ -106,10 +106,10 @@ class DuckDB(Database):
         """The memory limit in bytes."""
         return roundest(self.row("duckdb/session").memory_limit)
 
-    def slices(self, rows: int) -> int:
+    def slices(self, table: Table) -> int:
         # A million rows a thread keep the joins in the processor's cache.
         return ceil(
-            rows / min(self.memory / _BYTES_PER_SLICED_ROW, 1_000_000 * max(2, self.threads))
+            table.rows / min(self.memory / _BYTES_PER_SLICED_ROW, 1_000_000 * max(2, self.threads))
         )
 
     def keys_differ(self, table: Table) -> bool:
@@ -173,12 +173,20 @@ class DuckDB(Database):
                 self.con.rollback()
             raise
 
+    def user_expression(self, text: str, option: str) -> Verbatim:
+        return user_sql.expression(text, option)
+
+    def user_query(self, text: str) -> Verbatim:
+        return user_sql.query(text)
+
+    def table_names(self) -> list[str]:
+        return [row.name for row in self.rows("duckdb/tables")]
+
     def place(self, *names: str) -> Table:
         """A schema, or an object in one, in the database that holds the model."""
         return Table((self.catalog, *names))
 
     def objects(self, schema: str) -> dict[str, tuple[Kind, bool]]:
-        """The tables and views in a schema: their kind, and whether sqlminer made them."""
         rows = self.rows("duckdb/objects", catalog=self.catalog, schema=schema)
         return {row.name: (row.kind, (row.comment or "").endswith(MARK)) for row in rows}
 
@@ -211,16 +219,6 @@ class DuckDB(Database):
             self.drop_ours(schema, replacing)
             yield (publisher := SchemaPublisher(self, schema))
             publisher.comment()
-
-    def refuse_to_replace(self, schema: str, names: set[str]) -> None:
-        objects = self.objects(schema).items()
-        if taken := sorted(
-            name for name, (_, ours) in objects if not ours and name.lower() in names
-        ):
-            raise SqlminerError(
-                f"Schema {schema!r} has {listing(taken)}, which sqlminer did not make and will "
-                "not replace. Choose another name."
-            )
 
     def run_quietly(self, sql: str) -> None:
         """For statements that are no step of the method, and that --show-sql leaves out."""
@@ -259,3 +257,21 @@ class DuckDB(Database):
             self._run("", "RESET memory_limit")
             if self._setting(name) != old:  # it was not the default
                 self._set(name, f"{roundest(old)} bytes")
+
+
+def run_statement(con: Connection, statement: str) -> Relation | None:
+    """Run one statement to its end. Its rows, if it has any, no longer depend on the database."""
+    with translated("statement"):
+        rows = con.sql(statement)
+        if rows is None:
+            return None
+        import pyarrow
+
+        table = pyarrow.table(rows)
+        is_query = duckdb.extract_statements(statement)[-1].type == duckdb.StatementType.SELECT
+        # DuckDB 2 reports what a statement changed as a row; DuckDB 1 does not.
+        return (
+            con.from_arrow(table)
+            if is_query or rows.columns not in (["Count"], ["Success"])
+            else None
+        )

@@ -1,6 +1,6 @@
 """The statements that store or remove what a SELECT makes, built as sqlglot trees."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from sqlglot import exp
@@ -21,8 +21,30 @@ def create(kind: Kind, name: Table, query: str | None, *, temporary: bool = Fals
     )
 
 
-def drop(kind: Kind, name: Table) -> Statement:
-    return exp.Drop(kind=kind, tables=[to_node(name)], exists=True)
+def described_view(
+    name: Table, columns: Mapping[str, str | None], comment: str, query: str
+) -> Statement:
+    """Make or replace a view, with its comments, for databases that take them only here."""
+    definitions = [
+        exp.ColumnDef(
+            this=exp.to_identifier(column, quoted=True),
+            constraints=[exp.ColumnConstraint(kind=exp.CommentColumnConstraint(this=to_node(text)))]
+            if text
+            else [],
+        )
+        for column, text in columns.items()
+    ]
+    return exp.Create(
+        kind="VIEW",
+        replace=True,
+        this=exp.Schema(this=to_node(name), expressions=definitions),
+        properties=exp.Properties(expressions=[exp.SchemaCommentProperty(this=to_node(comment))]),
+        expression=exp.Var(this=query),
+    )
+
+
+def drop(kind: Kind, name: Table, cascade: bool = False) -> Statement:
+    return exp.Drop(kind=kind, tables=[to_node(name)], exists=True, cascade=cascade)
 
 
 def comment(kind: Kind, name: Table, text: str, column: str | None = None) -> Statement:
@@ -32,6 +54,8 @@ def comment(kind: Kind, name: Table, text: str, column: str | None = None) -> St
     return exp.Comment(this=target, kind="COLUMN" if column else kind, expression=to_node(text))
 
 
-def union(parts: Sequence[Table]) -> Statement:
-    selects = [exp.select("*").from_(to_node(part)) for part in parts]
+def union(parts: Sequence[Table], columns: Iterable[str]) -> Statement:
+    """By name: after a join with USING, Spark puts the columns of `t.*` in another order."""
+    names = [exp.column(column, quoted=True) for column in columns]
+    selects = [exp.select(*(name.copy() for name in names)).from_(to_node(part)) for part in parts]
     return exp.union(*selects, distinct=False, copy=False) if selects[1:] else selects[0]

@@ -6,9 +6,9 @@ truth of those bindings.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -16,15 +16,22 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.dialects.dialect import DialectType
 
+from sqlminer.db.spark_dialect import to_spark
+
 _CONDITIONS = re.compile(r"\s+--((?: (?:if|unless) \w+)+)$")
 
 
 @dataclass(frozen=True)
 class Table:
-    """A table or view, by its name's parts. `rows` is set for a table that a step made."""
+    """A table or view, by its name's parts."""
 
     parts: tuple[str, ...]
-    rows: int = field(default=0, compare=False)
+    #: For a table that a step made, its number of rows, or a way to count them if that is dear.
+    size: int | Callable[[], int] = field(default=0, compare=False)
+
+    @cached_property
+    def rows(self) -> int:
+        return self.size() if callable(self.size) else self.size
 
 
 @dataclass(frozen=True)
@@ -118,12 +125,12 @@ def table_named(text: str, dialect: DialectType) -> Table | None:
     return Table(tuple(part.name for part in table.parts)) if plain else None
 
 
-def words_in(expressions: Iterable[str]) -> set[str]:
+def words_in(expressions: Iterable[str], dialect: DialectType) -> set[str]:
     """Every name that the user's SQL might mean as a column, case-folded."""
     return {
         token.text.casefold()
         for expression in expressions
-        for token in sqlglot.tokenize(expression, read="duckdb")
+        for token in sqlglot.tokenize(expression, read=dialect)
     }
 
 
@@ -195,4 +202,6 @@ def _expressions(fragment: Fragment) -> list[exp.Expr]:
 
 @lru_cache(maxsize=1024)
 def _render(step: str, used: _Used, dialect: DialectType, pretty: bool) -> str:
-    return _bind(step, used).sql(dialect=dialect, pretty=pretty, comments=False, copy=False)
+    tree = _bind(step, used)
+    tree = to_spark(tree) if dialect == "spark" else tree
+    return tree.sql(dialect=dialect, pretty=pretty, comments=False, copy=False)

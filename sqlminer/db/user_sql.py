@@ -6,7 +6,6 @@ from typing import NamedTuple
 import duckdb
 
 from sqlminer.db import templates
-from sqlminer.db.duck import Connection, Relation, translated
 from sqlminer.db.templates import Verbatim
 from sqlminer.errors import SqlminerError
 
@@ -44,14 +43,3 @@ def query(text: str) -> Verbatim:
         raise SqlminerError("The source must be a single SELECT.")
     ends = [token.start for token in tokens(text) if token.text.startswith(";")]
     return templates.parenthesised(text.encode()[: min(ends, default=None)].decode())
-
-
-def execute(con: Connection, statement: str) -> Relation | None:
-    """Run one statement to its end. Its rows, if it has any, no longer depend on the database."""
-    with translated("statement"):
-        rows = con.sql(statement)
-        if rows is None:
-            return None
-        import pyarrow
-
-        return con.from_arrow(pyarrow.table(rows))

@@ -57,8 +57,8 @@ def _encode(db: Database, options: Options) -> None:
     else:
         db.table("prepare/skipped")
         db.table("model/count_rows", "rows_read", source=lines)
-    count = min(db.slices(lines.rows), baskets.rows)
-    db.bind(sliced=count > 1, span=63 * ceil(baskets.rows / count / 63) if count > 1 else 1)
+    count = db.slices(lines)
+    db.bind(sliced=count > 1, span=63 * ceil((baskets.rows + 1) / count / 63) if count > 1 else 1)
     if options.availability is not None:
         db.table("temporal/shelf_dates")
         db.check(

@@ -66,7 +66,8 @@ def _bind_groups(db: Database, names: Sequence[str]) -> None:
 
 def _write_counts(write: Writer, options: Options) -> None:
     db = write.db
-    db.table("model/dictionary")
+    if not db.names.get("distributed"):
+        db.table("model/dictionary")
     count = fragment("measures/least_count", share=Column("cut"), total=Column("baskets"))
     write("TABLE", "_groups", "model/groups", count_of_cut=count)
     if names := db.names["by_names"]:
@@ -85,18 +86,12 @@ def _write_counts(write: Writer, options: Options) -> None:
     write("TABLE", "_items", "model/items")
     write("TABLE", "_item_counts", "model/item_counts")
     write("TABLE", "_skipped", "model/skipped")
-    write("TABLE", "_itemsets", "model/itemsets", counted=db.names["frequent"])
+    _write_itemsets(write, "_itemsets", db.names["frequent"])
     if not db.keys_differ(db.names["_itemsets"]):
         raise SqlminerError("Two itemsets have the same 63-bit id. Raise the threshold a little.")
     _warn_of_many_rules(db, options)
-    if sides := db.names.get("counted_sides"):
-        write("TABLE", "_sides", "model/itemsets", counted=sides)
-    else:
-        db.bind(_sides=db.names["_itemsets"])
-    if wider := db.names.get("wider"):
-        write("TABLE", "_wider_itemsets", "model/itemsets", counted=wider)
-    else:
-        db.bind(_wider_itemsets=db.names["_itemsets"])
+    _write_itemsets(write, "_sides", db.names.get("counted_sides"))
+    _write_itemsets(write, "_wider_itemsets", db.names.get("wider"))
     if options.value:
         write("TABLE", "_values", "sources/everything", source=db.names["values"])
     if options.max_consequent > 1:
@@ -105,6 +100,16 @@ def _write_counts(write: Writer, options: Options) -> None:
         write("TABLE", "_ancestry", "hierarchy/stored_ancestry")
     if options.negative:
         write("TABLE", "_negative_counts", "sources/everything", source=db.names["negative_counts"])
+
+
+def _write_itemsets(write: Writer, name: str, counted: Table | None) -> None:
+    """Without counts of its own, the name stands for the frequent itemsets."""
+    if counted is None:
+        write.db.bind(**{name: write.db.names["_itemsets"]})
+        return
+    if write.db.names.get("distributed"):
+        write.db.view("model/named_items", counted=counted)
+    write("TABLE", name, "model/itemsets", counted=counted)
 
 
 def _write_views(write: Writer, options: Options) -> None:

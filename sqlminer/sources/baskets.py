@@ -79,7 +79,7 @@ def _split(reader: Reader, file: TextFile) -> Table:
         guess.refuse_ids(file, shape)
     hint = "" if options.header else "Without --header, columns are numbered"
     taken = [columns.find(name, shape.names, hint or "The header") for name in wanted]
-    shown = dict.fromkeys(taken + layout.mentioned(options, list(shape.names)))
+    shown = dict.fromkeys(taken + layout.mentioned(reader, list(shape.names)))
 
     db.table("sources/text_lines", files=locate.patterns((file.path,)), skip=shape.skip)
     if separator is None or (file.separator and all(len(row) == 1 for _, row in file.rows(","))):

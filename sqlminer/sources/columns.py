@@ -72,7 +72,7 @@ def number(
 ) -> object:
     """A column that must hold numbers."""
     value: object = Column(name)
-    if type == "VARCHAR":
+    if type == "VARCHAR" and db.reads_files:
         fits = db.row("sources/profile", source=table, column=value)
         value = _number(name, fits, options, separator) if fits.filled else None
         if value is None and fits.filled:
@@ -118,7 +118,11 @@ def times(
     counted, written = set(), []
     for name, type in types.items():
         column = Column(name)
-        if type == "VARCHAR":
+        if type == "VARCHAR" and not db.reads_files:
+            problem = f"{what} must be dates, times or ISO text here, not {{examples}}."
+            db.check("spark/not_iso", problem, source=table, column=column)
+            type = "TIMESTAMP"
+        elif type == "VARCHAR":
             fits = db.row("sources/profile", source=table, column=column)
             type = "BIGINT" if fits.integer else type if fits.filled else '"NULL"'
         if type.startswith(("DATE", "TIMESTAMP")):

@@ -36,9 +36,9 @@ def named(options: Options) -> list[str]:
     return [*columns.split(options.basket), *columns.split(options.by), *filter(None, single)]
 
 
-def mentioned(options: Options, names: list[str]) -> list[str]:
+def mentioned(reader: Reader, names: list[str]) -> list[str]:
     """The columns that the options' SQL may use."""
-    words = words_in(sql for sql in (options.where, options.value) if sql)
+    words = words_in(filter(None, (reader.options.where, reader.options.value)), reader.db.dialect)
     return [name for name in names if name.casefold() in words]
 
 
@@ -63,7 +63,7 @@ def pick(reader: Reader, opened: Opened, cells: list[str], stored: bool = False)
     }
     if options.item and cells[0] in keys:
         raise SqlminerError(f"Column {cells[0]!r} cannot be both the basket and the item.")
-    used = mentioned(options, list(opened.columns))
+    used = mentioned(reader, list(opened.columns))
     textual = {options.item and cells[0], roles.get("label")}
     typed = [
         name

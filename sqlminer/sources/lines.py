@@ -1,6 +1,5 @@
 """From a source in any layout to the `lines` table."""
 
-from sqlminer.db import user_sql
 from sqlminer.db.base import Database
 from sqlminer.db.templates import Column, Struct, Table, Verbatim, fragment
 from sqlminer.errors import QueryError, SqlminerError, listing
@@ -23,7 +22,7 @@ def read_lines(reader: Reader, source: object) -> Table:
     name = options.layout or ("baskets" if baskets.is_list(source) else "long")
     if baskets.is_list(source) and (name != "baskets" or options.item):
         raise SqlminerError("A list of baskets has no columns, and no other layout than 'baskets'.")
-    expressions = user_expressions(options)
+    expressions = user_expressions(db, options)
     layout = _LAYOUTS[name](reader, source)
     for option, sql in expressions.items():
         try:
@@ -46,9 +45,9 @@ def read_lines(reader: Reader, source: object) -> Table:
     return db.names["lines"]  # type: ignore[no-any-return]
 
 
-def user_expressions(options: Options) -> dict[str, Verbatim]:
+def user_expressions(db: Database, options: Options) -> dict[str, Verbatim]:
     given = {"where": options.where, "value": options.value}
-    return {name: user_sql.expression(sql, f"--{name}") for name, sql in given.items() if sql}
+    return {name: db.user_expression(sql, f"--{name}") for name, sql in given.items() if sql}
 
 
 def store(db: Database, layout: Layout, expressions: dict[str, Verbatim]) -> Table:

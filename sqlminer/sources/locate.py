@@ -6,7 +6,6 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlminer.db import user_sql
 from sqlminer.db.base import Database
 from sqlminer.db.duck import Relation
 from sqlminer.db.templates import Alias, Column, Table, fragment, table_named
@@ -72,7 +71,7 @@ def open_typed(db: Database, source: object, files: Files | None) -> Table:
         return _trimmed(db, table)
     if isinstance(source, str):
         if QUERY.match(source):
-            return db.view("sources/everything", "query", source=user_sql.query(source))
+            return db.view("sources/everything", "query", source=db.user_query(source))
         return _table(db, source)
     if isinstance(source, Relation):
         try:
@@ -103,7 +102,7 @@ def _table(db: Database, name: str) -> Table:
             reason = reason or error.reason
         else:
             return table
-    known = [row.name for row in db.rows("duckdb/tables")]
+    known = db.table_names()
     if name in known:
         raise SqlminerError(f"Cannot read {name!r}.\n{reason}")
     there = f"The database has {listing(known)}." if known else "To read a table, give its --db."

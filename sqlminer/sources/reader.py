@@ -39,6 +39,8 @@ class Reader:
     def texts(self, files: Files | None) -> list[TextFile]:
         """The files as text, if that is what they are."""
         options = self.options
+        if files and not self.db.reads_files:
+            raise SqlminerError(f"Read {files.paths[0]} with spark.read, and pass the DataFrame.")
         if files is None or files.format not in ("text", "workbook"):
             return []
         named = [*columns.split(options.basket), *filter(None, [options.item])]

@@ -1,6 +1,5 @@
 """The layouts with a header and fixed columns: long, onehot and wide."""
 
-from sqlminer.db import user_sql
 from sqlminer.db.templates import Struct, fragment
 from sqlminer.errors import SqlminerError, listing
 from sqlminer.sources import columns, guess, layout, text
@@ -68,7 +67,7 @@ def _attribute(reader: Reader, opened: Opened, found: Layout, name: str) -> obje
     )
     if number is None:
         return fragment("sources/attribute", name=name, column=column)
-    where = options.where and user_sql.expression(options.where, "--where")
+    where = options.where and db.user_expression(options.where, "--where")
     bins = db.rows(
         "sources/bins", source=found.table, number=number, bins=options.bins or 4, where=where
     )

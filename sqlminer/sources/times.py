@@ -29,8 +29,8 @@ def bind_time(reader: Reader, counted: bool) -> None:
     )
     bind_period(db, options)
     if options.obsolete_before is not None:
-        table = db.table("sources/value", value=options.obsolete_before)
-        [when] = _times(reader, counted, table, {"value": "VARCHAR"}, "--obsolete-before")
+        table = db.table("sources/value", value=options.obsolete)
+        [when] = _times(reader, counted, table, db.columns(table), "--obsolete-before")
         numbered = Alias(granule(options, counted, when), "granule")
         db.table("sources/project", "obsolete_before", source=table, columns=(numbered,))
     if options.availability is not None:

@@ -3,7 +3,6 @@
 import os
 from typing import Any
 
-from sqlminer.db import user_sql
 from sqlminer.db.script import Script
 from sqlminer.db.templates import (
     Alias,
@@ -47,7 +46,7 @@ def read(db: Script, source: object, options: Options) -> None:
     if options.time:
         layout.roles["moment"] = fragment("script/call", column=Column(options.time))
     with db.unseen(group_key=by and Struct(tuple((f"by{at + 1}", "") for at in range(len(by))))):
-        lines.store(db, layout, lines.user_expressions(options))
+        lines.store(db, layout, lines.user_expressions(db, options))
 
 
 def _trimmed(column: object) -> object:
@@ -59,7 +58,7 @@ def _source(db: Script, source: object, as_text: list[str]) -> tuple[Table | Ver
         raise SqlminerError("A script can read only tables, queries and files that are named.")
     name = os.fspath(source)
     if locate.QUERY.match(name):
-        return user_sql.query(name), None
+        return db.user_query(name), None
     match format := locate.format_of(name):
         case None:
             return table_named(name, db.dialect) or Table((name,)), None
@@ -108,8 +107,8 @@ def _bind_time(db: Script, options: Options) -> None:
     moment, start, end = map(Column, ("moment", "fact1", "fact2"))
     db.bind(lifespan=options.lifespan, cut_time=cut(moment), granule=granule(moment))
     times.bind_period(db, options)
-    if (when := options.obsolete_before) is not None:
-        table = db.table("sources/value", value=int(when) if when.isdigit() else when)
+    if options.obsolete_before is not None:
+        table = db.table("sources/value", value=options.obsolete)
         numbered = Alias(granule(Column("value")), "granule")
         db.table("sources/project", "obsolete_before", source=table, columns=(numbered,))
     if options.availability is not None:

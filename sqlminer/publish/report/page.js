@@ -86,7 +86,7 @@ function drawNetwork(rules, chosen) {
   const most = Math.max(...nodes.map((item) => item.count));
   // Commonest first, an item gets its name if that would not run into another's.
   const named = new Set();
-  const apart = (a, b) => [0.2, 0.05].some((gap, axis) => Math.abs(places[a.id][axis] - places[b.id][axis]) > gap);
+  const apart = (a, b) => [0.007 * (short(a.label, 16).length + short(b.label, 16).length), 0.05].some((gap, axis) => Math.abs(places[a.id][axis] - places[b.id][axis]) > gap);
   for (const item of [...nodes].sort((a, b) => b.count - a.count)) {
     if (chosen || [...named].every((other) => apart(item, other))) named.add(item);
   }

@@ -1,0 +1,19 @@
+"""`sqlminer mine --spark URL`."""
+
+from typing import Any
+
+from sqlminer import api
+from sqlminer.cli.common import progress, tell
+from sqlminer.cli.output import TABLE_ROWS, print_rows
+from sqlminer.db import connections, spark
+
+
+def mine(url: str, source: str, format: str, limit: int | None, options: dict[str, Any]) -> None:
+    with progress(shown=not options["show_sql"]):
+        model: Any = api.mine(source, con=spark.connect(url), **options)
+    tell(f"{model.summary()}\nStored in Spark's catalog, schema {model.schema}.\n")
+    rules = model.rules.orderBy(["leverage", "rule_id"], ascending=[False, True])
+    if format == "table" or limit is not None:
+        rules = rules.limit((TABLE_ROWS if limit is None else limit) + 1)
+    with connections.connect(None) as con:
+        print_rows(con, con.from_arrow(rules.toArrow()), format, limit)

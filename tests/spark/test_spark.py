@@ -1,0 +1,220 @@
+"""The same SQL on a real Spark with two executor processes. Run by `make test-spark`."""
+
+import random
+import socket
+import subprocess
+import sys
+from datetime import UTC, date, datetime, timedelta
+
+import duckdb
+import oracle
+import pyarrow as pa
+import pytest
+from helpers import public
+
+import sqlminer
+from benchmarks.spark import local_cluster
+from sqlminer import SqlminerError
+from sqlminer.db.spark import Spark
+
+rng = random.Random(9)
+START = datetime(2024, 3, 25, 12, tzinfo=UTC)
+BASKETS = [
+    (day := rng.randrange(20), rng.choice(["x", "y", None]), rng.choice([0.5, 1, 3]),
+     rng.choices(["A", "B", "it's \\", "D", "E", "F"][: 4 + day // 7], k=rng.randint(1, 5)))
+    for _ in range(150)
+]  # fmt: skip
+for *_, items in BASKETS:  # a habit, so that some rule is significant
+    items += ["B"] * ("F" in items)
+DATA = [items for *_, items in BASKETS]
+LINES = pa.Table.from_pylist(
+    [
+        {"b": b, "i": i, "name": i.lower(), "t": START + timedelta(day), "store": store, "w": w}
+        for b, (day, store, w, items) in enumerate(BASKETS)
+        for i in items
+    ]
+)
+KEYS = {"basket": "b", "item": "i"}
+
+
+@pytest.fixture(scope="module")
+def spark(tmp_path_factory):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    settings = {
+        # Thousands of small queries: starting quickly matters more than peak speed.
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+        "spark.executor.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+        "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
+        "spark.connect.grpc.binding.address": "127.0.0.1",
+        "spark.connect.grpc.binding.port": port,
+        "spark.sql.session.timeZone": "Pacific/Auckland",
+    }
+    session = local_cluster(tmp_path_factory.mktemp("spark"), settings)
+    session.createDataFrame(LINES).write.saveAsTable("lines")
+    session.url = f"sc://127.0.0.1:{port}"
+    yield session
+    session.stop()
+
+
+def itemsets(model, column="count"):
+    return {tuple(row["items"]): row[column] for row in model.itemsets.collect()}
+
+
+def rules(model):
+    counts = ("count", "antecedent_count", "consequent_count", "baskets")
+    return {
+        (tuple(row.antecedent_items), tuple(row.consequent_items)): tuple(row[c] for c in counts)
+        for row in model.rules.collect()
+    }
+
+
+def assert_as_in_duckdb(model, views, **options):
+    """DuckDB's views have been checked against the oracle."""
+    expected = sqlminer.mine(LINES, **KEYS, **options)
+    assert model.views == expected.views
+    for view in views.split():
+        tables = model.view(view).toArrow(), pa.table(expected.view(view))
+        assert tables[0].column_names == tables[1].column_names
+        ours, theirs = (
+            sorted(([*row.values()] for row in table.to_pylist()), key=lambda row: [str(v) for v in row if not isinstance(v, float)])
+            for table in tables
+        )  # fmt: skip
+        assert theirs, view
+        assert ours == [
+            [pytest.approx(v, rel=1e-7) if isinstance(v, float) else v for v in row]
+            for row in theirs
+        ], view
+
+
+def test_plain(spark):
+    options = {"min_support": 0.06, "max_consequent": 2, "label": "name", "significance": 1}
+    model = sqlminer.mine("default.lines", con=spark, **KEYS, **options)
+    expected = oracle.frequent(DATA, 0.06)
+    assert itemsets(model) == expected
+    assert rules(model) == oracle.rules(expected, lambda _: DATA, 0.1, 0, 2)
+    views = "items rules rule_items pairs complex_rules maximal_itemsets rule_measures key_rules"
+    assert_as_in_duckdb(model, views, **options)
+    assert "150 baskets" in model.summary()
+    assert (
+        len(spark.sparkContext._jsc.sc().statusTracker().getExecutorInfos()) == 3
+    )  # and the driver
+
+
+def test_lifespans(spark):
+    options = {
+        "time": "t",
+        "lifespan": True,
+        "min_support": 0.15,
+        "min_duration": 3,
+        "period": "week",
+    }
+    options |= {
+        "obsolete_before": "2024-03-26",
+        "availability": [("A", date(2024, 3, 28), date(2024, 4, 9))],
+    }
+    model = sqlminer.mine("SELECT * FROM lines", con=spark, **KEYS, **options)
+    spans = oracle.Lifespans([(day, items) for day, *_, items in BASKETS], {"A": (3, 15)})
+    counts, supports = spans.eligible(3)
+    expected = {x: n for x, n in counts.items() if supports[x] >= oracle.exact(0.15)}
+    assert itemsets(model) == expected
+    assert rules(model) == oracle.rules(expected, spans.baskets, 0.1)
+    assert_as_in_duckdb(model, "itemsets rule_periods", **options)
+    assert spark.conf.get("spark.sql.session.timeZone") == "Pacific/Auckland"
+
+
+def test_top_by_item_weights(spark):
+    weights = dict(
+        zip(sorted({item for items in DATA for item in items}), (1, 5, 2, 9, 3, 4), strict=True)
+    )
+    model = sqlminer.mine(
+        spark.table("lines"), con=spark, **KEYS, item_weights=weights, top=12, max_size=3
+    )
+    supports = oracle.item_weighted(DATA, weights, "mean")
+    expected = oracle.top(oracle.counts(DATA, 3), supports, 12)
+    assert itemsets(model, "weighted_support") == pytest.approx({x: supports[x] for x in expected})
+    assert rules(model) == oracle.rules(expected, lambda _: DATA, 0.1)
+
+
+def test_groups_with_basket_weights(spark):
+    options = {"by": "store", "basket_weight": "w", "min_weighted_support": 0.15, "max_size": 3}
+    options |= {"indirect_norm": "max", "value": "w * 2", "negative": True, "min_chi_square": 1}
+    model = sqlminer.mine("lines", con=spark, **KEYS, **options)
+    weights, data = zip(
+        *((w, items) for _, store, w, items in BASKETS if store == "x"), strict=True
+    )
+    expected = {
+        x for x, s in oracle.basket_weighted(data, weights).items() if s >= 0.15 and len(x) < 4
+    }
+    assert {
+        tuple(row["items"]) for row in model.itemsets.filter("store = 'x'").collect()
+    } == expected
+    assert_as_in_duckdb(model, "rules rule_groups complex_rules negative_rules", **options)
+
+
+def test_connect_and_a_failed_run(spark, monkeypatch):
+    """The command line mines through Spark Connect; a run that fails while switching changes nothing."""
+    command = [
+        "mine",
+        "lines",
+        "--basket=b",
+        "--item=i",
+        "--min-count=9",
+        "--max-size=2",
+        "--limit=1",
+    ]
+    run = [sys.executable, "-m", "sqlminer", *command, "--spark", spark.url]
+    assert "150 baskets" in subprocess.run(run, capture_output=True, text=True).stderr
+    point = Spark._point
+
+    def fail_once(self, schema, name, generation, comments):
+        if name == "pairs" and generation == self.generation:
+            raise KeyboardInterrupt
+        point(self, schema, name, generation, comments)
+
+    monkeypatch.setattr(Spark, "_point", fail_once)
+    with pytest.raises(KeyboardInterrupt):
+        sqlminer.mine("lines", con=spark, **KEYS, max_size=1)
+    assert itemsets(sqlminer.load(spark)) == oracle.frequent(DATA, min_count=9, max_size=2)
+    [generation] = {schema.name for schema in spark.catalog.listDatabases()} - {"default", "mining"}
+    assert not [table for table in spark.catalog.listTables(generation) if "sqlminer" in table.name]
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "message"),
+    [
+        ("lines", {"engine": "fpgrowth"}, "fpgrowth cannot be used with Spark"),
+        ("lines", {"layout": "wide", "item": None}, "--layout wide"),
+        (__file__, {}, "spark.read"),
+        ("line", {}, "Did you mean 'lines'"),
+        ("lines", {"where": "nope"}, "--where"),
+        ("lines", {"into": "default"}, "did not make"),
+    ],
+)
+def test_refusals(spark, source, options, message):
+    spark.sql("CREATE OR REPLACE VIEW default.rules AS SELECT 1 AS mine")
+    with pytest.raises(SqlminerError, match=message):
+        sqlminer.mine(source, con=spark, **(KEYS | options))
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"min_support": 0.02}, (385, 240_991)),
+        (
+            {"min_support": 0.02, "time": "InvoiceDate", "lifespan": True, "min_duration": 60},
+            (579, 293_930),
+        ),
+        ({"min_weighted_support": 0.04, "item_weights": "bands"}, (407, 212_205)),
+    ],
+)
+def test_online_retail(spark, tmp_path_factory, options, expected):
+    for name, file in (("retail", "online_retail.csv.gz"), ("bands", "online_retail_weights.csv")):
+        if not spark.catalog.tableExists(name):
+            copy = str(tmp_path_factory.mktemp(name) / "data.parquet")
+            duckdb.read_csv(str(public(f"retail/{file}")), sample_size=-1).to_parquet(copy)
+            spark.read.parquet(copy).createTempView(name)
+    keys = {"basket": "InvoiceNo", "item": "StockCode", "where": "Quantity > 0 AND UnitPrice > 0"}
+    found = itemsets(sqlminer.mine("retail", con=spark, **keys, **options))
+    assert (len(found), sum(found.values())) == expected

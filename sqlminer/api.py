@@ -133,6 +133,8 @@ def sessions(
         stored = weblog.store_visits(database, table)
         tally = database.rows("sources/everything", source=database.names["tally"])
     fates = ", ".join(sorted(f"{row.reason} {row.row_count:,}" for row in tally))
+    if con is None:
+        connections.keep(database.con)
     log.warning(f"Read {sum(row.row_count for row in tally):,} lines: {fates or 'none'}.")
     return database.relation("sources/everything", source=stored)
 
@@ -152,7 +154,10 @@ def evaluate(
     k, holdout = whole_number("k", k, 1), whole_number("holdout", holdout, 2)
     alphas = [Options.parse({"alpha": alpha}).alpha for alpha in alphas]
     with _working(source, con, db, None, parsed, read_only=True) as database:
-        return evaluation.evaluate(database, source, parsed, k, holdout, alphas)
+        rows = evaluation.evaluate(database, source, parsed, k, holdout, alphas)
+    if con is None:
+        connections.keep(database.con)
+    return rows
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Self
 
+from sqlminer.db import connections
 from sqlminer.db.connections import File
 from sqlminer.db.duck import Connection, DuckDB, Relation, translated
 from sqlminer.db.templates import Table
@@ -171,7 +172,7 @@ class Model:
         """Close the connection, if sqlminer opened it."""
         self._db.drop(*self._overrides.values())
         if self._owns_connection:
-            self._db.con.close()
+            connections.close(self.con)
 
     def __getattr__(self, name: str) -> Relation:
         if name.startswith("_") or name not in object_names():
@@ -207,6 +208,8 @@ class Model:
         raise SqlminerError(f"There is no model in schema {schema!r}. {there}")
 
     def _objects(self) -> dict[str, Table]:
+        if self._owns_connection:  # a relation made from these may outlive the model
+            connections.keep(self.con)
         stored = self._db.objects(self.schema).items()
         ours = (name for name, (_, ours) in stored if ours and name in object_names())
         return {name: self._table(name) for name in ours} | self._overrides

@@ -156,9 +156,7 @@ def test_an_ambiguous_date_is_never_guessed():
 def test_the_sessions_zone_does_not_matter(zone):
     con = duckdb.connect()
     con.execute(f"SET TimeZone = '{zone}'")
-    source = (
-        "SELECT ['A'] AS i, unnest(['2020-01-01 00:30+00', '2020-01-02 23:30+00']::TIMESTAMPTZ[]) t"
-    )
+    source = "SELECT ['A'] AS i, unnest(['2020-01-01 00:30:00+00', '2020-01-02 23:30:00+00']::TIMESTAMPTZ[]) t"
     model = sqlminer.mine(source, con=con, item="i", time="t", lifespan=True)
     assert one(model.itemsets, "valid_from, valid_to") == (date(2020, 1, 1), date(2020, 1, 2))
 

@@ -3,7 +3,9 @@
 SELECT CASE
   WHEN regexp_matches($column, '^ *\d{4}-.*:\d\d(\.\d+)? ?(Z|UTC|[+-]\d\d(:?\d\d)?) *$')
     THEN timezone(
-      $time_zone, TRY_CAST(regexp_replace(trim($column), ' ([+Z-])', '\1') AS TIMESTAMPTZ)
+      $time_zone, TRY_CAST(regexp_replace(
+        regexp_replace(trim($column), ' ([+Z-])', '\1'), '([ T]\d\d:\d\d)([ +Z-])', '\1:00\2'
+      ) AS TIMESTAMPTZ)
     )
   WHEN regexp_full_match($column, '\d{4}-\d\d-\d\d([ T][\d:.]+)?') THEN TRY_CAST($column AS TIMESTAMP)
   WHEN regexp_full_match($column, '\d{8}') THEN try_strptime($column, '%Y%m%d')

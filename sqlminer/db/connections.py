@@ -16,6 +16,21 @@ from sqlminer.errors import QueryError, SqlminerError
 File = str | os.PathLike[str]
 
 
+_kept: list[Connection] = []
+
+
+def keep(con: Connection) -> None:
+    """In DuckDB 1 a relation does not keep its connection open, so this does, until `close`."""
+    if duckdb.__version__.startswith("1.") and con not in _kept:
+        _kept.append(con)
+
+
+def close(con: Connection) -> None:
+    con.close()
+    if con in _kept:
+        _kept.remove(con)
+
+
 def checked(con: object) -> Connection:
     """The connection itself, also from behind a wrapper that forwards to it, as dbt's does."""
     inner = getattr(getattr(con, "sql", None), "__self__", con)

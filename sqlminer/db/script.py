@@ -71,9 +71,8 @@ class Script(DuckDB):
         publisher.comment()
 
         kinds: dict[str, Kind] = {name: "TABLE" if name[0] == "_" else "VIEW" for name in replacing}
-        kinds |= {"_rule_keys": "VIEW"} | {
-            name: kind for name, (kind, *_) in publisher.published.items()
-        }
+        kinds["_rule_keys"] = "VIEW"
+        kinds |= {name: kind for name, (kind, *_) in publisher.published.items()}
         drops = (statements.drop(kinds[name], self.place(schema, name)) for name in sorted(kinds))
         self.statements.insert(start, "".join(drop.sql(self.dialect) + ";\n" for drop in drops))
         # A client may go on after a statement that did not bind. This error stops the commit.

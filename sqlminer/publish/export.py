@@ -106,7 +106,7 @@ def _write_workbook(views: Mapping[str, Relation], path: Path) -> None:
                             at, column, value, time if isinstance(value, datetime) else day
                         )
                     elif isinstance(value, float) or (
-                        isinstance(value, int | Decimal) and abs(value) < 1e15
+                        isinstance(value, int | Decimal) and -1e15 < value < 1e15
                     ):
                         sheet.write(at, column, value)
                     elif (

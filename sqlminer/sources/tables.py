@@ -60,7 +60,13 @@ def read(reader: Reader, option: str, facts: int | None) -> Listing:
             )
     except SqlminerError as error:
         raise SqlminerError(f"{flag(option)}: {error}") from error
-    return Listing(table, names, [opened.columns[name] for name in names], opened.separator or "")
+    # An empty column has whatever type its source fell back on.
+    cells = (
+        reader.db.row("sources/filled_cells", source=table, column=Column(c.name)).cells
+        for c in columns
+    )
+    types = [opened.columns[name] if n else '"NULL"' for name, n in zip(names, cells, strict=True)]
+    return Listing(table, names, types, opened.separator or "")
 
 
 def _shape(file: text.TextFile, facts: int | None) -> text.Shape:

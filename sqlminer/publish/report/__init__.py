@@ -74,7 +74,8 @@ def _network(rules: list[dict[str, Any]]) -> dict[str, Any]:
     clusters = sorted(networkx.connected_components(graph), key=len, reverse=True)[:_MOST_CLUSTERS]
     sides = [len(cluster) ** 0.4 for cluster in clusters]
     width = max([*sides, 1.4 * sum(side**2 for side in sides) ** 0.5])
-    places, left, top, bottom = {}, 0.0, 0.0, 0.0
+    places: dict[int, Any] = {}
+    left = top = bottom = 0.0
     for cluster, side in zip(clusters, sides, strict=True):
         if left + side > width:
             left, top = 0.0, bottom

@@ -53,8 +53,9 @@ def workbook(tmp_path):
         "Sales, March\n\n" + CLEAN,
         "Sales,,\n,,\n" + CLEAN.replace("\n2", "\n\n,,\n  \n2"),
         CLEAN.replace("order,item,price", " Order , ITEM,Price ").replace(",café", ", café "),
+        CLEAN.replace("é", "e\u0301", 1),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_the_same_table_saved_in_other_ways(file, content):
     assert itemsets(sqlminer.mine(file(content), **OPTIONS)) == EXPECTED
@@ -173,3 +174,13 @@ def test_a_cell_merged_down_its_lines_belongs_to_each(workbook):
     book["Lines"].merge_cells("B2:B3")
     book.save(path)
     assert ("A", "B") in itemsets(sqlminer.mine(path, basket="b", item="i", min_count=1))
+
+
+def test_a_row_of_totals_is_not_a_basket(file):
+    path = file(CLEAN + "Total,,1205.85\n")
+    with pytest.raises(SqlminerError, match="'Total' looks like a sum"):
+        sqlminer.mine(path, **OPTIONS)
+    assert (
+        itemsets(sqlminer.mine(path, **OPTIONS | {"where": "price > 1 AND \"order\" <> 'Total'"}))
+        == EXPECTED
+    )

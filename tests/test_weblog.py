@@ -134,3 +134,8 @@ def test_damaged_logs_never_give_a_traceback(log, seed):
         read, skipped = one(model.run, "rows_read, rows_skipped")
         assert read == 2000 + bool(w3c)
         assert read - skipped >= lines.count(good)
+
+
+@pytest.mark.parametrize("ending", ["\r", "\r\n"])
+def test_line_endings(log, ending):
+    assert visits(log((line("/a") + line("/b")).replace("\n", ending))) == ["/a /b"]

@@ -6,4 +6,4 @@ FROM read_csv(
   [$files], columns = $types, delim = $separator, skip = $skip, quote = '"', escape = '"',
   header = false, auto_detect = false, hive_partitioning = false
 )
-WHERE coalesce(NULL, $cells) IS NOT NULL
+WHERE coalesce(NULL, $filled) IS NOT NULL

@@ -13,7 +13,7 @@ WITH split AS (
       )
       ELSE string_split(line, $separator)
     END,
-    lambda cell: nullif(trim(cell), '')
+    lambda cell: $clean_cell
   ) AS cells
   FROM $text_lines
 )

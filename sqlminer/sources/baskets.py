@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import TypeGuard
 
-from sqlminer.db.templates import Alias, Table, fragment
+from sqlminer.db.templates import Alias, Column, Table, fragment
 from sqlminer.errors import SqlminerError, listing
 from sqlminer.sources import columns, guess, layout, locate, text
 from sqlminer.sources.layout import Layout
@@ -92,6 +92,7 @@ def _split(reader: Reader, file: TextFile) -> Table:
     )
     return db.view(
         "sources/split_lines",
+        clean_cell=fragment("sources/cell", column=Column("cell")),
         named=bool(shown),
         positions=tuple(shape.names.index(name) + 1 for name in taken) or (0,),
         columns=tuple(

@@ -4,7 +4,7 @@ from sqlminer.db.base import Database
 from sqlminer.db.templates import Column, Struct, Table, Verbatim, fragment
 from sqlminer.errors import QueryError, SqlminerError, listing
 from sqlminer.options import Options
-from sqlminer.sources import baskets, tabular, times, weblog
+from sqlminer.sources import baskets, locate, tabular, times, weblog
 from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import Reader
 
@@ -36,7 +36,12 @@ def read_lines(reader: Reader, source: object) -> Table:
     if "moment" in layout.roles:
         times.bind_time(reader, layout.counted_time)
     lines = store(db, layout, expressions)
-    item_type = db.columns(lines)["item"]
+    basket_type, item_type = map(db.columns(lines).__getitem__, ("basket", "item"))
+    if basket_type == "VARCHAR" and locate.files_in(source):
+        db.check(
+            "sources/total_rows",
+            "The row {examples} looks like a sum, not a basket. Remove it, or leave it out with --where.",
+        )
     if item_type.endswith("]") or item_type.startswith(("STRUCT", "MAP", "UNION", "BLOB")):
         raise SqlminerError(f"An item must be text, a number or a date, not {item_type}.")
     if options.fold_case and item_type == "VARCHAR":

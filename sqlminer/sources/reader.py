@@ -121,7 +121,7 @@ class Reader:
             types=Struct(tuple((column.name, "VARCHAR") for column in own.values())),
             separator=shape.separator,
             skip=shape.skip,
-            cells=tuple(cells.values()),
+            filled=tuple(fragment("sources/trimmed", column=column) for column in own.values()),
             columns=tuple(Alias(cell, name) for name, cell in cells.items()),
         )
 

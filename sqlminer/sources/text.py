@@ -16,6 +16,7 @@ from itertools import islice
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import IO
+from unicodedata import normalize
 
 from bs4.dammit import UnicodeDammit
 
@@ -47,7 +48,10 @@ class TextFile:
             delimiter=separator,
             skipinitialspace=True,
         )
-        rows = ((above, [cell.strip() for cell in row]) for above, row in enumerate(reader))
+        rows = (
+            (above, [normalize("NFC", cell).strip() for cell in row])
+            for above, row in enumerate(reader)
+        )
         try:
             return list(islice((row for row in rows if any(row[1])), _SAMPLE_ROWS))
         except csv.Error as error:
@@ -89,7 +93,10 @@ def open_leniently(path: Path, encoding: str | None, folder: Path) -> TextFile:
         io.TextIOWrapper(_bytes(path), encoding or "utf-8-sig", "replace", newline="") as text,
     ):
         chunks = (
-            chunk.replace("\r", "").replace("\0", "\ufffd").replace("\1", "\ufffd").encode()
+            chunk.replace("\r", "" if "\n" in chunk else "\n")
+            .replace("\0", "\ufffd")
+            .replace("\1", "\ufffd")
+            .encode()
             for chunk in iter(partial(text.read, 2**20), "")
         )
         return sampled(name, _copy(chunks, folder))

@@ -13,11 +13,12 @@ from sqlminer.db.connections import File
 from sqlminer.db.duck import Connection, DuckDB, Relation
 from sqlminer.errors import SqlminerError, listing, log
 from sqlminer.model import Model
-from sqlminer.options import WEBLOG_OPTIONS, Options, whole_number
+from sqlminer.options import WEBLOG_OPTIONS, Options
 from sqlminer.publish.writer import object_names
 from sqlminer.recommend import evaluate as evaluation
 from sqlminer.sources import locate, weblog
 from sqlminer.sources.reader import reading
+from sqlminer.specs import whole_number
 
 
 def mine(
@@ -33,8 +34,8 @@ def mine(
 
     source: a file or glob, table, view, SELECT, relation, frame or list of baskets.
     con, db: the connection or the DuckDB file that holds the source and receives the model.
-    out: another DuckDB file to receive the model. With none of the three, it is kept in memory.
         With a SparkSession for `con`, the model's views are DataFrames.
+    out: another DuckDB file to receive the model. With none of the three, it is kept in memory.
     options: those of `sqlminer mine --help`, with `min_support=` for `--min-support`.
     """
     if spark.is_session(con):
@@ -53,13 +54,11 @@ def refresh(
 
     source_db: where the source's tables are now, if they are in another file and it has moved.
     """
+    if spark.is_session(con):
+        raise SqlminerError("refresh cannot be used with Spark. Mine again instead.")
     with load(con, schema, read_only=False) as model:
-        run, options, schema = (
-            model.run.project("source, source_db").fetchall(),
-            model.settings,
-            model.schema,
-        )
-    [(source, stored_db)] = run
+        [(source, stored_db)] = model.run.project("source, source_db").fetchall()
+        options, schema = model.settings, model.schema
     for given in (source, *options.given().values()):
         if isinstance(given, str) and re.fullmatch(r"<[\w ]+>", given):
             raise SqlminerError(

@@ -6,8 +6,9 @@ from typing import Any
 from sqlminer import __version__, pipeline
 from sqlminer.db.script import Script
 from sqlminer.errors import SqlminerError
-from sqlminer.options import Options, flag
+from sqlminer.options import Options
 from sqlminer.sources import unseen
+from sqlminer.specs import flag
 
 # Each of these needs a look at the data, or Python, while the script runs.
 _REFUSED = (

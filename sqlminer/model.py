@@ -12,12 +12,13 @@ from sqlminer.db.connections import File
 from sqlminer.db.duck import Connection, DuckDB, Relation, translated
 from sqlminer.db.templates import Table
 from sqlminer.errors import QueryError, SqlminerError, did_you_mean, listing
-from sqlminer.options import INDIRECT_OPTIONS, Options, whole_number
+from sqlminer.options import INDIRECT_OPTIONS, Options
 from sqlminer.publish import export, indirect, notebook, report, summary
 from sqlminer.publish.schema import FORMAT_VERSION, bind_stored
 from sqlminer.publish.shortlist import shortlist
 from sqlminer.publish.writer import ScratchPublisher, Writer, object_names
 from sqlminer.recommend.suggest import suggest
+from sqlminer.specs import whole_number
 
 # A view is sorted by those of these columns that it has.
 _BEST_FIRST = (

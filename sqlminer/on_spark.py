@@ -8,9 +8,10 @@ from sqlminer import pipeline
 from sqlminer.db.spark import Spark
 from sqlminer.db.templates import Table
 from sqlminer.errors import SqlminerError, did_you_mean, listing
-from sqlminer.options import Options, flag
+from sqlminer.options import Options
 from sqlminer.publish import schema, summary
 from sqlminer.publish.writer import object_names
+from sqlminer.specs import flag
 
 # Options for reading files, and DuckDB's resources.
 _REFUSED = (

@@ -1,16 +1,15 @@
 """The mining options, declared once for Python, the command line and the docs."""
 
-import math
-import numbers
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import Field, dataclass, field, fields
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
 from decimal import Decimal
 from itertools import combinations, product
 from typing import Any
 from zoneinfo import available_timezones
 
-from sqlminer.errors import SqlminerError, did_you_mean, listing
+from sqlminer.errors import SqlminerError, did_you_mean
+from sqlminer.specs import checked, flag, option, spec
 
 DEFAULT_TOP = 1000
 #: Beyond this, sums of weights could overflow.
@@ -22,35 +21,6 @@ _THRESHOLDS = (
     "item_supports",
     "relative_support",
 )
-
-
-@dataclass(frozen=True)
-class Spec:
-    """How an option is written, checked and described."""
-
-    topic: str
-    #: COL, COLS, ITEM, SOURCE, SQL, TEXT, N (whole number), F (number), FLAG or CHOICE
-    kind: str
-    help: str
-    choices: tuple[str, ...] = ()
-    least: float = 0
-    most: float = math.inf
-    #: Whether `least` itself is refused.
-    above: bool = False
-
-
-def _option(topic: str, kind: str, help: str, default: Any = None, **limits: Any) -> Any:
-    default = () if kind in ("COLS", "ITEM") else default
-    kind = "CHOICE" if "choices" in limits else kind
-    return field(default=default, metadata={"spec": Spec(topic, kind, help, **limits)})
-
-
-def spec(option: Field[Any]) -> Spec:
-    return option.metadata["spec"]  # type: ignore[no-any-return]
-
-
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
 
 
 _SHARE = {"most": 1, "above": True}
@@ -102,136 +72,136 @@ _CONFLICTS = [
 @dataclass(frozen=True)
 class Options:
     # fmt: off
-    basket: tuple[str, ...] = _option(
+    basket: tuple[str, ...] = option(
         "Input", "COLS", "The column, or columns, that identify a basket.")
-    item: str | None = _option(
+    item: str | None = option(
         "Input", "COL", "The column that holds the item, or a list of items.")
-    where: str | None = _option(
+    where: str | None = option(
         "Input", "SQL", "Mine only the rows that meet this condition.")
-    label: str | None = _option(
+    label: str | None = option(
         "Input", "COL", "A readable name for each item; its most common one is shown.")
-    layout: str | None = _option(
+    layout: str | None = option(
         "Input", "", "long (the default): a row per basket and item. baskets: a basket a line. "
         "onehot: a column per item. wide: each cell is an item. weblog: a web server's log.",
         choices=("long", "baskets", "onehot", "wide", "weblog"))
-    header: bool | None = _option(
+    header: bool | None = option(
         "Input", "FLAG", "In the baskets layout, whether the first row names the columns.", None)
-    bins: int | None = _option(
+    bins: int | None = option(
         "Input", "N", "In the wide layout, the intervals per numeric column; 4 if omitted.", least=2, most=1000)
-    fold_case: bool = _option(
+    fold_case: bool = option(
         "Input", "FLAG", "Merge items that differ only in letter case.", False)
-    sheet: str | None = _option(
+    sheet: str | None = option(
         "Input", "TEXT", "The workbook's sheet, by name or number.")
-    separator: str | None = _option(
+    separator: str | None = option(
         "Input", "TEXT", "What separates cells: one character, 'tab' or 'space'. Found if omitted.")
-    decimal: str | None = _option(
+    decimal: str | None = option(
         "Input", "", "The decimal mark, where a file's numbers fit both.", choices=(".", ","))
-    date_format: str | None = _option(
+    date_format: str | None = option(
         "Input", "TEXT", "How dates are written: day-first, month-first, or as in '%d/%m/%Y %H:%M'.")
-    encoding: str | None = _option(
+    encoding: str | None = option(
         "Input", "TEXT", "The file's encoding, if not UTF-8, UTF-16 or Windows-1252.")
 
-    timeout: float | None = _option(
+    timeout: float | None = option(
         "Web logs", "F", "The minutes of silence that end a visit; 30 if omitted.", above=True)
-    keep_query: bool = _option(
+    keep_query: bool = option(
         "Web logs", "FLAG", "Treat addresses that differ in their query string as different pages.", False)
-    exclude_page: tuple[str, ...] = _option(
+    exclude_page: tuple[str, ...] = option(
         "Web logs", "ITEM", "A path to leave out; * matches anything. May be repeated.")
 
-    min_support: float | None = _option(
+    min_support: float | None = option(
         "Thresholds", "F", "The least share of baskets that hold an itemset.", **_SHARE)
-    min_count: int | None = _option(
+    min_count: int | None = option(
         "Thresholds", "N", "The least number of baskets that hold an itemset.", least=1)
-    top: int | None = _option(
+    top: int | None = option(
         "Thresholds", "N", "Find the support that gives this many itemsets of two or more items; "
         f"{DEFAULT_TOP:,} if no support or count is given.", least=1)
-    min_confidence: float = _option(
+    min_confidence: float = option(
         "Thresholds", "F", "The least confidence of a rule in `rules`.", 0.1, most=1)
-    min_lift: float | None = _option(
+    min_lift: float | None = option(
         "Thresholds", "F", "The least lift of a rule in `rules`.")
-    max_size: int | None = _option(
+    max_size: int | None = option(
         "Thresholds", "N", "The most items in an itemset.", least=1)
-    max_consequent: int = _option(
+    max_consequent: int = option(
         "Thresholds", "N", "The most items in a rule's consequent.", 1, least=1)
 
-    time: str | None = _option(
+    time: str | None = option(
         "Time", "COL", "When each row happened; for --lifespan and --period.")
-    lifespan: bool = _option(
+    lifespan: bool = option(
         "Time", "FLAG", "Judge each itemset only among the baskets of its items' common lifespan.", False)
-    granularity: str | None = _option(
+    granularity: str | None = option(
         "Time", "", "The unit of lifespans; day if omitted.", choices=("hour", "day", "week", "month"))
-    min_duration: str | None = _option(
+    min_duration: str | None = option(
         "Time", "TEXT", "The shortest lifespan: granules, or a share of the data's; 10% if omitted.")
-    obsolete_before: str | None = _option(
+    obsolete_before: str | None = option(
         "Time", "TEXT", "Leave out the items last seen before this date.")
-    availability: object = _option(
+    availability: object = option(
         "Time", "SOURCE", "Known shelf dates: item, from, to.")
-    period: str | None = _option(
+    period: str | None = option(
         "Time", "", "Count each rule by period, in the view rule_periods.",
         choices=("day", "week", "month", "quarter", "year", "hour-of-day", "weekday", "month-of-year"))
-    time_zone: str | None = _option(
+    time_zone: str | None = option(
         "Time", "TEXT", "The zone in which times that have one are read; UTC if omitted.")
 
-    item_weights: object = _option(
+    item_weights: object = option(
         "Weights", "SOURCE", "A weight for each item: item, weight.")
-    default_weight: float | None = _option(
+    default_weight: float | None = option(
         "Weights", "F", "The weight of items that --item-weights does not list.")
-    weighting: str | None = _option(
+    weighting: str | None = option(
         "Weights", "", "How items' weights combine; mean if omitted.",
         choices=("mean", "sum", "max", "itw", "warm"))
-    basket_weight: str | None = _option(
+    basket_weight: str | None = option(
         "Weights", "COL", "The column that holds each basket's weight.")
-    min_weighted_support: float | None = _option(
+    min_weighted_support: float | None = option(
         "Weights", "F", "The least weighted support of an itemset.", above=True)
-    min_weighted_confidence: float | None = _option(
+    min_weighted_confidence: float | None = option(
         "Weights", "F", "The least weighted confidence of a rule in `rules`.")
-    item_supports: object = _option(
+    item_supports: object = option(
         "Weights", "SOURCE", "A minimum support per item: item, support.")
-    relative_support: float | None = _option(
+    relative_support: float | None = option(
         "Weights", "F", "Each item's minimum support, as a share of its own support.", **_SHARE)
 
-    hierarchy: object = _option(
+    hierarchy: object = option(
         "More rule kinds", "SOURCE", "A product tree: item, then its ancestors, nearest first.")
-    negative: bool = _option(
+    negative: bool = option(
         "More rule kinds", "FLAG", "Add the view negative_rules: who buys this does not buy that.", False)
-    min_chi_square: float | None = _option(
+    min_chi_square: float | None = option(
         "More rule kinds", "F", "The least chi-square of a negative rule; 3.841 if omitted.")
-    min_interest: float | None = _option(
+    min_interest: float | None = option(
         "More rule kinds", "F", "The least interest of a negative rule.", most=1)
 
-    alpha: float = _option(
+    alpha: float = option(
         "More rule kinds", "F", "The direct rule's share in a complex rule.", 0.5, most=1)
-    indirect_norm: str = _option(
+    indirect_norm: str = option(
         "More rule kinds", "", "Divide a pair's paths by their number, or by the most of any pair.",
         "mean", choices=("mean", "max"))
-    min_indirect_confidence: float = _option(
+    min_indirect_confidence: float = option(
         "More rule kinds", "F", "The least confidence of an indirect rule.", 0.0, most=1)
 
-    by: tuple[str, ...] = _option(
+    by: tuple[str, ...] = option(
         "Analysis", "COLS", "Mine each group, such as a store, on its own.")
-    value: str | None = _option(
+    value: str | None = option(
         "Analysis", "SQL", "What a row is worth, as in 'quantity * price'.")
-    require: tuple[object, ...] = _option(
+    require: tuple[object, ...] = option(
         "Analysis", "ITEM", "Only itemsets with this item. May be repeated: all must be there.")
-    exclude: tuple[object, ...] = _option(
+    exclude: tuple[object, ...] = option(
         "Analysis", "ITEM", "No itemsets with this item. May be repeated.")
-    consequent: tuple[object, ...] = _option(
+    consequent: tuple[object, ...] = option(
         "Analysis", "ITEM", "Only rules that lead to this item. May be repeated: any will do.")
-    significance: float = _option(
+    significance: float = option(
         "Analysis", "F", "The level for is_significant and key_rules.", 0.05, **_SHARE)
 
-    engine: str = _option(
+    engine: str = option(
         "Resources", "", "sql suits sparse data and fpgrowth dense; auto chooses.", "auto",
         choices=("auto", "sql", "fpgrowth"))
-    max_itemsets: int = _option(
+    max_itemsets: int = option(
         "Resources", "N", "Refuse a search that would pass this many itemsets.", 10_000_000, least=1)
-    memory_limit: str | None = _option(
+    memory_limit: str | None = option(
         "Resources", "TEXT", "Such as 4GB. Larger work spills to disk.")
-    threads: int | None = _option(
+    threads: int | None = option(
         "Resources", "N", "How many cores to use; all if omitted.", least=1, most=4096)
-    materialize: bool = _option(
+    materialize: bool = option(
         "Resources", "FLAG", "Store the rule views as tables: larger, and quicker to query.", False)
-    show_sql: bool = _option(
+    show_sql: bool = option(
         "Resources", "FLAG", "Print each step's SQL to standard error.", False)
     # fmt: on
 
@@ -289,12 +259,12 @@ class Options:
 
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> "Options":
-        known = {option.name: spec(option) for option in fields(cls)}
+        known = {field.name: spec(field) for field in fields(cls)}
         for name in given.keys() - known.keys():
             raise SqlminerError(f"There is no option {name!r}.{did_you_mean(name, known)}")
         return cls(
             **{
-                name: _checked(name, known[name], value)
+                name: checked(name, known[name], value)
                 for name, value in given.items()
                 if value is not None
             }
@@ -302,67 +272,10 @@ class Options:
 
     def given(self) -> dict[str, Any]:
         """The options that differ from their defaults."""
-        values = ((option, getattr(self, option.name)) for option in fields(self))
+        values = ((field, getattr(self, field.name)) for field in fields(self))
+        # A frame cannot be compared with anything, but only None is ever its default.
         return {
-            option.name: value
-            for option, value in values
-            if (spec(option).kind == "SOURCE" and value is not None)
-            or (spec(option).kind != "SOURCE" and value != option.default)
+            field.name: value
+            for field, value in values
+            if (value is not None if field.default is None else value != field.default)
         }
-
-
-def _checked(name: str, spec: Spec, value: Any) -> Any:
-    def refuse(needed: str) -> SqlminerError:
-        return SqlminerError(f"{flag(name)} must be {needed}, not {value!r}.")
-
-    match spec.kind:
-        case "N" | "F":
-            return _number(name, spec, value)
-        case "FLAG":
-            if value not in (True, False):
-                raise refuse("true or false")
-            return bool(value)
-        case "CHOICE":
-            if not isinstance(value, str) or value.lower() not in spec.choices:
-                raise refuse("one of " + listing(spec.choices))
-            return value.lower()
-        case "COLS" | "ITEM":
-            several = isinstance(value, Iterable) and not isinstance(value, str)
-            values = tuple(dict.fromkeys(value)) if several else (value,)
-            if spec.kind == "COLS" and not all(isinstance(column, str) for column in values):
-                raise refuse("a column name or a list of them")
-            return values
-        case "COL" | "SQL" if not isinstance(value, str):
-            raise refuse("text")
-        case "TEXT":
-            return str(value)
-    return value
-
-
-def whole_number(name: str, value: object, least: int) -> int:
-    return int(_number(name, Spec("", "N", "", least=least), value))
-
-
-def _number(name: str, spec: Spec, value: Any) -> float:
-    whole = spec.kind == "N"
-    number = math.nan
-    if isinstance(value, numbers.Real | Decimal) and not isinstance(value, bool):
-        number = float(value) if value < 2**62 else math.inf
-    inside = spec.least <= number <= min(spec.most, 2**62) and not (
-        spec.above and number == spec.least
-    )
-    if inside and (number.is_integer() or not whole):
-        return int(number) if whole else number
-
-    needed = "a whole number" if whole else "a number"
-    needed += f" above {spec.least:g}" if spec.above else f" of at least {spec.least:g}"
-    needed += f" and at most {spec.most:g}" if spec.most < math.inf else ""
-    hint = ""
-    if spec.most == 1 and 1 < number <= 100:
-        hint += f" For {number:g}%, write {number / 100:g}."
-    if name == "min_support" and number > 1:
-        hint += f" For {number:g} baskets, use --min-count {number:g}."
-    if name == "min_count" and 0 < number < 1:
-        hint += " For a share of the baskets, use --min-support."
-    shown = f"{value:g}" if isinstance(value, float) else repr(value)
-    raise SqlminerError(f"{flag(name)} must be {needed}, not {shown}.{hint}")

@@ -10,11 +10,12 @@ from sqlminer.db.base import Database
 from sqlminer.errors import log
 from sqlminer.mining import counting, measures, prepare
 from sqlminer.mining.search import find_frequent
-from sqlminer.options import Options, spec
+from sqlminer.options import Options
 from sqlminer.publish import schema
 from sqlminer.publish.writer import Writer, object_names
 from sqlminer.sources import facts, lines, locate
 from sqlminer.sources.reader import reading
+from sqlminer.specs import spec
 
 
 def read(db: Database, source: object, options: Options) -> None:
@@ -24,6 +25,7 @@ def read(db: Database, source: object, options: Options) -> None:
         facts.read_facts(reader)
         with reader.explaining():
             lines.read_lines(reader, source)
+        reader.refuse_unused_options()
 
 
 def finish(db: Database, source: object, options: Options, into: str) -> None:

@@ -25,3 +25,12 @@ def con():
 @pytest.fixture(params=ENGINES, scope="session")
 def engine(request):
     return request.param
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(content, name="data.csv"):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return tmp_path / name
+
+    return write

@@ -13,8 +13,9 @@ import pytest
 from helpers import ROOT
 
 from sqlminer.cli import main
-from sqlminer.options import Options, flag
+from sqlminer.options import Options
 from sqlminer.publish.writer import object_names
+from sqlminer.specs import flag
 
 pytestmark = pytest.mark.checkout
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -17,15 +17,6 @@ SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
 
 
 @pytest.fixture
-def file(tmp_path):
-    def write(content, name="data.csv"):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return tmp_path / name
-
-    return write
-
-
-@pytest.fixture
 def workbook(tmp_path):
     def write(**sheets):
         book = openpyxl.Workbook()

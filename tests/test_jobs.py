@@ -191,3 +191,9 @@ def test_a_model_of_a_list_cannot_be_refreshed(con):
     sqlminer.mine(baskets("AB"), con=con)
     with pytest.raises(SqlminerError, match="cannot be read again"):
         sqlminer.refresh(con)
+
+
+def test_a_text_of_several_lines_is_kept_in_a_script(con):
+    con.execute("CREATE TABLE t AS SELECT 1 AS b, unnest(['x' || chr(10) || 'y', 'z']) AS i")
+    con.execute(sqlminer.compile("t", basket="b", item="i", where="i <> 'x\ny'", max_size=1))
+    assert itemsets(sqlminer.load(con)) == {("z",): 1}

@@ -185,3 +185,8 @@ def test_nothing_frequent_gives_empty_views_and_a_hint(engine, data):
 def test_bad_options(options, message):
     with pytest.raises(SqlminerError, match=message):
         sqlminer.mine(baskets("AB"), **options)
+
+
+def test_two_huge_equal_baskets_do_not_defeat_the_default():
+    model = sqlminer.mine([range(6000)] * 2 + [[-1, -2]] * 3)
+    assert itemsets(model) == {(-2,): 3, (-1,): 3, (-2, -1): 3}

@@ -33,15 +33,6 @@ def shop(con):
     return con
 
 
-@pytest.fixture
-def file(tmp_path):
-    def write(content, name="data.csv"):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return tmp_path / name
-
-    return write
-
-
 @pytest.mark.parametrize(
     "source",
     ["lines", 's."a view"', "order lines", "SELECT * FROM lines; -- all", "FROM lines -- é;"],
@@ -147,6 +138,7 @@ def test_a_basket_a_line(file, content, options, expected):
         ("lines", {"where": "q > 0"}, "(?s)--where.*'b', 'i'"),
         ("lines", {"where": "true); DROP TABLE lines; --"}, "not an SQL expression"),
         ("SELECT 1; DROP TABLE lines", {}, "single SELECT"),
+        ("lines", {"sheet": "x"}, "--sheet is for a workbook"),
         (42, {}, "Cannot read a int"),
         (["AB"], {"basket": None, "item": None}, "list or set"),
         ([["A", 1]], {"basket": None, "item": None}, "all be text"),

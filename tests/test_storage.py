@@ -1,5 +1,6 @@
 """A model is stored whole or not at all, and opens anywhere."""
 
+import gzip
 import os
 import signal
 import subprocess
@@ -7,7 +8,7 @@ import sys
 
 import duckdb
 import pytest
-from helpers import baskets, itemsets, rules
+from helpers import ROOT, baskets, itemsets, rules
 
 import sqlminer
 from sqlminer import SqlminerError
@@ -196,3 +197,19 @@ def test_a_shared_key_is_noticed(con, rows):
     assert DuckDB(con).keys_differ(Table(("t",), rows))
     con.execute("INSERT INTO t VALUES (7)")
     assert not DuckDB(con).keys_differ(Table(("t",), rows))
+
+
+def test_a_model_of_format_1_still_opens_whole(tmp_path):
+    """The file holds 2*ABC AB C, mined at count 1 by the release that wrote format 1."""
+    file = tmp_path / "old.duckdb"
+    file.write_bytes(gzip.decompress((ROOT / "fixtures" / "format1.duckdb.gz").read_bytes()))
+    now = sqlminer.mine(baskets("2*ABC AB C"), min_count=1)
+    with sqlminer.load(file) as old:
+        assert old.run.project("format_version").fetchall() == [(1,)]
+        for view in set(old.views) - {"run"}:
+            columns = ", ".join(f'"{column}"' for column in old.view(view).columns)
+            assert sorted(old.view(view).fetchall()) == sorted(
+                now.view(view).project(columns).fetchall()
+            )
+        assert old.summary() == now.summary()
+        assert old.recommend("A").fetchall() == now.recommend("A").fetchall()

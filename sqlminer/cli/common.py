@@ -13,7 +13,8 @@ from rich.status import Status
 from rich.text import Text
 
 from sqlminer.errors import SqlminerError, log
-from sqlminer.options import Options, flag, spec
+from sqlminer.options import Options
+from sqlminer.specs import flag, spec
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -15,6 +15,7 @@ from typing import Any
 import sqlglot
 from sqlglot import exp
 from sqlglot.dialects.dialect import DialectType
+from sqlglot.generator import Generator
 
 from sqlminer.db.spark_dialect import to_spark
 
@@ -204,4 +205,7 @@ def _expressions(fragment: Fragment) -> list[exp.Expr]:
 def _render(step: str, used: _Used, dialect: DialectType, pretty: bool) -> str:
     tree = _bind(step, used)
     tree = to_spark(tree) if dialect == "spark" else tree
+    if pretty:  # or the lines of a text in the user's SQL would be indented too
+        for verbatim in tree.find_all(exp.Var):
+            verbatim.set("this", verbatim.name.replace("\n", Generator.SENTINEL_LINE_BREAK))
     return tree.sql(dialect=dialect, pretty=pretty, comments=False, copy=False)

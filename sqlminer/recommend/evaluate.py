@@ -7,9 +7,10 @@ from sqlminer import pipeline
 from sqlminer.db.duck import DuckDB, Relation
 from sqlminer.db.templates import Column, Table, fragment
 from sqlminer.errors import SqlminerError, log
-from sqlminer.options import Options, flag
+from sqlminer.options import Options
 from sqlminer.publish import indirect, schema
 from sqlminer.publish.writer import ScratchPublisher, Writer
+from sqlminer.specs import flag
 
 _NOT_FOR_EVALUATE = ("by", "hierarchy", "negative", "period", "value", "alpha", "indirect_norm")
 

@@ -4,9 +4,10 @@ import sys
 
 from sqlminer.db.base import Database
 from sqlminer.db.templates import Column, fragment
-from sqlminer.options import HEAVIEST, flag
+from sqlminer.options import HEAVIEST
 from sqlminer.sources import columns, tables
 from sqlminer.sources.reader import Reader
+from sqlminer.specs import flag
 
 #: What each option's numbers must be, in words and as bounds.
 NUMBERS = {

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 
 from sqlminer.db.templates import Column, Table, fragment, words_in
 from sqlminer.errors import SqlminerError
-from sqlminer.options import Options, flag
+from sqlminer.options import Options
 from sqlminer.sources import columns
 from sqlminer.sources.reader import Opened, Reader, as_written
+from sqlminer.specs import flag
 
 
 @dataclass

@@ -90,6 +90,18 @@ class Reader:
             "sources/project", "typed", source=cells, columns=projection + spelt + rest
         )
 
+    def refuse_unused_options(self) -> None:
+        # A sheet is the only text whose separator is known beforehand.
+        kinds = {"a workbook" if file.separator else "a text file" for file in self._texts}
+        needs = {"sheet": "a workbook", "separator": "a text file", "encoding": "a text file"}
+        for name, kind in needs.items():
+            if (
+                getattr(self.options, name)
+                and kind not in kinds
+                and self.options.layout != "weblog"
+            ):
+                raise SqlminerError(f"--{name} is for {kind}, and this run reads none.")
+
     @contextmanager
     def explaining(self) -> Iterator[None]:
         """Say which row of which file DuckDB could not read."""

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from sqlminer.db.templates import Alias, Column, Table, fragment
 from sqlminer.errors import SqlminerError, listing
-from sqlminer.options import flag
 from sqlminer.sources import baskets, text
 from sqlminer.sources.reader import Reader
+from sqlminer.specs import flag
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,10 @@ from sqlminer.db.templates import (
     table_named,
 )
 from sqlminer.errors import SqlminerError
-from sqlminer.options import Options, flag
+from sqlminer.options import Options
 from sqlminer.sources import columns, facts, lines, locate, times
 from sqlminer.sources.layout import Layout
+from sqlminer.specs import flag
 
 
 def read(db: Script, source: object, options: Options) -> None:

@@ -1,0 +1,96 @@
+"""How one option is declared, spelt and checked."""
+
+import math
+import numbers
+from collections.abc import Iterable
+from dataclasses import Field, dataclass, field
+from decimal import Decimal
+from typing import Any
+
+from sqlminer.errors import SqlminerError, listing
+
+
+@dataclass(frozen=True)
+class Spec:
+    """How an option is written, checked and described."""
+
+    topic: str
+    #: COL, COLS, ITEM, SOURCE, SQL, TEXT, N (whole number), F (number), FLAG or CHOICE
+    kind: str
+    help: str
+    choices: tuple[str, ...] = ()
+    least: float = 0
+    most: float = math.inf
+    #: Whether `least` itself is refused.
+    above: bool = False
+
+
+def option(topic: str, kind: str, help: str, default: Any = None, **limits: Any) -> Any:
+    default = () if kind in ("COLS", "ITEM") else default
+    kind = "CHOICE" if "choices" in limits else kind
+    return field(default=default, metadata={"spec": Spec(topic, kind, help, **limits)})
+
+
+def spec(declared: Field[Any]) -> Spec:
+    return declared.metadata["spec"]  # type: ignore[no-any-return]
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def checked(name: str, spec: Spec, value: Any) -> Any:
+    def refuse(needed: str) -> SqlminerError:
+        return SqlminerError(f"{flag(name)} must be {needed}, not {value!r}.")
+
+    match spec.kind:
+        case "N" | "F":
+            return _number(name, spec, value)
+        case "FLAG":
+            if value not in (True, False):
+                raise refuse("true or false")
+            return bool(value)
+        case "CHOICE":
+            if not isinstance(value, str) or value.lower() not in spec.choices:
+                raise refuse("one of " + listing(spec.choices))
+            return value.lower()
+        case "COLS" | "ITEM":
+            several = isinstance(value, Iterable) and not isinstance(value, str)
+            values = tuple(dict.fromkeys(value)) if several else (value,)
+            if spec.kind == "COLS" and not all(isinstance(column, str) for column in values):
+                raise refuse("a column name or a list of them")
+            return values
+        case "COL" | "SQL" if not isinstance(value, str):
+            raise refuse("text")
+        case "TEXT":
+            return str(value)
+    return value
+
+
+def whole_number(name: str, value: object, least: int) -> int:
+    return int(_number(name, Spec("", "N", "", least=least), value))
+
+
+def _number(name: str, spec: Spec, value: Any) -> float:
+    whole = spec.kind == "N"
+    number = math.nan
+    if isinstance(value, numbers.Real | Decimal) and not isinstance(value, bool):
+        number = float(value) if value < 2**62 else math.inf
+    inside = spec.least <= number <= min(spec.most, 2**62) and not (
+        spec.above and number == spec.least
+    )
+    if inside and (number.is_integer() or not whole):
+        return int(number) if whole else number
+
+    needed = "a whole number" if whole else "a number"
+    needed += f" above {spec.least:g}" if spec.above else f" of at least {spec.least:g}"
+    needed += f" and at most {spec.most:g}" if spec.most < math.inf else ""
+    hint = ""
+    if spec.most == 1 and 1 < number <= 100:
+        hint += f" For {number:g}%, write {number / 100:g}."
+    if name == "min_support" and number > 1:
+        hint += f" For {number:g} baskets, use --min-count {number:g}."
+    if name == "min_count" and 0 < number < 1:
+        hint += " For a share of the baskets, use --min-support."
+    shown = f"{value:g}" if isinstance(value, float) else repr(value)
+    raise SqlminerError(f"{flag(name)} must be {needed}, not {shown}.{hint}")

@@ -15,9 +15,9 @@ def find_threshold(db: Database, measure: Measure, options: Options, top: int) -
     given = db.names["thresholds"]
     db.bind(top=top)
     db.table("top/start", "thresholds")
-    # The pairs of the commonest items give a first threshold cheaply. There are just over 10 K
+    # The pairs of the commonest items give a first threshold cheaply. There are over 12 K
     # of them, so that too many ties show here, before all pairs are counted.
-    commonest = ceil(sqrt(20 * top)) + 1
+    commonest = ceil(sqrt(25 * top)) + 1
     if not db.live or db.names["item_counts"].rows > commonest:
         _climb(db, measure, options, 2, commonest)
     levels = _climb(db, measure, options, options.max_size, None)

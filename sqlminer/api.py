@@ -182,3 +182,5 @@ def _working(
 def _check_name(name: object) -> None:
     if not isinstance(name, str) or not name.strip():
         raise SqlminerError(f"A schema or table needs a name, not {name!r}.")
+    if name.lower() in ("temp", "system", "information_schema", "pg_catalog"):
+        raise SqlminerError(f"DuckDB keeps the name {name!r} for itself. Choose another.")

@@ -219,6 +219,8 @@ class Options:
             conflicts.append(("negative", "item_weights"))
         for pair in conflicts:
             raise SqlminerError(f"{' and '.join(map(flag, pair))} cannot be combined.")
+        if self.top and self.max_size == 1:
+            raise SqlminerError("--top ranks itemsets of two or more items; raise --max-size.")
         _ = self.duration
         if self.time_zone and self.time_zone not in available_timezones() | {"UTC"}:
             hint = did_you_mean(self.time_zone, available_timezones())

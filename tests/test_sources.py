@@ -68,6 +68,15 @@ def test_items_keep_their_type_and_order():
     assert (2, 10) in itemsets(sqlminer.mine([{10, 2}], min_count=1))
 
 
+def test_nan_is_a_missing_item():
+    assert itemsets(mined(pl.DataFrame({"b": [1, 1], "i": [1.5, float("nan")]}))) == {(1.5,): 1}
+
+
+def test_weights_from_a_series():
+    model = mined(pa.table(ROWS), item_weights=pd.Series({"A": 1.0, "B": 2.0}))
+    assert itemsets(model, "weighted_support")["A", "B"] == 1
+
+
 def test_a_list_column(con):
     source = "SELECT * FROM (VALUES (['A', 'B']), (['B', 'A']), (['A'])) t(i)"
     assert found(source, con=con, basket=None) == EXPECTED
@@ -139,6 +148,10 @@ def test_a_basket_a_line(file, content, options, expected):
         ("lines", {"where": "true); DROP TABLE lines; --"}, "not an SQL expression"),
         ("SELECT 1; DROP TABLE lines", {}, "single SELECT"),
         ("lines", {"sheet": "x"}, "--sheet is for a workbook"),
+        (None, {}, "Cannot read a NoneType"),
+        pytest.param("x" * 5000, {}, "no file or table", id="long name"),
+        ("lines", {"into": "temp"}, "keeps the name"),
+        ("lines", {"top": 5, "max_size": 1}, "raise --max-size"),
         (42, {}, "Cannot read a int"),
         (["AB"], {"basket": None, "item": None}, "list or set"),
         ([["A", 1]], {"basket": None, "item": None}, "all be text"),

@@ -25,3 +25,4 @@ SELECT
   line_count
 FROM named
 WHERE NOT regexp_full_match(text, '\s*')
+  AND NOT isnan(item)  -- if floating_items

@@ -44,6 +44,7 @@ def read_lines(reader: Reader, source: object) -> Table:
         )
     if item_type.endswith("]") or item_type.startswith(("STRUCT", "MAP", "UNION", "BLOB")):
         raise SqlminerError(f"An item must be text, a number or a date, not {item_type}.")
+    db.bind(floating_items=item_type in ("FLOAT", "DOUBLE"))  # there, NaN is a missing value
     if options.fold_case and item_type == "VARCHAR":
         db.table("prepare/fold_case", "lines")
         db.drop(lines)

@@ -39,7 +39,7 @@ def files_in(source: object) -> Files | None:
         return Files((Path(name),), format_of(name) or "text")
     if isinstance(source, str) and QUERY.match(name):
         return None
-    if Path(name).is_dir() and (isinstance(source, os.PathLike) or os.sep in name):
+    if (isinstance(source, os.PathLike) or os.sep in name) and os.path.isdir(name):  # noqa: PTH112
         raise SqlminerError(f"{name} is a folder. Name its files, as in '{Path(name, '*.csv')}'.")
     matches = sorted(path for path in map(Path, glob.glob(name, recursive=True)) if path.is_file())  # noqa: PTH207
     if matches:
@@ -86,10 +86,10 @@ def open_typed(db: Database, source: object, files: Files | None) -> Table:
 def _frame(db: Database, frame: object) -> Table:
     try:
         return db.register("frame", frame)
-    except QueryError as error:
+    except (QueryError, TypeError) as error:
         raise SqlminerError(
             f"Cannot read a {type(frame).__name__}. A source is a file, table, query, relation, "
-            f"pandas, Polars or Arrow frame, or list of baskets.\n{error.reason}"
+            f"pandas, Polars or Arrow frame, or list of baskets.\n{getattr(error, 'reason', '')}"
         ) from error
 
 

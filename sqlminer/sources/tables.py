@@ -24,10 +24,10 @@ class Listing:
 def read(reader: Reader, option: str, facts: int | None) -> Listing:
     """Read an option's table by position. `facts` is how many columns follow the item."""
     source = getattr(reader.options, option)
-    if isinstance(source, Mapping):
+    if isinstance(source, Mapping) or (baskets.is_list(source) and hasattr(source, "items")):
         source = [
             (item, *(value if isinstance(value, list | tuple) else [value]))
-            for item, value in source.items()
+            for item, value in source.items()  # a dict, or a pandas Series
         ]
     try:
         if baskets.is_list(source):

@@ -27,7 +27,7 @@ bench-spark: java $(VENV)/installed-spark
 .PHONY: java
 java:
 	@java -version 2>&1 | grep -Eq 'version "(1[7-9]|2[0-9])' || \
-	  { apt-get update -qq && apt-get install -y -qq default-jre-headless; } || \
+	  { apt-get update -qq && apt-get install -y -qq --no-install-recommends default-jre-headless; } || \
 	  { echo "Spark needs Java 17 or later on the PATH."; exit 1; }
 
 test-dbt: .venv-dbt/installed

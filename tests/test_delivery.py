@@ -75,7 +75,8 @@ def browse(tmp_path):
         pytest.skip("Chromium is not installed")
     trouble = []
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+        no_network = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
+        browser = playwright.chromium.launch(executable_path=chromium, args=no_network)
         page = browser.new_context(offline=True).new_page()
         page.on("pageerror", lambda error: trouble.append(error))
         page.on(

@@ -156,6 +156,26 @@ def test_supports_per_item_agree_with_oracle(engine, data, listed, relative, sup
     assert rules(model) == oracle.rules(expected, lambda _: data, 0.1)
 
 
+def test_a_hierarchy_with_its_items_in_a_later_column_is_refused(file):
+    tree = file("category,sku\nfruit,A\nfruit,B\n")
+    with pytest.raises(SqlminerError, match=r"items in its first column.*'sku=A', 'sku=B'"):
+        sqlminer.mine(baskets("AB A"), hierarchy=tree)
+
+
+@pytest.mark.parametrize(("item", "warns"), [("A", False), ("Z", True)])
+@pytest.mark.parametrize(
+    ("option", "fact", "others"),
+    [
+        ("item_weights", 2, {"default_weight": 1}),
+        ("item_supports", 0.5, {"min_support": 0.5}),
+        ("availability", (1, 2), {"time": "t", "lifespan": True}),
+    ],
+)
+def test_a_table_about_other_items_is_pointed_out(caplog, option, fact, others, item, warns):
+    sqlminer.mine(frame(baskets("AB A"), t=[1, 2]), item="i", **{option: {item: fact}}, **others)
+    assert ("has none of the data's items" in caplog.text) == warns
+
+
 def test_worked_hierarchy(engine):
     data = [b.split("+") for b in "Shirt Jacket+Boots SkiPants+Boots Shoes Shoes Jacket".split()]  # noqa: SIM905
     tree = {

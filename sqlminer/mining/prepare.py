@@ -8,11 +8,19 @@ from sqlminer.db.base import Database
 from sqlminer.db.templates import Column, fragment
 from sqlminer.errors import counted, log
 from sqlminer.options import HEAVIEST, Options
+from sqlminer.specs import flag
+
+_TABLES_OF_ITEMS = {
+    "item_weights": "listed_item_weights",
+    "item_supports": "listed_item_supports",
+    "availability": "availability",
+}
 
 
 def prepare(db: Database, options: Options) -> None:
     log.info("Counting items")
     _encode(db, options)
+    _warn_of_unused_tables(db, options)
     if options.hierarchy is not None:
         _add_ancestors(db)
     if options.item_weights is not None:
@@ -86,7 +94,18 @@ def _name_groups(db: Database) -> None:
     )
 
 
+def _warn_of_unused_tables(db: Database, options: Options) -> None:
+    """Not an error: a table may list only a new product that has not sold yet."""
+    for option, table in _TABLES_OF_ITEMS.items():
+        if db.live and getattr(options, option) is not None:
+            listed = db.row("prepare/listed_items", listed=db.names[table])
+            if not listed.items:
+                log.warning(f"{flag(option)} has none of the data's items in its first column.")
+
+
 def _add_ancestors(db: Database) -> None:
+    problem = "--hierarchy needs the items in its first column, but has them later: {examples}."
+    db.check("hierarchy/misplaced", problem)
     db.table("hierarchy/ancestry")
     if (orphans := db.row("hierarchy/orphans")).items:
         log.warning(

@@ -62,9 +62,14 @@ def typed(db: Database, table: Table, name: str, options: Options, separator: st
         return fragment("sources/boolean", column=column)
     if fits.dated:
         return _time_reading(db, table, [name], options, f"Column {name!r}")(column)
-    if fits.numbers > fits.filled / 2:
-        log.warning(f"Column {name!r} is read as text, because it has {fits.not_a_number!r}.")
+    _warn_if_mostly_numbers(name, fits)
     return column
+
+
+def _warn_if_mostly_numbers(name: str, fits: Row) -> None:
+    if fits.numbers > fits.filled / 2:
+        cause = fits.not_a_number or fits.example
+        log.warning(f"Column {name!r} is read as text, because it has {cause!r}.")
 
 
 def number(
@@ -90,6 +95,8 @@ def number_if_any(
     value: object = column if type.startswith((*_WHOLE, *_FRACTIONAL)) and type[-1] != "]" else None
     if separator and (fits := db.row("sources/profile", source=table, column=column)).filled:
         value = _number(column.name, fits, options, separator)
+        if value is None:
+            _warn_if_mostly_numbers(column.name, fits)
     return fragment("sources/double", column=value) if value else None
 
 

@@ -178,3 +178,9 @@ def test_a_data_file_is_not_a_database(file):
     with pytest.raises(SqlminerError, match="not a DuckDB database"):
         mined(path, out=path)
     assert duckdb.read_csv(str(path)).fetchall() == [(1, "A")]
+
+
+@pytest.mark.parametrize("name", ["orders.csv", "orders.json", "orders.parquet"])
+def test_an_empty_file_is_named(file, name):
+    with pytest.raises(SqlminerError, match=f"{name} is empty"):
+        sqlminer.mine(file("", name), basket="b", item="i")

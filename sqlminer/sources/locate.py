@@ -67,6 +67,8 @@ def patterns(paths: tuple[Path, ...]) -> tuple[str, ...]:
 def open_typed(db: Database, source: object, files: Files | None) -> Table:
     """A Parquet or JSON file, table, query, relation, frame or list, as a view."""
     if files:
+        if not any(path.stat().st_size for path in files.paths):
+            raise SqlminerError(f"{files.paths[0]} is empty.")
         table = db.view(f"sources/{files.format}", "file", files=patterns(files.paths))
         return _trimmed(db, table)
     if isinstance(source, str):

@@ -11,12 +11,12 @@ from sqlminer.db import connections
 from sqlminer.db.connections import File
 from sqlminer.db.duck import Connection, DuckDB, Relation, translated
 from sqlminer.db.templates import Table
-from sqlminer.errors import QueryError, SqlminerError, did_you_mean, listing
+from sqlminer.errors import QueryError, SqlminerError, listing
 from sqlminer.options import INDIRECT_OPTIONS, Options
 from sqlminer.publish import export, indirect, notebook, report, summary
 from sqlminer.publish.schema import FORMAT_VERSION, bind_stored
 from sqlminer.publish.shortlist import shortlist
-from sqlminer.publish.writer import ScratchPublisher, Writer, object_names
+from sqlminer.publish.writer import ScratchPublisher, Writer, find_view, object_names, view_names
 from sqlminer.recommend.suggest import suggest
 from sqlminer.specs import whole_number
 
@@ -61,7 +61,7 @@ class Model:
 
     @property
     def views(self) -> list[str]:
-        return sorted(name for name in self._objects() if not name.startswith("_"))
+        return view_names(self._objects())
 
     @property
     def settings(self) -> Options:
@@ -69,12 +69,7 @@ class Model:
         return Options.parse(json.loads(self._run().options) | self._tuned)
 
     def view(self, name: str) -> Relation:
-        if name not in (views := self.views):
-            raise SqlminerError(
-                f"This model has no view {name!r}.{did_you_mean(name, views)} "
-                f"It has {listing(views)}."
-            )
-        return self._db.relation("sources/everything", source=self._objects()[name])
+        return self._db.relation("sources/everything", source=find_view(self._objects(), name))
 
     def query(
         self,

@@ -7,10 +7,10 @@ from typing import Any
 from sqlminer import pipeline
 from sqlminer.db.spark import Spark
 from sqlminer.db.templates import Table
-from sqlminer.errors import SqlminerError, did_you_mean, listing
+from sqlminer.errors import SqlminerError
 from sqlminer.options import Options
 from sqlminer.publish import schema, summary
-from sqlminer.publish.writer import object_names
+from sqlminer.publish.writer import find_view, object_names, view_names
 from sqlminer.specs import flag
 
 # Options for reading files, and DuckDB's resources.
@@ -56,14 +56,10 @@ class SparkModel:
 
     @property
     def views(self) -> list[str]:
-        return sorted(name for name in self._objects if not name.startswith("_"))
+        return view_names(self._objects)
 
     def view(self, name: str) -> Any:
-        if name not in self.views:
-            raise SqlminerError(
-                f"This model has no view {name!r}.{did_you_mean(name, self.views)} It has {listing(self.views)}."
-            )
-        return self._db.frame("sources/everything", source=self._objects[name])
+        return self._db.frame("sources/everything", source=find_view(self._objects, name))
 
     def summary(self) -> str:
         run = self._db.row("sources/everything", source=self._objects["_run"])

@@ -65,7 +65,8 @@ class _Pairs:
         db, parts, volume = self.db, [], 0
         for slice in prepare.slices(db):
             held = db.table("apriori/held")
-            volume += db.row("apriori/pair_volume").pairs if db.has_room(volume) else 0
+            if db.has_room(volume):  # otherwise nothing more is stored, so there is no need to ask
+                volume += db.row("apriori/pair_volume").pairs
             if db.has_room(volume * _BYTES_PER_PAIR):
                 self.stored[slice] = db.table("apriori/pair_candidates")
             else:

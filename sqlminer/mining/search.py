@@ -56,9 +56,8 @@ def _search(db: Database, measure: Measure, options: Options) -> Engine:
 
 def _run_engine(db: Database, asked: str, budget: Budget) -> tuple[Engine, list[Table]]:
     if asked == "sql" or not isinstance(db, DuckDB):
-        return Engine("sql", "as asked" if asked == "sql" else "the only one outside DuckDB"), _sql(
-            db, budget
-        )
+        reason = "as asked" if asked == "sql" else "the only one outside DuckDB"
+        return Engine("sql", reason), _sql(db, budget)
     reason = "as asked"
     if asked == "auto":
         data = db.row("measures/density")

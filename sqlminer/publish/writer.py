@@ -9,6 +9,7 @@ from typing import Any
 from sqlminer.db.base import Database, Publisher
 from sqlminer.db.statements import Kind
 from sqlminer.db.templates import Table, Verbatim, parenthesised
+from sqlminer.errors import SqlminerError, did_you_mean, listing
 
 
 @cache
@@ -55,3 +56,16 @@ class ScratchPublisher(Publisher):
         self, kind: Kind, name: str, step: str, comments: Mapping[str, str], **bindings: Any
     ) -> Table:
         return (self.db.table if kind == "TABLE" else self.db.view)(step, name, **bindings)
+
+
+def view_names(objects: Mapping[str, Table]) -> list[str]:
+    """Those of a model's objects that users read."""
+    return sorted(name for name in objects if not name.startswith("_"))
+
+
+def find_view(objects: Mapping[str, Table], name: str) -> Table:
+    if name not in (views := view_names(objects)):
+        raise SqlminerError(
+            f"This model has no view {name!r}.{did_you_mean(name, views)} It has {listing(views)}."
+        )
+    return objects[name]

@@ -36,8 +36,9 @@ def read_lines(reader: Reader, source: object) -> Table:
     if "moment" in layout.roles:
         times.bind_time(reader, layout.counted_time)
     lines = store(db, layout, expressions)
-    basket_type, item_type = map(db.columns(lines).__getitem__, ("basket", "item"))
-    if basket_type == "VARCHAR" and locate.files_in(source):
+    types = db.columns(lines)
+    item_type = types["item"]
+    if types["basket"] == "VARCHAR" and locate.files_in(source):
         db.check(
             "sources/total_rows",
             "The row {examples} looks like a sum, not a basket. Remove it, or leave it out with --where.",

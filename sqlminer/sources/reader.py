@@ -91,15 +91,13 @@ class Reader:
         )
 
     def refuse_unused_options(self) -> None:
+        if self.options.layout == "weblog":
+            return
         # A sheet is the only text whose separator is known beforehand.
         kinds = {"a workbook" if file.separator else "a text file" for file in self._texts}
         needs = {"sheet": "a workbook", "separator": "a text file", "encoding": "a text file"}
         for name, kind in needs.items():
-            if (
-                getattr(self.options, name)
-                and kind not in kinds
-                and self.options.layout != "weblog"
-            ):
+            if getattr(self.options, name) and kind not in kinds:
                 raise SqlminerError(f"--{name} is for {kind}, and this run reads none.")
 
     @contextmanager

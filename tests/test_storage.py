@@ -202,7 +202,9 @@ def test_a_shared_key_is_noticed(con, rows):
 def test_a_model_of_format_1_still_opens_whole(tmp_path):
     """The file holds 2*ABC AB C, mined at count 1 by the release that wrote format 1."""
     file = tmp_path / "old.duckdb"
-    file.write_bytes(gzip.decompress((ROOT / "fixtures" / "format1.duckdb.gz").read_bytes()))
+    file.write_bytes(
+        gzip.decompress((ROOT / "fixtures" / "format1" / "tiny.duckdb.gz").read_bytes())
+    )
     now = sqlminer.mine(baskets("2*ABC AB C"), min_count=1)
     with sqlminer.load(file) as old:
         assert old.run.project("format_version").fetchall() == [(1,)]

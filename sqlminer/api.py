@@ -65,6 +65,7 @@ def refresh(
                 f"This model was mined from a {given[1:-1]}, which cannot be read again."
             )
     source_db = source_db or stored_db
+    log.warning(f"Refreshing from {source}{f' in {source_db}' if source_db else ''}")
     if isinstance(con, str | os.PathLike):
         db, out = (source_db, con) if source_db else (con, None)
         return _mine(source, None, db, out, schema, options, compare=True)

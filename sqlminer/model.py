@@ -148,16 +148,26 @@ class Model:
         db.drop(*(table for table in stale if table not in self._overrides.values()))
         return self
 
-    def export(self, to: File, format: str = "parquet", views: Sequence[str] = ()) -> list[Path]:
+    def export(
+        self,
+        to: File,
+        format: str = "parquet",
+        views: Sequence[str] = (),
+        *,
+        overwrite: bool = False,
+    ) -> list[Path]:
         """Write views, without their list columns, as parquet, csv or xlsx files in a folder."""
         chosen = views or [name for name in export.VIEWS if name in self.views]
         rows = {name: self.view(name) for name in (*chosen, "run")}
         with self._db.transaction():  # one run's rows, even during a refresh
-            return export.write(self._db, rows, self._run().run_id, self.schema, format, Path(to))
+            absent, run_id = object_names() - set(self.views), self._run().run_id
+            return export.write(
+                self._db, rows, absent, run_id, self.schema, format, Path(to), overwrite
+            )
 
-    def report(self, to: File) -> Path:
+    def report(self, to: File, *, overwrite: bool = False) -> Path:
         """Write a page to look at, which works offline."""
-        return report.write(self._bound(), self.settings, self.summary(), Path(to))
+        return report.write(self._bound(), self.settings, self.summary(), Path(to), overwrite)
 
     def keep_rules(self) -> None:
         """Copy the rules to scratch, for the run that replaces this model to compare with."""

@@ -24,7 +24,7 @@ def awkward():
 def test_files_have_scalar_columns_and_the_runs_id(awkward, tmp_path, format):
     awkward.export(tmp_path, format)
     written = awkward.export(tmp_path, format)
-    assert sorted(tmp_path.iterdir()) == sorted(written)
+    assert sorted(tmp_path.iterdir()) == sorted([*written, tmp_path / ".sqlminer.json"])
     for path in written:
         rows = duckdb.sql(f"FROM '{path}'")
         assert set(rows.project("run_id").fetchall()) == {(one(awkward.run, "run_id"),)}
@@ -43,7 +43,8 @@ def test_a_workbook_holds_no_formula(awkward, tmp_path):
 
 
 def test_a_failed_export_changes_no_file_and_a_users_file_is_kept(awkward, tmp_path, monkeypatch):
-    before = {path: path.read_bytes() for path in awkward.export(tmp_path, "csv")}
+    awkward.export(tmp_path, "csv")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     write = files.write
 
     def fail_late(db, rows, format, path):

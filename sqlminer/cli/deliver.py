@@ -4,6 +4,10 @@ import rich_click as click
 
 from sqlminer.cli.common import model_options, tell
 
+_overwrite = click.option(
+    "--overwrite", is_flag=True, help="Also replace files that are not as sqlminer wrote them."
+)
+
 
 @click.command()
 @model_options()
@@ -17,7 +21,10 @@ from sqlminer.cli.common import model_options, tell
 @click.option(
     "--view", "views", multiple=True, metavar="NAME", help="Only this view; may be repeated."
 )
-def export(db: str, into: str, to: str, format: str, views: tuple[str, ...]) -> None:
+@_overwrite
+def export(
+    db: str, into: str, to: str, format: str, views: tuple[str, ...], overwrite: bool
+) -> None:
     """Write a model as a star schema of files, for BI tools and spreadsheets.
 
     \b
@@ -26,14 +33,15 @@ def export(db: str, into: str, to: str, format: str, views: tuple[str, ...]) -> 
     from sqlminer import api
 
     with api.load(db, into) as model:
-        written = model.export(to, format, views)
+        written = model.export(to, format, views, overwrite=overwrite)
     tell(f"Wrote {', '.join(path.name for path in written)} in {written[0].parent}.")
 
 
 @click.command()
 @model_options()
 @click.option("--to", default="report.html", metavar="FILE", help="Default: report.html.")
-def report(db: str, into: str, to: str) -> None:
+@_overwrite
+def report(db: str, into: str, to: str, overwrite: bool) -> None:
     """Write one page to look at, which works offline.
 
     \b
@@ -42,4 +50,4 @@ def report(db: str, into: str, to: str) -> None:
     from sqlminer import api
 
     with api.load(db, into) as model:
-        tell(f"Wrote {model.report(to)}.")
+        tell(f"Wrote {model.report(to, overwrite=overwrite)}.")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import duckdb
 
+from sqlminer.db import locks
 from sqlminer.db.duck import Connection, DuckDB
 from sqlminer.db.templates import Table, Verbatim, to_sql
 from sqlminer.errors import QueryError, SqlminerError
@@ -114,10 +115,9 @@ def _attached(db: DuckDB, file: File, read_only: bool) -> Iterator[str]:
 
 def _ensure(file: Path, create: bool) -> None:
     if file.exists():
-        with file.open("rb") as stream:
-            # DuckDB would open a CSV or Parquet file as a database in memory, and store nothing.
-            if stream.read(12)[8:] != b"DUCK":
-                raise SqlminerError(f"{file} is not a DuckDB database.")
+        # DuckDB would open a CSV or Parquet file as a database in memory, and store nothing.
+        if locks.database_kind(file) != "DuckDB":
+            raise SqlminerError(f"{file} is not a DuckDB database.")
     elif create:
         # The oldest format, because BI drivers embed older versions of DuckDB.
         duckdb.connect(file, config={"storage_compatibility_version": "v1.0.0"}).close()
@@ -138,6 +138,8 @@ def _opening(file: File) -> Iterator[None]:
             )
         elif "file handle conflict" in reason or "different configuration" in reason:
             advice = "is already open in this process. Pass that connection as con=, or close it."
+            if "file handle conflict" in reason:
+                locks.lock_again(Path(file))
         else:
             advice = "cannot be opened."
         raise SqlminerError(f"{file} {advice}\n{reason}") from error

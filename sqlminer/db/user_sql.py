@@ -1,9 +1,14 @@
 """The user's own SQL: checked by DuckDB's parser, and passed on unchanged."""
 
+import glob
 from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 import duckdb
+import sqlglot
+from sqlglot import exp
 
 from sqlminer.db import templates
 from sqlminer.db.templates import Verbatim
@@ -43,3 +48,32 @@ def query(text: str) -> Verbatim:
         raise SqlminerError("The source must be a single SELECT.")
     ends = [token.start for token in tokens(text) if token.text.startswith(";")]
     return templates.parenthesised(text.encode()[: min(ends, default=None)].decode())
+
+
+def with_absolute_files(text: str) -> str:
+    """A query or an expression that reads the same files from any folder."""
+    words = sqlglot.tokenize(text, read="duckdb")
+    try:
+        tables = list(sqlglot.parse_one(text, read="duckdb").find_all(exp.Table))
+        spans = [span for table in tables for span in _names_in(table)]
+    except sqlglot.ParseError:  # DuckDB knows syntax that sqlglot does not
+        spans = [
+            (w.start, w.end, w.text) for w in words if w.token_type == sqlglot.TokenType.STRING
+        ]
+        spans = [span for span in spans if Path(span[2]).suffix]
+    for start, end, name in sorted(set(spans), reverse=True):
+        if not Path(name).is_absolute() and glob.glob(name, recursive=True):  # noqa: PTH207
+            path = templates.to_sql(str(Path(glob.escape(str(Path.cwd())), name)), "duckdb")
+            text = text[:start] + path + text[end + 1 :]
+    return text
+
+
+def _names_in(table: exp.Table) -> Iterator[tuple[int, int, str]]:
+    """Where a table reference may name files: as `'a.csv'`, `a.csv`, or a reader's first argument."""
+    if isinstance(table.this, exp.Func):
+        for argument in islice(table.this.iter_expressions(), 1):
+            for literal in argument.find_all(exp.Literal):
+                if literal.is_string and "start" in literal.meta:
+                    yield literal.meta["start"], literal.meta["end"], literal.name
+    elif table.parts and "." in (name := ".".join(part.name for part in table.parts)):
+        yield table.parts[0].meta["start"], table.parts[-1].meta["end"], name

@@ -1,9 +1,7 @@
 """A model as a star schema of files, which a dashboard can keep open during a refresh."""
 
-import tempfile
 import zipfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
@@ -11,7 +9,7 @@ from pathlib import Path
 from sqlminer.db.duck import DuckDB, Relation, translated
 from sqlminer.db.templates import Alias, Column
 from sqlminer.errors import SqlminerError, listing
-from sqlminer.publish import files
+from sqlminer.publish import files, ownership
 
 FORMATS = ("parquet", "csv", "xlsx")
 #: Exported unless others are named. The views left out can be far larger than the rules.
@@ -23,39 +21,32 @@ _SHEET_ROWS = 2**20 - 1
 
 
 def write(
-    db: DuckDB, views: Mapping[str, Relation], run_id: str, name: str, format: str, folder: Path
+    db: DuckDB,
+    views: Mapping[str, Relation],
+    absent: Iterable[str],
+    run_id: str,
+    name: str,
+    format: str,
+    folder: Path,
+    overwrite: bool,
 ) -> list[Path]:
+    """`absent` are the views that this model lacks, whose files an earlier export may have left."""
     if format not in FORMATS:
         raise SqlminerError(f"The format must be one of {listing(FORMATS)}, not {format!r}.")
-    targets = [folder / f"{view}.{format}" for view in views]
-    if format == "xlsx":
-        targets = [folder if folder.suffix == ".xlsx" else folder / f"{Path(name).name}.xlsx"]
-    for target in targets:
-        if target.exists() and not _is_ours(db, target):
-            raise SqlminerError(f"{target} is not an export of sqlminer's. Choose another folder.")
-
-    with db.scratch(), replacing(targets) as drafts:
+    with db.scratch():
         flat = {view: _flat(db, rows, run_id) for view, rows in views.items()}
         if format == "xlsx":
-            _write_workbook(flat, drafts[0])
-        else:
+            target = folder if folder.suffix == ".xlsx" else folder / f"{Path(name).name}.xlsx"
+            with ownership.one_file(target, overwrite) as draft:
+                _write_workbook(flat, draft)
+                with zipfile.ZipFile(draft, "a") as archive:
+                    archive.comment = ownership.SEAL
+            return [target]
+        names, stale = ([f"{view}.{format}" for view in some] for some in (views, absent))
+        with ownership.several_files(folder, names, stale, overwrite) as drafts:
             for rows, draft in zip(flat.values(), drafts, strict=True):
                 files.write(db, rows, format, draft)
-    return targets
-
-
-@contextmanager
-def replacing(targets: list[Path]) -> Iterator[list[Path]]:
-    """Drafts that take the targets' places, each at once, when all have been written."""
-    try:
-        targets[0].parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".sqlminer-", dir=targets[0].parent) as folder:
-            drafts = [Path(folder, f"{at}.part") for at in range(len(targets))]
-            yield drafts
-            for draft, target in zip(drafts, targets, strict=True):
-                draft.replace(target)
-    except OSError as error:
-        raise SqlminerError(f"Cannot write to {targets[0].parent}: {error}") from error
+    return [folder / name for name in names]
 
 
 def _flat(db: DuckDB, rows: Relation, run_id: str) -> Relation:
@@ -66,19 +57,6 @@ def _flat(db: DuckDB, rows: Relation, run_id: str) -> Relation:
     return db.relation(
         "sources/project", source=source, columns=(Alias(run_id, "run_id"), *map(Column, scalars))
     )
-
-
-def _is_ours(db: DuckDB, file: Path) -> bool:
-    try:
-        if file.suffix == ".xlsx":
-            with zipfile.ZipFile(file) as book:
-                return b">sqlminer<" in book.read("docProps/core.xml")
-        if file.suffix == ".csv":
-            with file.open("rb") as stream:
-                return stream.read(7) == b"run_id,"
-        return next(iter(db.describe("sources/parquet", files=(str(file),)))) == "run_id"
-    except (OSError, KeyError, zipfile.BadZipFile, SqlminerError):
-        return False
 
 
 def _write_workbook(views: Mapping[str, Relation], path: Path) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sqlminer.db.base import Database
 from sqlminer.db.duck import Relation
+from sqlminer.db.locks import database_kind
 from sqlminer.db.templates import Alias, Column, Table, fragment, table_named
 from sqlminer.errors import QueryError, SqlminerError, did_you_mean, listing
 
@@ -36,7 +37,7 @@ def files_in(source: object) -> Files | None:
     if name == "-":
         return Files((Path(name),), "text")
     if os.path.isfile(name):  # noqa: PTH113 (a query can be too long for a path)
-        return Files((Path(name),), format_of(name) or "text")
+        return Files(_no_databases([Path(name)]), format_of(name) or "text")
     if isinstance(source, str) and QUERY.match(name):
         return None
     if (isinstance(source, os.PathLike) or os.sep in name) and os.path.isdir(name):  # noqa: PTH112
@@ -46,12 +47,25 @@ def files_in(source: object) -> Files | None:
         formats = {format_of(str(path)) or "text" for path in matches}
         if len(formats) > 1:
             raise SqlminerError(f"{name} matches files of several formats: {listing(formats)}.")
-        return Files(tuple(matches), formats.pop())
+        return Files(_no_databases(matches), formats.pop())
     if isinstance(source, os.PathLike) or format_of(name) or os.sep in name or "*" in name:
         folder = Path(name).parent
         near = [path.name for path in folder.iterdir()] if folder.is_dir() else []
         raise SqlminerError(f"There is no file {name}.{did_you_mean(Path(name).name, near)}")
     return None
+
+
+def _no_databases(paths: list[Path]) -> tuple[Path, ...]:
+    for path in paths:
+        try:
+            kind = database_kind(path)
+        except OSError as error:
+            raise SqlminerError(f"Cannot read {path}: {error}.") from error
+        if kind:
+            raise SqlminerError(
+                f"{path} is a {kind} database. Name one of its tables, and give the file as --db."
+            )
+    return tuple(paths)
 
 
 def format_of(name: str) -> str | None:

@@ -10,7 +10,7 @@ from sqlminer.db.duck import DuckDB
 from sqlminer.db.templates import fragment
 from sqlminer.errors import SqlminerError
 from sqlminer.options import Options
-from sqlminer.publish import export, quality
+from sqlminer.publish import ownership, quality
 from sqlminer.publish.writer import ScratchPublisher, Writer
 
 MOST_RULES = 5000
@@ -19,7 +19,7 @@ _MOST_LINKS = 80
 _MOST_CLUSTERS = 10
 
 
-def write(db: DuckDB, options: Options, summary: str, path: Path) -> Path:
+def write(db: DuckDB, options: Options, summary: str, path: Path, overwrite: bool) -> Path:
     from plotly.offline import get_plotlyjs
 
     if path.suffix.lower() not in (".html", ".htm"):
@@ -33,8 +33,8 @@ def write(db: DuckDB, options: Options, summary: str, path: Path) -> Path:
         data=json.dumps(data, allow_nan=False).replace("<", "\\u003c"),
         script=_asset("page.js"),
     )
-    with export.replacing([path]) as [draft]:
-        draft.write_text(page, encoding="utf-8")
+    with ownership.one_file(path, overwrite) as draft:
+        draft.write_bytes(page.encode() + ownership.SEAL)
     return path
 
 

@@ -1,0 +1,132 @@
+"""No command costs a user a table, a file or a model."""
+
+import subprocess
+import sys
+from contextlib import suppress
+
+import duckdb
+import openpyxl
+import pytest
+from helpers import baskets, cli, itemsets, spelt
+
+import sqlminer
+from sqlminer import SqlminerError
+
+
+@pytest.fixture(scope="module")
+def model():
+    return sqlminer.mine(baskets("3*AB A"))
+
+
+@pytest.mark.parametrize("attached", [False, True])
+def test_an_open_database_stays_locked(tmp_path, model, attached):
+    file = tmp_path / "rules.csv"  # a name under which every reader and writer would open it
+    with sqlminer.mine(baskets("2*AB"), out=tmp_path / "k.duckdb"):
+        pass
+    (tmp_path / "k.duckdb").rename(file)
+    holder = duckdb.connect(":memory:" if attached else file)
+    if attached:
+        holder.execute(f"ATTACH '{file}' AS k (TYPE duckdb)")
+    for attempt in (
+        lambda: sqlminer.load(file),
+        lambda: sqlminer.load(file, read_only=False).close(),
+        lambda: sqlminer.mine(baskets("AB"), out=file).close(),
+        lambda: sqlminer.mine("t", db=file, out=tmp_path / "other.duckdb"),
+        lambda: sqlminer.mine(file, layout="baskets"),
+        lambda: sqlminer.mine(f"{tmp_path}/rules*", layout="weblog"),
+        lambda: sqlminer.mine(baskets("AB"), item_weights=file),
+        lambda: model.export(tmp_path, "csv", overwrite=True),
+    ):
+        with suppress(SqlminerError):
+            attempt()
+    second = f"import duckdb; duckdb.connect().execute(\"ATTACH '{file}' (TYPE duckdb)\")"
+    assert (
+        "lock"
+        in subprocess.run([sys.executable, "-c", second], capture_output=True, text=True).stderr
+    )
+    holder.close()
+
+
+def test_a_database_given_as_the_source_is_named(tmp_path):
+    duckdb.connect(tmp_path / "k.duckdb").close()
+    with pytest.raises(SqlminerError, match=r"is a DuckDB database.*--db"):
+        sqlminer.mine(tmp_path / "k.duckdb", layout="baskets")
+
+
+def test_a_report_replaces_only_an_untouched_report(model, file):
+    page = file("<h1>My site</h1>", "index.html")
+    with pytest.raises(SqlminerError, match="--overwrite"):
+        model.report(page)
+    assert page.read_text() == "<h1>My site</h1>"
+    model.report(page, overwrite=True)
+    model.report(page)
+    page.write_bytes(page.read_bytes().replace(b"</h1>", b", annotated</h1>"))
+    with pytest.raises(SqlminerError, match="--overwrite"):
+        model.report(page)
+
+
+def test_a_sheet_added_to_an_export_is_kept(model, tmp_path):
+    [path] = model.export(tmp_path, "xlsx")
+    book = openpyxl.load_workbook(path)
+    book.create_sheet("Notes")
+    book.save(path)
+    with pytest.raises(SqlminerError, match=r"0\.1\.0.*--overwrite"):
+        model.export(tmp_path, "xlsx")
+    assert "Notes" in openpyxl.load_workbook(path)
+    model.export(tmp_path, "xlsx", overwrite=True)
+    assert "Notes" not in openpyxl.load_workbook(path)
+
+
+def test_a_file_that_only_looks_like_an_export_is_kept(model, file, tmp_path):
+    mine = file("run_id,my notes\n", "run.csv")
+    with pytest.raises(SqlminerError, match="--overwrite"):
+        model.export(tmp_path, "csv")
+    assert list(tmp_path.iterdir()) == [mine]
+    assert mine.read_text() == "run_id,my notes\n"
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_the_file_of_a_view_that_is_gone_is_removed_if_ours(con, model, tmp_path, edited):
+    source = "SELECT ['A', 'B'] AS i, DATE '2024-01-01' AS t FROM range(2)"
+    sqlminer.mine(source, con=con, item="i", time="t", period="day").export(tmp_path, "csv")
+    if edited:
+        (tmp_path / "rule_periods.csv").write_text("mine now")
+    model.export(tmp_path, "csv")
+    assert (tmp_path / "rule_periods.csv").exists() == edited
+
+
+@pytest.mark.parametrize(
+    "damage", ["DELETE FROM t", "UPDATE t SET i = NULL", "UPDATE t SET b = NULL"]
+)
+def test_an_emptied_source_does_not_empty_the_model(con, damage):
+    con.execute("CREATE TABLE t AS SELECT range AS b, unnest(['A', 'B']) AS i FROM range(2)")
+    expected = itemsets(sqlminer.mine("t", con=con, basket="b", item="i"))
+    con.execute(damage)
+    with pytest.raises(SqlminerError, match="left as it was"):
+        sqlminer.refresh(con)
+    assert itemsets(sqlminer.load(con)) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "options"),
+    [
+        ("SELECT * FROM 'o.csv' WHERE i <> 'o.csv'", {}),
+        ("FROM o.csv", {}),
+        ("WITH é AS (FROM read_csv(['./o*.csv'], header = true)) FROM é", {}),
+        ("../both.csv", {"where": "i IN (SELECT i FROM 'o.csv')"}),
+        ("../both.csv", {"item_weights": "SELECT i, 1 FROM 'o.csv'", "default_weight": 0}),
+    ],
+)
+def test_refresh_reads_the_same_files_from_any_folder(tmp_path, monkeypatch, source, options):
+    for month, items in (("jan", "AB"), ("feb", "XY")):
+        (tmp_path / month).mkdir()
+        (tmp_path / month / "o.csv").write_text("b,i\n" + "".join(f"1,{i}\n" for i in items))
+    (tmp_path / "both.csv").write_text("b,i\n1,A\n1,B\n2,X\n2,Y\n")
+    monkeypatch.chdir(tmp_path / "jan")
+    threshold = {"min_weighted_support": 0.1} if "item_weights" in options else {"min_count": 1}
+    file = tmp_path / "m.duckdb"
+    sqlminer.mine(source, basket="b", item="i", out=file, **threshold, **options).close()
+    monkeypatch.chdir(tmp_path / "feb")
+    assert str(tmp_path / "jan") in cli("refresh", "--db", file).stderr.splitlines()[0]
+    with sqlminer.load(file) as refreshed:
+        assert set(spelt(itemsets(refreshed))) == {"A", "B", "AB"}

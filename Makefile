@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench bench-spark test-spark test-dbt test-superset
+.PHONY: demo test lint reference bench bench-spark test-spark test-dbt test-superset
 
 demo: $(VENV)/installed
 	$(BIN)/sqlminer mine fixtures/orders.csv --basket order_id --item sku --label product
@@ -14,6 +14,9 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+reference: $(VENV)/installed
+	$(BIN)/python docs/make_reference.py
 
 bench: $(VENV)/installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from sqlminer.jobs import sql
     from sqlminer.model import Model
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Model",
     "SqlminerError",

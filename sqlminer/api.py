@@ -1,26 +1,59 @@
 """The functions that Python callers, and the command line, start from."""
 
+import inspect
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, ParamSpec, cast
 
-from sqlminer import on_spark, pipeline
-from sqlminer.db import connections, spark
+from sqlminer import evaluation, pipeline, store
+from sqlminer.db import connections, settings, spark
 from sqlminer.db.connections import File
 from sqlminer.db.duck import Connection, DuckDB, Relation
+from sqlminer.db.steps import ANY
 from sqlminer.errors import SqlminerError, listing, log
-from sqlminer.model import Model
+from sqlminer.model import Model, SparkModel
 from sqlminer.options import WEBLOG_OPTIONS, Options
-from sqlminer.publish.writer import object_names
-from sqlminer.recommend import evaluate as evaluation
+from sqlminer.records import Shape
+from sqlminer.signals import unwinding_on_sigterm
 from sqlminer.sources import locate, weblog
 from sqlminer.sources.reader import reading
 from sqlminer.specs import whole_number
+from sqlminer.store.stored import Stored, object_names
+
+P = ParamSpec("P")
+_VISITS = {
+    "": "One row per page view of a visit.",
+    "visit": "The visit's number, in order of start.",
+    "page": "The page.",
+    "time": "When it was asked for.",
+}
 
 
+@dataclass(frozen=True, kw_only=True)
+class _MineArguments(Options):
+    source: object = field(kw_only=False)
+    #: A DuckDB connection or a SparkSession.
+    con: Any = None
+    db: File | None = None
+    out: File | None = None
+    into: str = "mining"
+
+
+def _takes(arguments: Callable[P, object]) -> Callable[[Callable[..., Model]], Callable[P, Model]]:
+    """Shows a function's options to editors and type checkers."""
+
+    def describe(function: Any) -> Any:
+        function.__signature__ = inspect.signature(arguments).replace(return_annotation=Model)
+        return function
+
+    return describe
+
+
+@_takes(_MineArguments)
 def mine(
     source: object,
     *,
@@ -38,42 +71,47 @@ def mine(
     out: another DuckDB file to receive the model. With none of the three, it is kept in memory.
     options: those of `sqlminer mine --help`, with `min_support=` for `--min-support`.
     """
-    if spark.is_session(con):
-        if db is not None or out is not None:
-            raise SqlminerError(
-                "--db and --out cannot be used with Spark, which has its own catalog."
-            )
-        return cast(Model, on_spark.mine(con, source, Options.parse(options), into))
-    return _mine(source, con, db, out, into, Options.parse(options), compare=False)
+    if not spark.is_session(con):
+        return _mine(source, con, db, out, into, Options.parse(options), refreshing=False)
+    if db is not None or out is not None:
+        raise SqlminerError("--db and --out cannot be used with Spark, which has its own catalog.")
+    return cast(Model, _mine_in_spark(source, con, into, Options.parse(options)))
 
 
 def refresh(
-    con: Connection | File, schema: str = "mining", *, source_db: File | None = None
+    con: Connection | File,
+    schema: str = "mining",
+    *,
+    source_db: File | None = None,
+    memory_limit: str | None = None,
+    threads: int | None = None,
 ) -> Model:
     """Repeat a stored run with its stored options. The view `rule_changes` says what changed.
 
     source_db: where the source's tables are now, if they are in another file and it has moved.
+    memory_limit, threads: in place of the stored ones.
     """
     if spark.is_session(con):
         raise SqlminerError("refresh cannot be used with Spark. Mine again instead.")
     with load(con, schema, read_only=False) as model:
         [(source, stored_db)] = model.run.project("source, source_db").fetchall()
-        options, schema = model.settings, model.schema
+        options, here = model.settings, DuckDB(model.con).source_file()
+    limits = Options.parse({"memory_limit": memory_limit, "threads": threads}).given()
+    options, source_db = replace(options, **limits), source_db or stored_db
     for given in (source, *options.given().values()):
         if isinstance(given, str) and re.fullmatch(r"<[\w ]+>", given):
             raise SqlminerError(
                 f"This model was mined from a {given[1:-1]}, which cannot be read again."
             )
-    source_db = source_db or stored_db
     log.warning(f"Refreshing from {source}{f' in {source_db}' if source_db else ''}")
     if isinstance(con, str | os.PathLike):
         db, out = (source_db, con) if source_db else (con, None)
-        return _mine(source, None, db, out, schema, options, compare=True)
-    if source_db:
+        return _mine(source, None, db, out, schema, options, refreshing=True)
+    if source_db and str(source_db) != here:
         raise SqlminerError(
             f"This model's source is in {source_db}. Give refresh the model's file."
         )
-    return _mine(source, con, None, None, schema, options, compare=True)
+    return _mine(source, con, None, None, schema, options, refreshing=True)
 
 
 def _mine(
@@ -82,21 +120,41 @@ def _mine(
     db: File | None,
     out: File | None,
     into: str,
-    parsed: Options,
-    compare: bool,
+    options: Options,
+    refreshing: bool,
 ) -> Model:
     _check_name(into)
-    with _working(source, con, db, out, parsed) as database:
+    with _working(source, con, db, out, options) as database:
+        target, schema = database.catalog, database.enter(into)
+        if out is not None and database.catalog != target:
+            raise SqlminerError(f"The model can go to {out} or to {into!r}, not to both.")
         database.check_writable()
-        database.refuse_to_replace(into, object_names())
-        if compare:
-            Model(database, into, owns_connection=False).keep_rules()
-        database.bind(source_db=database.source_file())
-        pipeline.read(database, source, parsed)
-        pipeline.finish(database, source, parsed, into)
+        database.refuse_to_replace(schema, object_names())
+        previous = store.keep_rules(Stored.open(database, schema)) if refreshing else None
+        elsewhere = not database.databases()[database.catalog].is_current
+        pipeline.run(
+            database,
+            source,
+            options,
+            schema,
+            database.source_file() if elsewhere else None,
+            previous,
+        )
     if con is not None and out is not None:
-        return Model(DuckDB(connections.connect(out)), into, owns_connection=True)
-    return Model(database, into, owns_connection=con is None)
+        database = DuckDB(connections.connect(out))
+    return Model(database, schema, owns_connection=con is None or out is not None)
+
+
+def _mine_in_spark(source: object, session: object, into: str, options: Options) -> SparkModel:
+    options.refuse_for("Spark")
+    if not re.fullmatch(r"\w+", into, re.ASCII):
+        raise SqlminerError(f"In Spark, a schema's name is letters, digits and _, not {into!r}.")
+    db = spark.Spark(session)
+    db.show_sql = options.show_sql
+    db.refuse_to_replace(into, object_names())
+    with unwinding_on_sigterm(), db.mining(into, uses_time=bool(options.time)):
+        pipeline.run(db, source, options, into)
+    return SparkModel(spark.Spark(session), into)
 
 
 def load(con: Connection | File, schema: str = "mining", *, read_only: bool = True) -> Model:
@@ -106,11 +164,12 @@ def load(con: Connection | File, schema: str = "mining", *, read_only: bool = Tr
     """
     _check_name(schema)
     if spark.is_session(con):
-        return cast(Model, on_spark.SparkModel(con, schema))
+        return cast(Model, SparkModel(spark.Spark(con), schema))
     if isinstance(con, str | os.PathLike):
-        opened = connections.connect(con, read_only=read_only, create=False)
-        return Model(DuckDB(opened), schema, owns_connection=True)
-    return Model(DuckDB(connections.checked(con)), schema, owns_connection=False)
+        return Model.find(
+            DuckDB(connections.connect(con, read_only=read_only, create=False)), schema, True
+        )
+    return Model.find(DuckDB(connections.checked(con)), schema, False)
 
 
 def sessions(
@@ -126,17 +185,21 @@ def sessions(
         raise SqlminerError(f"sessions has no option {name!r}. It has {listing(WEBLOG_OPTIONS)}.")
     parsed = Options.parse(options | {"layout": "weblog"})
     _check_name(table)
-    with _working(source, con, db, None, parsed) as database, reading(database, parsed) as reader:
+    with (
+        _working(source, con, db, None, parsed) as database,
+        reading(database, parsed, Shape()) as reader,
+    ):
         database.check_writable()
         database.refuse_to_replace("main", {table.lower()})
-        weblog.read_visits(reader, source)
-        stored = weblog.store_visits(database, table)
-        tally = database.rows("sources/everything", source=database.names["tally"])
-    fates = ", ".join(sorted(f"{row.reason} {row.row_count:,}" for row in tally))
+        visits, tally = weblog.read_visits(reader, source)
+        with database.publishing("main", {table.lower()}) as publish:
+            stored = publish("TABLE", table, weblog.WEBLOG.in_order(visits=visits), _VISITS)
+        fates = {row.reason: row.row_count for row in database.rows(ANY.everything(source=tally))}
     if con is None:
         connections.keep(database.con)
-    log.warning(f"Read {sum(row.row_count for row in tally):,} lines: {fates or 'none'}.")
-    return database.relation("sources/everything", source=stored)
+    told = ", ".join(f"{reason} {lines:,}" for reason, lines in sorted(fates.items()))
+    log.warning(f"Read {sum(fates.values()):,} lines: {told or 'none'}.")
+    return database.relation(ANY.everything(source=stored))
 
 
 def evaluate(
@@ -172,8 +235,10 @@ def _working(
     if db is not None and not Path(db).exists() and not locate.files_in(source):
         raise SqlminerError(f"There is no database file {db}.")
     with (
+        unwinding_on_sigterm(),
         connections.workplace(con, db, out, read_only) as database,
-        database.mining(options.memory_limit, options.threads),
+        settings.limits(database.con, options.memory_limit, options.threads),
+        database.working(preserve_insertion_order="false"),
     ):
         database.show_sql = options.show_sql
         yield database
@@ -183,5 +248,5 @@ def _working(
 def _check_name(name: object) -> None:
     if not isinstance(name, str) or not name.strip():
         raise SqlminerError(f"A schema or table needs a name, not {name!r}.")
-    if name.lower() in ("temp", "system", "information_schema", "pg_catalog"):
+    if name.lower().partition(".")[0] in ("temp", "system", "information_schema", "pg_catalog"):
         raise SqlminerError(f"DuckDB keeps the name {name!r} for itself. Choose another.")

@@ -6,47 +6,32 @@ from typing import Any
 from sqlminer import __version__, pipeline
 from sqlminer.db.script import Script
 from sqlminer.errors import SqlminerError
-from sqlminer.options import Options
-from sqlminer.sources import unseen
-from sqlminer.specs import flag
+from sqlminer.options import LIMITS, Options
+from sqlminer.sources import names
 
-# Each of these needs a look at the data, or Python, while the script runs.
-_REFUSED = (
-    "layout",
-    "header",
-    "separator",
-    "decimal",
-    "encoding",
-    "sheet",
-    "fold_case",
-    "hierarchy",
-    "show_sql",
-)
 _MOST_LEVELS = 30
 
 
 def compile(source: object, *, into: str = "mining", **options: Any) -> str:
     """A script that builds the model in stock DuckDB 1.4 or later. It needs no data to write."""
-    parsed = Options.parse({k: v for k, v in options.items() if (k, v) != ("layout", "long")})
-    refused = [flag(name) for name in _REFUSED if name in parsed.given()]
-    if refused := refused + ["--engine fpgrowth"] * (parsed.engine == "fpgrowth"):
-        raise SqlminerError(f"A script cannot express {' or '.join(refused)}.")
+    parsed = Options.parse(options)
+    parsed.refuse_for("a script")
     if not 1 <= (parsed.max_size or 0) <= _MOST_LEVELS:
         raise SqlminerError(
             f"A script has no loop, so it needs --max-size, of at most {_MOST_LEVELS}."
         )
-
-    db = Script()
-    with db.con, db.scratch():
-        unseen.read(db, source, parsed)
-        pipeline.finish(db, source, replace(parsed, engine="sql"), into)
-    settings = {"memory_limit": parsed.memory_limit, "threads": parsed.threads}
-    return "".join(
-        [
-            f"-- Made by sqlminer {__version__}. It replaces the model in one transaction.\n",
-            *(db.setting(name, value) for name, value in settings.items() if value),
-            "BEGIN;\n",
-            *db.statements,
-            "COMMIT;\n",
-        ]
+    if not (parsed.basket and parsed.item):
+        raise SqlminerError("A script needs --basket and --item.")
+    if "." in into:
+        raise SqlminerError(
+            f"A script's model goes to a schema of the database in use, not to {into!r}."
+        )
+    db = Script(group_columns=len(names.split(parsed.by)))
+    with db.working(
+        **{name: str(value) for name, value in parsed.given().items() if name in LIMITS}
+    ):
+        pipeline.run(db, source, replace(parsed, engine="sql"), into)
+    return (
+        f"-- Made by sqlminer {__version__}. It replaces the model in one transaction.\n"
+        + "".join(db.statements)
     )

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 #: Notices are warnings, progress is info.
 log = logging.getLogger("sqlminer")
+SHARED_LABEL = "no single item has that label: it is shared by {examples}. Give one of those."
 
 
 class SqlminerError(Exception):

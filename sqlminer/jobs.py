@@ -9,12 +9,13 @@ from typing import Any
 from sqlminer import api
 from sqlminer.db import connections, user_sql
 from sqlminer.db.duck import Connection, DuckDB, Relation, run_statement
-from sqlminer.db.templates import table_named
+from sqlminer.db.render import table_named
+from sqlminer.db.steps import ANY
 from sqlminer.db.user_sql import Token
 from sqlminer.errors import QueryError, SqlminerError
 from sqlminer.model import Model
 from sqlminer.options import Options
-from sqlminer.publish.writer import object_names
+from sqlminer.store.stored import object_names
 
 _FORM = "CREATE [OR REPLACE] MODEL [IF NOT EXISTS] name OPTIONS (option = value, ...) AS SELECT ..."
 _WORD = re.compile(r'"(?:[^"]|"")*"|\w+|.', re.S)
@@ -76,17 +77,17 @@ def _execute(con: Connection, words: _Words) -> Model | Relation | None:
         return _create(con, words, replace)
     if words.take("DROP", "MODEL"):
         if_exists = words.take("IF", "EXISTS")
-        db, name = DuckDB(con), _name(words.tokens)
-        if "_run" in db.objects(name) or not if_exists:
+        db, name = DuckDB(con), _name(con, words.tokens)
+        if "_run" in db.objects(schema := db.enter(name)) or not if_exists:
             api.load(con, name)  # its error says which models there are
-            db.drop_model(name, object_names())
+            db.drop_model(schema, object_names())
         return None
     return run_statement(con, _text(words.tokens))
 
 
 def _create(con: Connection, words: _Words, replace: bool) -> Model:
     if_absent = words.take("IF", "NOT", "EXISTS")
-    name, options = _name(words.until("OPTIONS", "AS")), {}
+    name, options = _name(con, words.until("OPTIONS", "AS")), {}
     if words.take("OPTIONS", "("):
         while words.tokens and not words.take(")"):
             key = words.until("=", ",", ")")
@@ -99,22 +100,24 @@ def _create(con: Connection, words: _Words, replace: bool) -> Model:
     if not words.take("AS") or not words.tokens:
         raise SqlminerError(f"Expected {_FORM}")
     Options.parse(options)  # so that con, out and the like are no options here
-    if not replace and "_run" in DuckDB(con).objects(name):
+    if not replace and "_run" in (db := DuckDB(con)).objects(db.enter(name)):
         if if_absent:
             return api.load(con, name)
         raise SqlminerError(f"The model {name!r} exists. Use CREATE OR REPLACE MODEL.")
     return api.mine(_text(words.tokens).strip(), con=con, into=name, **options)
 
 
-def _name(tokens: list[Token]) -> str:
-    table = table_named(_word(tokens[0]), "duckdb") if len(tokens) == 1 else None
-    if not table:
+def _name(con: Connection, tokens: list[Token]) -> str:
+    """A schema's name, perhaps after that of an attached database."""
+    table = table_named("".join(map(_word, tokens)), "duckdb") if len(tokens) in (1, 3) else None
+    name = ".".join(table.parts) if table else ""
+    if not table or (table.parts[1:] and DuckDB(con).enter(name) == name):
         raise SqlminerError(f"A model's name is that of a schema, not {_text(tokens).strip()!r}.")
-    return table.parts[0]
+    return name
 
 
 def _value(con: Connection, tokens: list[Token]) -> Any:
     if len(tokens) == 1 and tokens[0].text.startswith('"'):  # BigQuery's way to write text
-        return _name(tokens)
+        return _name(con, tokens)
     value = user_sql.expression(_text(tokens), "An option's value")
-    return DuckDB(con).row("sources/value", value=value).value
+    return DuckDB(con).row(ANY.value(value=value)).value

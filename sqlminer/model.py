@@ -1,75 +1,125 @@
 """A stored model, from Python."""
 
 import json
-import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any, Self
+from typing import Any, Generic, Self, TypeVar
 
+from sqlminer import recommend, store
 from sqlminer.db import connections
+from sqlminer.db.base import MARK, Database
 from sqlminer.db.connections import File
-from sqlminer.db.duck import Connection, DuckDB, Relation, translated
-from sqlminer.db.templates import Table
+from sqlminer.db.duck import DUCKDB, Connection, DuckDB, Relation
+from sqlminer.db.failures import translated
+from sqlminer.db.steps import ANY
+from sqlminer.db.values import Table
+from sqlminer.deliver import display, export, notebook, report, shortlist, summary
 from sqlminer.errors import QueryError, SqlminerError, listing
 from sqlminer.options import INDIRECT_OPTIONS, Options
-from sqlminer.publish import export, indirect, notebook, report, summary
-from sqlminer.publish.schema import FORMAT_VERSION, bind_stored
-from sqlminer.publish.shortlist import shortlist
-from sqlminer.publish.writer import ScratchPublisher, Writer, find_view, object_names, view_names
-from sqlminer.recommend.suggest import suggest
+from sqlminer.signals import unwinding_on_sigterm
 from sqlminer.specs import whole_number
+from sqlminer.store.stored import Stored, Writer, object_names
+from sqlminer.store.views import INDIRECT_OBJECTS, write_indirect
 
-# A view is sorted by those of these columns that it has.
-_BEST_FIRST = (
-    *(
-        "leverage DESC",
-        "lift DESC",
-        "chi_square DESC",
-        "confidence DESC",
-        "count DESC",
-        "antecedent",
-        "consequent",
-    ),
-    *("itemset", "rule_id", "side", "item", "partner"),
-)
+Frame = TypeVar("Frame")
 
 
-class Model:
+class _Views(Generic[Frame]):
+    """What a model offers in any database. Each view is an attribute."""
+
+    def __init__(self, db: Database, schema: str) -> None:
+        self._db, self.schema = db, schema
+
+    @property
+    def views(self) -> list[str]:
+        return self._stored().views
+
+    @property
+    def settings(self) -> Options:
+        """The options that the model was mined, or tuned, with."""
+        return self._stored().options
+
+    def view(self, name: str) -> Frame:
+        return self._db.relation(ANY.everything(source=self._stored().view(name)))  # type: ignore[no-any-return]
+
+    def summary(self) -> str:
+        """What was read and what was found, in a few lines."""
+        with self._working() as stored:
+            return summary.describe(stored)
+
+    def _stored(self) -> Stored:
+        """The model as it is now."""
+        return Stored.open(self._db, self.schema)
+
+    @contextmanager
+    def _working(self) -> Iterator[Stored]:
+        yield self._stored()
+
+    def __getattr__(self, name: str) -> Frame:
+        if name.startswith("_") or name not in object_names():
+            raise AttributeError(f"A model has no attribute {name!r}.")
+        return self.view(name)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.views]
+
+    def __repr__(self) -> str:
+        return f"<sqlminer.{type(self).__name__} {self.schema!r}>"
+
+
+class SparkModel(_Views[Any]):
+    """The views of one model in Spark's catalog, as DataFrames."""
+
+    def __init__(self, db: Database, schema: str) -> None:
+        super().__init__(db, schema)
+        self._opened = super()._stored()  # Spark's catalog is slow to ask
+
+    def _stored(self) -> Stored:
+        return self._opened
+
+    def __getattr__(self, name: str) -> Any:
+        if name in ("recommend", "tune", "export", "report", "query", "shortlist"):
+            raise SqlminerError(
+                f"{name}() cannot be used with Spark. Query the model's views instead."
+            )
+        return super().__getattr__(name)
+
+
+class Model(_Views[Relation]):
     """The views of one model. Each is an attribute, and a DuckDB relation: `model.rules.df()`."""
 
+    _db: DuckDB
+
     def __init__(self, db: DuckDB, schema: str, owns_connection: bool) -> None:
-        self._db = db
+        super().__init__(db, schema)
         self._owns_connection = owns_connection
         #: Indirect options, and their temporary views, that hold for this object alone.
         self._tuned: dict[str, Any] = {}
         self._overrides: dict[str, Table] = {}
+
+    @classmethod
+    def find(cls, db: DuckDB, name: str, owns_connection: bool) -> Self:
+        """The model in a schema, or in `database.schema`."""
+        model, known = cls(db, name, owns_connection), []
         try:
-            self.schema = self._locate(schema)
-            if (run := self._run()).format_version > FORMAT_VERSION:
-                raise SqlminerError(
-                    f"This model was stored by sqlminer {run.sqlminer_version}, in a newer format. "
-                    "Upgrade sqlminer, or query its views directly."
-                )
+            for place in db.rows(DUCKDB.schemas_with(name="_run", mark=MARK)):
+                full = f"{place.catalog}.{place.schema}"
+                known.append(place.schema if place.catalog == db.catalog else full)
+                if name.lower() in (known[-1].lower(), full.lower()):
+                    db.catalog, model.schema = place.catalog, place.schema
+                    model._stored()  # which refuses a newer format
+                    return model
+            there = f"There are models in {listing(known)}." if known else "This database has none."
+            raise SqlminerError(f"There is no model in schema {name!r}. {there}")
         except SqlminerError:
-            self.close()
+            model.close()
             raise
 
     @property
     def con(self) -> Connection:
         return self._db.con
-
-    @property
-    def views(self) -> list[str]:
-        return view_names(self._objects())
-
-    @property
-    def settings(self) -> Options:
-        """The options that the model was mined, or tuned, with."""
-        return Options.parse(json.loads(self._run().options) | self._tuned)
-
-    def view(self, name: str) -> Relation:
-        return self._db.relation("sources/everything", source=find_view(self._objects(), name))
 
     def query(
         self,
@@ -81,8 +131,7 @@ class Model:
         """A view's rows, filtered and sorted by SQL; best first unless `sort` says otherwise."""
         rows = self.view(view)
         names = rows.columns
-        order = [sort] if sort else []
-        order += [key for key in _BEST_FIRST if key.split()[0] in names]
+        order = [*filter(None, [sort]), *display.best_first(names)]
         try:
             with translated("query"):
                 rows = rows.filter(where) if where else rows
@@ -93,17 +142,14 @@ class Model:
                 f"{error.reason}\nThe columns of {view} are {listing(names)}."
             ) from error
 
-    def summary(self) -> str:
-        """What was read and what was found, in a few lines."""
-        return "\n".join(summary.describe(self._bound(), self._run()))
-
     def shortlist(self) -> tuple[Relation, str]:
         """The rules to read first, and a line that says which they are."""
-        return shortlist(self._bound(), self.settings)
+        with self._working() as stored:
+            return shortlist.shortlist(self._db, stored)
 
     def ranked_pages(self) -> Relation:
         """The three best partners of each item, the commonest item first."""
-        return self._bound().relation("recommend/ranked_pages")
+        return self._db.relation(recommend.ranked_pages(self._stored()))
 
     def recommend(
         self, baskets: object, /, k: int = 5, *, group: object = None, **options: Any
@@ -113,9 +159,10 @@ class Model:
         baskets: one item, one basket, a list of baskets, or any source with `basket=` and `item=`.
         group: in a model mined with `by=`, the value or values of the group whose rules apply.
         """
-        return suggest(
-            self._bound(), self.settings, baskets, whole_number("k", k, 1), group, options
-        )
+        with self._working() as stored:
+            return recommend.suggest(
+                self._db, stored, baskets, whole_number("k", k, 1), group, options
+            )
 
     def tune(self, *, store: bool = True, **changes: Any) -> Self:
         """Change `alpha`, `indirect_norm` or `min_indirect_confidence`, without mining again.
@@ -124,55 +171,36 @@ class Model:
         """
         for name in changes.keys() - INDIRECT_OPTIONS:
             raise SqlminerError(f"Only {listing(INDIRECT_OPTIONS)} can be tuned, not {name!r}.")
-        tuned = self._tuned | {name: value for name, value in changes.items() if value is not None}
-        if not tuned:
-            return self
-        db, options = self._bound(), Options.parse(json.loads(self._run().options) | tuned)
-        stale = list(self._overrides.values())
-        if store:
-            db.check_writable("Open it with read_only=False, or pass store=False.")
-            db.refuse_to_replace(self.schema, set(indirect.OBJECTS))
-            with db.publishing(self.schema, indirect.OBJECTS) as publisher:
-                indirect.write_views(Writer(db, publisher), options)
-                db.rows("duckdb/set_options", options=json.dumps(options.given()))
-            self._tuned, self._overrides = {}, {}
-        else:
-            db.prefix = (
-                f"sqlminer_{secrets.token_hex(4)}"  # these outlive the call, beside other runs'
-            )
-            indirect.write_views(Writer(db, ScratchPublisher(db)), options)
-            self._tuned = tuned
-            self._overrides = {
-                name: db.names[name] for name in indirect.OBJECTS if name in db.names
-            }
-        db.drop(*(table for table in stale if table not in self._overrides.values()))
+        if tuned := self._tuned | {
+            name: value for name, value in changes.items() if value is not None
+        }:
+            stale, stored = self._overrides, Stored.open(self._db, self.schema)
+            stored = replace(stored, options=Options.parse(stored.options.given() | tuned))
+            with self._db.session():
+                self._overrides = self._store_tuning(stored) if store else self._try_tuning(stored)
+            self._tuned = {} if store else tuned
+            self._db.drop(*stale.values())
         return self
 
     def export(
         self,
         to: File,
-        format: str = "parquet",
+        format: str | None = None,
         views: Sequence[str] = (),
         *,
         overwrite: bool = False,
     ) -> list[Path]:
-        """Write views, without their list columns, as parquet, csv or xlsx files in a folder."""
-        chosen = views or [name for name in export.VIEWS if name in self.views]
-        rows = {name: self.view(name) for name in (*chosen, "run")}
-        with self._db.transaction():  # one run's rows, even during a refresh
-            absent, run_id = object_names() - set(self.views), self._run().run_id
-            return export.write(
-                self._db, rows, absent, run_id, self.schema, format, Path(to), overwrite
-            )
+        """Write views, without their list columns, as parquet (the default), csv or xlsx."""
+        with (
+            self._db.transaction(),
+            self._working() as stored,
+        ):  # one run's rows, even during a refresh
+            return export.write(self._db, stored, views, self.schema, format, Path(to), overwrite)
 
     def report(self, to: File, *, overwrite: bool = False) -> Path:
         """Write a page to look at, which works offline."""
-        return report.write(self._bound(), self.settings, self.summary(), Path(to), overwrite)
-
-    def keep_rules(self) -> None:
-        """Copy the rules to scratch, for the run that replaces this model to compare with."""
-        db = self._bound()
-        db.names = {"previous_rules": db.table("model/previous_rules")}
+        with self._working() as stored:
+            return report.write(stored, Path(to), overwrite)
 
     def close(self) -> None:
         """Close the connection, if sqlminer opened it."""
@@ -180,53 +208,41 @@ class Model:
         if self._owns_connection:
             connections.close(self.con)
 
-    def __getattr__(self, name: str) -> Relation:
-        if name.startswith("_") or name not in object_names():
-            raise AttributeError(f"A model has no attribute {name!r}.")
-        return self.view(name)
-
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self.views]
-
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def __repr__(self) -> str:
-        return f"<sqlminer.Model {self.schema!r}>"
-
     def _repr_html_(self) -> str:
         rows, note = self.shortlist()
         return notebook.html(f"{self.summary()}\n{note}", rows)
 
-    def _locate(self, schema: str) -> str:
-        known = {}
-        for model in self._db.rows("duckdb/models"):
-            full = f"{model.catalog}.{model.schema}"
-            short = model.schema if model.catalog == self._db.catalog else full
-            known[short] = model
-            if schema.lower() in (short.lower(), full.lower()):
-                self._db.catalog = model.catalog
-                return str(model.schema)
-        there = f"There are models in {listing(known)}." if known else "This database has none."
-        raise SqlminerError(f"There is no model in schema {schema!r}. {there}")
+    def _store_tuning(self, stored: Stored) -> dict[str, Table]:
+        self._db.check_writable("Open it with read_only=False, or pass store=False.")
+        self._db.refuse_to_replace(self.schema, INDIRECT_OBJECTS)
+        with self._db.publishing(self.schema, INDIRECT_OBJECTS) as publish:
+            write_indirect(Writer(self._db, publish), stored)
+            store.store_options(stored, json.dumps(stored.options.given()))
+        return {}
 
-    def _objects(self) -> dict[str, Table]:
-        if self._owns_connection:  # a relation made from these may outlive the model
+    def _try_tuning(self, stored: Stored) -> dict[str, Table]:
+        tuned = write_indirect(Writer(self._db), stored).objects
+        return {name: table for name, table in tuned.items() if table != stored.get(name)}
+
+    def _stored(self) -> Stored:
+        if self._owns_connection:  # a relation made from it may outlive the model
             connections.keep(self.con)
-        stored = self._db.objects(self.schema).items()
-        ours = (name for name, (_, ours) in stored if ours and name in object_names())
-        return {name: self._table(name) for name in ours} | self._overrides
+        stored = super()._stored()
+        if not self._tuned:
+            return stored
+        return replace(
+            stored,
+            options=Options.parse(stored.options.given() | self._tuned),
+            objects={**stored.objects, **self._overrides},
+        )
 
-    def _bound(self) -> DuckDB:
-        """The database, with the model's objects as they are now bound by their names."""
-        bind_stored(self._db, self._objects(), self.settings)
-        return self._db
-
-    def _table(self, name: str) -> Table:
-        return Table((self._db.catalog, self.schema, name))
-
-    def _run(self) -> SimpleNamespace:
-        return self._db.row("sources/everything", source=self._table("_run"))
+    @contextmanager
+    def _working(self) -> Iterator[Stored]:
+        with unwinding_on_sigterm(), self._db.working():
+            yield self._stored()

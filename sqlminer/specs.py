@@ -3,7 +3,7 @@
 import math
 import numbers
 from collections.abc import Iterable
-from dataclasses import Field, dataclass, field
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
@@ -12,27 +12,28 @@ from sqlminer.errors import SqlminerError, listing
 
 @dataclass(frozen=True)
 class Spec:
-    """How an option is written, checked and described."""
-
     topic: str
     #: COL, COLS, ITEM, SOURCE, SQL, TEXT, N (whole number), F (number), FLAG or CHOICE
     kind: str
     help: str
+    default: Any = None
     choices: tuple[str, ...] = ()
     least: float = 0
     most: float = math.inf
     #: Whether `least` itself is refused.
     above: bool = False
+    #: No option is ignored: it needs one of these options, and one of these layouts, if any.
+    needs: tuple[str, ...] = ()
+    layouts: tuple[str, ...] = ()
+    conflicts: tuple[str, ...] = ()
+    #: Where it is refused: "a script", "Spark", "evaluate". With `but`, for values other than those.
+    not_in: tuple[str, ...] = ()
+    but: tuple[str, ...] = ()
 
 
-def option(topic: str, kind: str, help: str, default: Any = None, **limits: Any) -> Any:
+def option(topic: str, kind: str, help: str, default: Any = None, **more: Any) -> Any:
     default = () if kind in ("COLS", "ITEM") else default
-    kind = "CHOICE" if "choices" in limits else kind
-    return field(default=default, metadata={"spec": Spec(topic, kind, help, **limits)})
-
-
-def spec(declared: Field[Any]) -> Spec:
-    return declared.metadata["spec"]  # type: ignore[no-any-return]
+    return field(default=default, metadata={"spec": Spec(topic, kind, help, default, **more)})
 
 
 def flag(name: str) -> str:
@@ -75,7 +76,7 @@ def _number(name: str, spec: Spec, value: Any) -> float:
     whole = spec.kind == "N"
     number = math.nan
     if isinstance(value, numbers.Real | Decimal) and not isinstance(value, bool):
-        number = float(value) if value < 2**62 else math.inf
+        number = math.inf if isinstance(value, int) and abs(value) > 2**62 else float(value)
     inside = spec.least <= number <= min(spec.most, 2**62) and not (
         spec.above and number == spec.least
     )
@@ -88,8 +89,8 @@ def _number(name: str, spec: Spec, value: Any) -> float:
     hint = ""
     if spec.most == 1 and 1 < number <= 100:
         hint += f" For {number:g}%, write {number / 100:g}."
-    if name == "min_support" and number > 1:
-        hint += f" For {number:g} baskets, use --min-count {number:g}."
+    if name == "min_support" and number > 1 and number.is_integer():
+        hint += f" For {number:.0f} baskets, use --min-count {number:.0f}."
     if name == "min_count" and 0 < number < 1:
         hint += " For a share of the baskets, use --min-support."
     shown = f"{value:g}" if isinstance(value, float) else repr(value)

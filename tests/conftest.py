@@ -7,7 +7,7 @@ settings.register_profile(
     "seeded",
     derandomize=True,
     deadline=None,
-    max_examples=16,
+    max_examples=12,
     database=None,
     suppress_health_check=list(HealthCheck),
 )

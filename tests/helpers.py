@@ -1,4 +1,5 @@
 import os
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -6,12 +7,18 @@ from click.testing import CliRunner
 from hypothesis import strategies as st
 
 from sqlminer.cli import main
+from sqlminer.db.steps import Topic
 
 ROOT = Path(__file__).parent.parent
 ORDERS = ROOT / "fixtures" / "orders.csv"
+SQL = Path(str(files("sqlminer.sqlfiles")))
+STEPS = [
+    step
+    for file in sorted(SQL.rglob("*.sql"))
+    for step in Topic(file.relative_to(SQL).with_suffix("").as_posix())
+]
 ENGINES = ["sql", "fpgrowth"]
 
-baskets_of_letters = st.lists(st.lists(st.sampled_from("ABCDEFG"), max_size=7), max_size=30)
 shares = st.integers(1, 20).map(lambda twentieths: twentieths / 20)
 
 
@@ -43,6 +50,12 @@ def rules(model, columns="count, antecedent_count, consequent_count, baskets", v
     found = {(tuple(a), tuple(c)): tuple(rest) for a, c, *rest in rows}
     assert len(found) == len(rows)
     return found
+
+
+def every_row(model):
+    return {
+        view: sorted(model.view(view).fetchall(), key=repr) for view in model.views if view != "run"
+    }
 
 
 def totals(model):

@@ -33,7 +33,7 @@ def frequent(baskets, min_support=0, min_count=1, max_size=None):
     }
 
 
-def top(occurring, score, k):
+def top(occurring, score, k, baskets=None):
     """The itemsets of a run with --top k, given the count and the score of all that occur."""
     ranked = sorted(
         (score[x] for x, n in occurring.items() if len(x) > 1 and n > 1 and score[x] > 0),
@@ -44,6 +44,9 @@ def top(occurring, score, k):
     cut = ranked[k - 1]
     if sum(value >= cut for value in ranked) > 10 * k:
         higher = [value for value in ranked if value > cut]
+        constants = {x[0] for x, n in occurring.items() if len(x) == 1 and n == baskets}
+        if constants and not higher:
+            return top({x: n for x, n in occurring.items() if constants.isdisjoint(x)}, score, k)
         if not higher:
             return {x: n for x, n in occurring.items() if score[x] > cut}
         cut = higher[-1]
@@ -198,6 +201,14 @@ def redundant(all_rules):
         (a, c)
         for a, c in confidence
         if any(confidence.get((b, c), 0) >= confidence[a, c] for b in subsets(a) if b != a)
+    }
+
+
+def improvements(all_rules):
+    confidence = {rule: Fraction(both, in_a) for rule, (both, in_a, *_) in all_rules.items()}
+    return {
+        (a, c): own - max((confidence.get((b, c), 0) for b in subsets(a) if b != a), default=0)
+        for (a, c), own in confidence.items()
     }
 
 

@@ -1,14 +1,68 @@
--- Reads: counted itemsets, dictionary.
--- Makes: the stored form: the items themselves in place of their ids.
---   DuckDB looks them up in the dictionary. No join belongs beside that: it might carry the
---   dictionary through the join, a copy per row. A cluster joins with the items instead.
+-- The views of groups, items and itemsets.
+
+-- name: groups
+-- A row per group, with the thresholds that it was mined at.
+SELECT g.group_id AS group_id, $by, baskets AS baskets, min_count AS min_count, nullif(min_score, 0) AS min_score
+FROM $_groups
+JOIN $_group_names AS g USING (group_id);
+
+-- name: items
+-- A row per item.
 SELECT
-  valid_from, valid_to, baskets,  -- if lifespan
-  score AS weighted_support,      -- if weighted
-  group_id, key, CAST(len(item_ids) AS INTEGER) AS size, count,
-  list_select((SELECT items FROM $dictionary), item_ids) AS items,  -- unless distributed
-  array_to_string(list_select((SELECT labels FROM $dictionary), item_ids), ', ') AS itemset,  -- if labelled unless distributed
-  list_transform(named, lambda i: i.item) AS items,                                -- if distributed
-  array_to_string(list_transform(named, lambda i: i.label), ', ') AS itemset,      -- if labelled if distributed
-FROM $counted
-JOIN $named_items USING (key)  -- if distributed
+  g.group_id AS group_id, $by,  -- if grouped
+  CAST(i.item_id AS BIGINT) AS item_id,
+  i.item AS item,
+  i.label AS label,
+  c.count AS count,
+  c.count / size.baskets AS support,
+  c.valid_from AS valid_from, c.valid_to AS valid_to,  -- if lifespan
+FROM $_item_counts AS c
+JOIN $_items AS i ON i.item_id = c.item_id
+JOIN $_groups AS size ON size.group_id = c.group_id
+JOIN $_group_names AS g ON g.group_id = c.group_id  -- if grouped
+;
+
+-- name: itemsets
+-- A row per frequent itemset.
+SELECT
+  g.group_id AS group_id, $by,  -- if grouped
+  'i' || hex(s.key) AS itemset_id,
+  s.items AS items,
+  s.itemset AS itemset,                       -- if labelled
+  array_to_string(s.items, ', ') AS itemset,  -- unless labelled
+  CAST(s.size AS BIGINT) AS size,
+  s.count AS count,
+  n.baskets AS baskets, s.count / n.baskets AS support,  -- unless lifespan
+  s.baskets AS baskets, s.count / s.baskets AS support,  -- if lifespan
+  s.valid_from AS valid_from, s.valid_to AS valid_to,    -- if lifespan
+  s.weighted_support AS weighted_support,                -- if weighted
+FROM $_itemsets AS s
+JOIN $_groups AS n ON n.group_id = s.group_id
+JOIN $_group_names AS g ON g.group_id = s.group_id  -- if grouped
+;
+
+-- name: unextended
+-- The maximal itemsets, which have no frequent superset; or the closed ones, which have none of the
+-- same count. Supersets of one more item are a lookup. Where a measure can skip a size, the few
+-- itemsets that remain are then compared with each other.
+WITH extended AS (
+  SELECT xor(m.key, i.code) AS key, m.count
+  FROM (SELECT key, count, unnest(items) AS item FROM $_itemsets WHERE size > 1) AS m
+  JOIN $_items AS i ON same_item(i.item, m.item)
+), remaining AS (
+  SELECT s.*,
+    list_transform(s.items, lambda item: md5(CAST(item AS VARCHAR))) AS digests  -- unless downward_closed
+  FROM $_itemsets AS s
+  ANTI JOIN extended AS e ON e.key = s.key
+    AND e.count = s.count  -- if $same_count
+)
+SELECT *
+FROM $itemsets
+WHERE itemset_id IN (
+  SELECT 'i' || hex(s.key)
+  FROM remaining AS s
+  ANTI JOIN (SELECT *, unnest(digests) AS digest FROM remaining) AS larger  -- unless downward_closed
+    ON larger.group_id = s.group_id AND larger.digest = s.digests[1]        -- unless downward_closed
+    AND larger.size > s.size AND list_has_all(larger.digests, s.digests)    -- unless downward_closed
+    AND larger.count = s.count                                -- if $same_count unless downward_closed
+);

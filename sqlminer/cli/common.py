@@ -1,11 +1,11 @@
 """What the commands share: options, errors, notices and progress."""
 
+import io
 import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import fields
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import rich_click as click
 from rich.console import Console
@@ -13,8 +13,13 @@ from rich.status import Status
 from rich.text import Text
 
 from sqlminer.errors import SqlminerError, log
-from sqlminer.options import Options
-from sqlminer.specs import flag, spec
+from sqlminer.options import LIMITS, SPECS, Options
+from sqlminer.signals import unwinding_on_sigterm
+from sqlminer.specs import flag
+
+if TYPE_CHECKING:
+    from sqlminer.db.duck import Connection
+    from sqlminer.model import Model
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -33,8 +38,12 @@ def tell(message: str) -> None:
 
 class Commands(click.RichGroup):
     def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):  # redirected on Windows, they would be cp1252
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         try:
-            return super().invoke(ctx)
+            with unwinding_on_sigterm():
+                return super().invoke(ctx)
         except SqlminerError as error:
             tell(f"Error: {error}")
             ctx.exit(1)
@@ -83,9 +92,8 @@ def stacked(*decorators: Callable[[F], F]) -> Callable[[F], F]:
 def mining_options(*only: str, without: tuple[str, ...] = ()) -> Callable[[F], F]:
     """A click option for each field of Options, or for those named."""
     decorators = []
-    for option in fields(Options):
-        about = spec(option)
-        if (only and option.name not in only) or option.name in without:
+    for name, about in SPECS.items():
+        if (only and name not in only) or name in without:
             continue
         settings: dict[str, Any] = {"metavar": {"COLS": "COL[,COL]"}.get(about.kind, about.kind)}
         if about.kind == "FLAG":
@@ -95,10 +103,14 @@ def mining_options(*only: str, without: tuple[str, ...] = ()) -> Callable[[F], F
         elif about.kind in ("N", "F"):
             settings["type"] = float  # Options has the better message for a fraction
         settings["multiple"] = about.kind in ("COLS", "ITEM")
-        default = f" Default: {option.default}." if option.default else ""
-        name = "--header/--no-header" if option.name == "header" else flag(option.name)
+        default = f" Default: {about.default}." if about.default else ""
+        spelt = (
+            f"{flag(name)}/{flag('no_' + name)}"
+            if about.kind == "FLAG" and about.default is None
+            else flag(name)
+        )
         decorators.append(
-            click.option(name, help=about.help + default, panel=about.topic, **settings)
+            click.option(spelt, help=about.help + default, panel=about.topic, **settings)
         )
     return stacked(*decorators)
 
@@ -108,7 +120,30 @@ def model_options() -> Callable[[F], F]:
         click.option("--db", required=True, metavar="FILE", help="The file that holds the model."),
         click.option("--into", "--model", "into", default="mining", metavar="NAME",
                      help="The model's schema. Default: mining."),
+        mining_options(*LIMITS),
     )  # fmt: skip
+
+
+@contextmanager
+def limited(con: "Connection", options: dict[str, Any]) -> Iterator[None]:
+    """Takes --memory-limit and --threads out of the options, and applies them."""
+    from sqlminer.db.settings import limits
+
+    parsed = Options.parse({name: options.pop(name) for name in LIMITS})
+    with limits(con, parsed.memory_limit, parsed.threads):
+        yield
+
+
+@contextmanager
+def loaded(options: dict[str, Any], read_only: bool = True) -> Iterator["Model"]:
+    """Takes the `model_options` out of the options, and opens that model."""
+    from sqlminer import api
+
+    with (
+        api.load(options.pop("db"), options.pop("into"), read_only=read_only) as model,
+        limited(model.con, options),
+    ):
+        yield model
 
 
 def output_options() -> Callable[[F], F]:

@@ -1,8 +1,10 @@
 """The commands that hand a model to other tools and to people."""
 
+from typing import Any
+
 import rich_click as click
 
-from sqlminer.cli.common import model_options, tell
+from sqlminer.cli.common import loaded, model_options, tell
 
 _overwrite = click.option(
     "--overwrite", is_flag=True, help="Also replace files that are not as sqlminer wrote them."
@@ -11,28 +13,27 @@ _overwrite = click.option(
 
 @click.command()
 @model_options()
-@click.option("--to", required=True, metavar="DIR", help="The folder to write to.")
+@click.option(
+    "--to", required=True, metavar="DIR", help="The folder, or the .xlsx file, to write to."
+)
 @click.option(
     "--format",
     type=click.Choice(["parquet", "csv", "xlsx"]),
-    default="parquet",
-    help="Default: parquet.",
+    help="Default: parquet, or xlsx if --to says so.",
 )
 @click.option(
     "--view", "views", multiple=True, metavar="NAME", help="Only this view; may be repeated."
 )
 @_overwrite
 def export(
-    db: str, into: str, to: str, format: str, views: tuple[str, ...], overwrite: bool
+    to: str, format: str | None, views: tuple[str, ...], overwrite: bool, **options: Any
 ) -> None:
     """Write a model as a star schema of files, for BI tools and spreadsheets.
 
     \b
     sqlminer export --db shop.duckdb --to exports --format csv
     """
-    from sqlminer import api
-
-    with api.load(db, into) as model:
+    with loaded(options) as model:
         written = model.export(to, format, views, overwrite=overwrite)
     tell(f"Wrote {', '.join(path.name for path in written)} in {written[0].parent}.")
 
@@ -41,13 +42,11 @@ def export(
 @model_options()
 @click.option("--to", default="report.html", metavar="FILE", help="Default: report.html.")
 @_overwrite
-def report(db: str, into: str, to: str, overwrite: bool) -> None:
+def report(to: str, overwrite: bool, **options: Any) -> None:
     """Write one page to look at, which works offline.
 
     \b
     sqlminer report --db shop.duckdb --to report.html
     """
-    from sqlminer import api
-
-    with api.load(db, into) as model:
+    with loaded(options) as model:
         tell(f"Wrote {model.report(to, overwrite=overwrite)}.")

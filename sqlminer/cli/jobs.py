@@ -4,15 +4,24 @@ from typing import IO, Any
 
 import rich_click as click
 
-from sqlminer.cli.common import mining_options, model_options, output_options, progress, tell
+from sqlminer.cli.common import (
+    limited,
+    mining_options,
+    model_options,
+    output_options,
+    progress,
+    tell,
+)
 from sqlminer.errors import SqlminerError
+from sqlminer.options import LIMITS
 
 
 @click.command()
 @click.argument("script", type=click.File(encoding="utf-8-sig"), default="-")
 @click.option("--db", metavar="FILE", help="The DuckDB file to run it in; memory if omitted.")
+@mining_options(*LIMITS)
 @output_options()
-def run(script: IO[str], db: str | None, format: str, limit: int | None) -> None:
+def run(script: IO[str], db: str | None, format: str, limit: int | None, **limits: Any) -> None:
     """Run a file of SQL, or standard input, with CREATE MODEL and DROP MODEL.
 
     \b
@@ -28,7 +37,7 @@ def run(script: IO[str], db: str | None, format: str, limit: int | None) -> None
         text = script.read()
     except UnicodeError as error:
         raise SqlminerError(f"{script.name} must be saved as UTF-8: {error}") from error
-    with connect(db) as con, progress(shown=False):
+    with connect(db) as con, limited(con, limits), progress(shown=False):
         for result in jobs.run(con, text):
             if isinstance(result, Model):
                 tell(f"Model {result.schema}\n{result.summary()}")
@@ -59,7 +68,7 @@ def compile(source: str, **options: Any) -> None:
 @click.option(
     "--source-db", metavar="FILE", help="Where the source's tables are, if they have moved."
 )
-def refresh(db: str, into: str, source_db: str | None) -> None:
+def refresh(db: str, into: str, **options: Any) -> None:
     """Repeat a stored run, and record the changes in the view rule_changes.
 
     \b
@@ -67,6 +76,6 @@ def refresh(db: str, into: str, source_db: str | None) -> None:
     """
     from sqlminer import api
 
-    with progress(), api.refresh(db, into, source_db=source_db) as model:
+    with progress(), api.refresh(db, into, **options) as model:
         summary = model.summary()
     tell(summary)

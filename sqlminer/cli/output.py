@@ -11,9 +11,10 @@ from rich.table import Table
 from rich.text import Text
 
 from sqlminer.cli.common import printable, tell
-from sqlminer.db.duck import Connection, DuckDB, Relation, translated
-from sqlminer.publish import files
-from sqlminer.publish.display import cell_text, columns_for_people
+from sqlminer.db.duck import Connection, DuckDB, Relation
+from sqlminer.db.failures import translated
+from sqlminer.deliver import files
+from sqlminer.deliver.display import cell_text, columns_for_people
 
 TABLE_ROWS = 20
 
@@ -26,7 +27,8 @@ def print_rows(
         return
     with tempfile.TemporaryDirectory(prefix="sqlminer-") as folder:
         path = Path(folder, "rows")
-        files.write(DuckDB(con), rows if limit is None else rows.limit(limit), format, path)
+        with (db := DuckDB(con)).scratch():
+            files.write(db, db.register(rows if limit is None else rows.limit(limit)), format, path)
         sys.stdout.flush()
         with path.open("rb") as written:
             shutil.copyfileobj(written, sys.stdout.buffer)

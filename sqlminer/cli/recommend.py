@@ -4,7 +4,14 @@ from typing import Any
 
 import rich_click as click
 
-from sqlminer.cli.common import mining_options, model_options, output_options, progress, tell
+from sqlminer.cli.common import (
+    loaded,
+    mining_options,
+    model_options,
+    output_options,
+    progress,
+    tell,
+)
 from sqlminer.errors import SqlminerError
 from sqlminer.options import INDIRECT_OPTIONS, INPUT_OPTIONS, WEBLOG_OPTIONS
 
@@ -42,8 +49,6 @@ def sessions(logs: str, format: str, limit: int | None, **options: Any) -> None:
 def recommend(
     items: tuple[str, ...],
     baskets: str | None,
-    db: str,
-    into: str,
     format: str,
     limit: int | None,
     **options: Any,
@@ -54,14 +59,13 @@ def recommend(
     sqlminer recommend gin limes --db shop.duckdb
     sqlminer recommend --db shop.duckdb --baskets carts --basket cart_id --item sku --format csv
     """
-    from sqlminer import api
     from sqlminer.cli.output import print_rows
 
     if bool(items) == bool(baskets):
         raise SqlminerError("Give the items of one basket, or --baskets with a table of them.")
     if bool(baskets) != bool(options["item"] or options["layout"]):
         raise SqlminerError("--baskets goes with --basket and --item, or with --layout.")
-    with api.load(db, into) as model:
+    with loaded(options) as model:
         with progress():
             model.tune(store=False, **{name: options.pop(name) for name in INDIRECT_OPTIONS})
             rows = model.recommend(baskets or items, **options)
@@ -71,15 +75,13 @@ def recommend(
 @click.command()
 @model_options()
 @mining_options(*INDIRECT_OPTIONS)
-def tune(db: str, into: str, **options: Any) -> None:
+def tune(**options: Any) -> None:
     """Change a stored model's indirect rules, without mining again.
 
     \b
     sqlminer tune --db web.duckdb --alpha 0.8 --indirect-norm max
     """
-    from sqlminer import api
-
-    with api.load(db, into, read_only=False) as model:
+    with loaded(options, read_only=False) as model:
         model.tune(**options)
         now = model.settings
         tell(

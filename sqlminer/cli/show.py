@@ -1,6 +1,6 @@
 import rich_click as click
 
-from sqlminer.cli.common import mining_options, model_options, output_options
+from sqlminer.cli.common import loaded, mining_options, model_options, output_options
 from sqlminer.options import INDIRECT_OPTIONS
 
 
@@ -12,17 +12,16 @@ from sqlminer.options import INDIRECT_OPTIONS
 @click.option("--columns", metavar="SQL", help="The columns to print, as in 'rule_id, lift'.")
 @mining_options(*INDIRECT_OPTIONS)
 @output_options()
-def show(view: str, db: str, into: str, format: str, limit: int | None, **clauses: str) -> None:
+def show(view: str, format: str, limit: int | None, **clauses: str) -> None:
     """Print a view of a stored model: rules, if none is named.
 
     \b
     sqlminer show --db shop.duckdb --where "consequent = 'milk'" --sort "lift DESC"
     sqlminer show itemsets --db shop.duckdb --format csv
     """
-    from sqlminer import api
     from sqlminer.cli.output import print_rows
 
-    with api.load(db, into) as model:
+    with loaded(clauses) as model:
         model.tune(store=False, **{name: clauses.pop(name) for name in INDIRECT_OPTIONS})
         rows = model.query(view, **clauses)
         print_rows(model.con, rows, format, limit, all_columns=bool(clauses["columns"]))

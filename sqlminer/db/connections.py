@@ -1,6 +1,7 @@
 """Opening DuckDB files: which one holds the source, which receives the model."""
 
 import os
+import re
 import tempfile
 import weakref
 from collections.abc import Iterator
@@ -10,13 +11,15 @@ from pathlib import Path
 import duckdb
 
 from sqlminer.db import locks
-from sqlminer.db.duck import Connection, DuckDB
-from sqlminer.db.templates import Table, Verbatim, to_sql
+from sqlminer.db.duck import DUCKDB, Connection, DuckDB
+from sqlminer.db.values import Table
 from sqlminer.errors import QueryError, SqlminerError
 
 File = str | os.PathLike[str]
 
-
+_OTHER_FORMATS = re.compile(
+    r"\.([ct]sv|txt|parquet|pq|(nd)?jsonl?|xls\w?|ods|html?|sql|sqlite3?|pdf|gz|zip)$", re.I
+)
 _kept: list[Connection] = []
 
 
@@ -49,7 +52,7 @@ def connect(file: File | None, *, read_only: bool = False, create: bool = True) 
     else:
         with _opening(file):
             _ensure(Path(file), create=create and not read_only)
-            con = duckdb.connect(file, read_only=read_only)  # type: ignore[arg-type]
+            con = duckdb.connect(Path(file).absolute(), read_only=read_only)
     con.execute("SET enable_progress_bar = false")  # it would print into the results
     con.execute("SET SESSION TimeZone = 'UTC'")  # the same answers on every machine
     return con
@@ -75,10 +78,10 @@ def workplace(
             if con is None:
                 database = DuckDB(on_failure.enter_context(connect(target, read_only=read_only)))
                 if db is not None and out is not None:
-                    home = Table((database.catalog,))
+                    home = Table((database.catalog, "main"))
                     source = always.enter_context(_attached(database, db, read_only=True))
-                    always.callback(_use, database, home)
-                    _use(database, Table((source,)))
+                    always.callback(database.run, DUCKDB.use(schema=home))
+                    database.run(DUCKDB.use(schema=Table((source, "main"))))
             else:
                 database = DuckDB(checked(con))
                 if out is not None:
@@ -89,28 +92,19 @@ def workplace(
         on_failure.pop_all()
 
 
-def _use(db: DuckDB, catalog: Table) -> None:
-    db.run("", db.render("duckdb/set", name=Verbatim("search_path"), value=_main_of(catalog)))
-
-
-def _main_of(catalog: Table) -> str:
-    return to_sql(Table((*catalog.parts, "main")), "duckdb")
-
-
 @contextmanager
 def _attached(db: DuckDB, file: File, read_only: bool) -> Iterator[str]:
     # A source keeps its usual name, which its own views and the user's query may use.
     name = Path(file).name.partition(".")[0]
     if not read_only or name.lower() in (db.catalog.lower(), "", "main", "temp", "system"):
         name = "sqlminer_attached"
-    alias = Verbatim(to_sql(Table((name,)), db.dialect))
     with _opening(file):
         _ensure(Path(file), create=not read_only)
-        db.rows("duckdb/attach", file=os.fspath(file), alias=alias, read_only=read_only)
+        db.run(DUCKDB.attach(file=os.fspath(file), name=Table((name,)), read_only=read_only))
     try:
         yield name
     finally:
-        db.rows("duckdb/detach", alias=alias)
+        db.run(DUCKDB.detach(name=Table((name,))))
 
 
 def _ensure(file: Path, create: bool) -> None:
@@ -119,6 +113,11 @@ def _ensure(file: Path, create: bool) -> None:
         if locks.database_kind(file) != "DuckDB":
             raise SqlminerError(f"{file} is not a DuckDB database.")
     elif create:
+        if _OTHER_FORMATS.search(file.name):
+            raise SqlminerError(
+                f"A model is stored in a DuckDB file, and the name {file} says otherwise. Name it "
+                f"{file.stem}.duckdb; for other formats, see --format and `sqlminer export`."
+            )
         # The oldest format, because BI drivers embed older versions of DuckDB.
         duckdb.connect(file, config={"storage_compatibility_version": "v1.0.0"}).close()
     else:

@@ -1,52 +1,60 @@
 """A database that writes its statements down, to be run later without sqlminer.
 
 Each statement also runs, on no rows, in a database of its own. That checks it, and tells the
-columns of the views, which need their comments.
+columns of the views, which need their comments. A step that reads the user's tables cannot run
+there, so an empty table stands in for what it makes.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 import duckdb
 
-from sqlminer.db import statements, templates
-from sqlminer.db.base import MARK, Publisher
-from sqlminer.db.duck import DuckDB
-from sqlminer.db.duck_publisher import SchemaPublisher
-from sqlminer.db.statements import Kind
-from sqlminer.db.templates import Table, Verbatim, fragment, parenthesised
+from sqlminer.db import settings
+from sqlminer.db.base import MARK, Kind, Publish
+from sqlminer.db.duck import DUCKDB, DuckDB, SchemaPublisher
+from sqlminer.db.steps import Call, Topic
+from sqlminer.db.values import Struct, Table, Verbatim
+
+SCRIPT = Topic("script")
 
 
 class Script(DuckDB):
     live = False
-    pretty = True
-    prefix = "sqlminer_step"
 
-    def __init__(self) -> None:
-        self.statements: list[str] = []
-        self._stand_in: str | None = None
+    def __init__(self, group_columns: int) -> None:
         super().__init__(duckdb.connect())
+        self.prefix = "sqlminer_step"
+        self.statements: list[str] = []
+        group_key = Struct(tuple((f"by{at + 1}", "") for at in range(group_columns or 1)))
+        self._stand_in = SCRIPT.stand_in(group_key=group_key)
 
     @contextmanager
-    def unseen(self, **columns: Any) -> Iterator[None]:
-        """Within the block, steps read the user's tables: they are written down, but not run."""
-        self._stand_in = self.render("script/stand_in", **columns)
-        yield
-        self._stand_in = None
-
-    def check(self, step: str, problem: str, /, **bindings: Any) -> None:
-        examples = parenthesised(self.render(step, **bindings))
-        query = self.render("script/raise", examples=examples, problem=problem)
-        table = self._reserve("TABLE", "check")
+    def working(self, **limits: str) -> Iterator[None]:
         self._write(
-            step, statements.create("TABLE", table, query, temporary=True).sql(self.dialect)
+            *(DUCKDB.set(name=Verbatim(n), value=v, session=False) for n, v in limits.items())
+        )
+        self._write(
+            *(
+                SCRIPT.pin(name=Verbatim(n), setting=n, value=v)
+                for n, v in settings.MEANINGS.items()
+            )
+        )
+        self.statements.append("BEGIN;\n")
+        with self.con, self.scratch():
+            yield
+        self.statements.append("COMMIT;\n")
+        self._write(
+            *(SCRIPT.unpin(name=Verbatim(n), variable=f"sqlminer_{n}") for n in settings.MEANINGS)
         )
 
-    def keys_differ(self, table: Table) -> bool:
-        keys = parenthesised(self.render("model/same_key", source=table))
-        self.check("script/same_key", "Two itemsets have the same 63-bit id.", keys=keys)
-        return True
+    def check(self, call: Call, problem: str) -> None:
+        query = Verbatim(self.render(SCRIPT.fail(examples=call, problem=problem)))
+        name = self._reserve("TABLE", "check")
+        self._write(
+            DUCKDB.create(kind=Verbatim("TEMPORARY TABLE"), name=name, query=query), about=call
+        )
 
     def place(self, *names: str) -> Table:
         return Table(names)
@@ -58,51 +66,44 @@ class Script(DuckDB):
         return nullcontext()
 
     @contextmanager
-    def publishing(self, schema: str, replacing: Collection[str]) -> Iterator[Publisher]:
-        catalog = fragment("script/current_database")
-        self.bind(
-            objects=parenthesised(self.render("duckdb/objects", catalog=catalog, schema=schema))
-        )
+    def publishing(self, schema: str, replacing: Collection[str]) -> Iterator[Publish]:
+        objects = DUCKDB.objects(catalog=SCRIPT.current_database(), schema=schema)
         problem = "The schema has {examples}, which sqlminer did not make and will not replace."
-        self.check("script/objects", problem, names=tuple(sorted(replacing)), mark=MARK)
-        self.execute("", statements.create("SCHEMA", self.place(schema), None))
+        self.check(
+            SCRIPT.not_ours(objects=objects, names=tuple(sorted(replacing)), mark=MARK), problem
+        )
+        self.run(DUCKDB.create_schema(name=self.place(schema)))
         start = len(self.statements)
         yield (publisher := SchemaPublisher(self, schema))
         publisher.comment()
 
         kinds: dict[str, Kind] = {name: "TABLE" if name[0] == "_" else "VIEW" for name in replacing}
-        kinds["_rule_keys"] = "VIEW"
-        kinds |= {name: kind for name, (kind, *_) in publisher.published.items()}
-        drops = (statements.drop(kinds[name], self.place(schema, name)) for name in sorted(kinds))
-        self.statements.insert(start, "".join(drop.sql(self.dialect) + ";\n" for drop in drops))
+        kinds |= {name: kind for name, (kind, _) in publisher.published.items()}
+        drops = (
+            DUCKDB.drop(kind=Verbatim(kinds[n]), name=self.place(schema, n)) for n in sorted(kinds)
+        )
+        self.statements[start:start] = (self.render(drop) + ";\n" for drop in drops)
         # A client may go on after a statement that did not bind. This error stops the commit.
         expected = tuple(f"{kinds[name]} {name}".lower() for name in publisher.published)
         problem = "An earlier statement failed, so the model is left as it was."
-        self.check("script/incomplete", problem, expected=expected, mark=MARK)
+        self.check(SCRIPT.incomplete(objects=objects, expected=expected, mark=MARK), problem)
 
-    def _run(self, step: str, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
-        if sql.startswith(("CREATE", "COMMENT")):
-            self._write(step, sql)
-        return super()._run(step, sql)
+    def run(self, call: Call, about: Call | None = None) -> tuple[list[str], list[tuple[Any, ...]]]:
+        if call.step.text.startswith("CREATE"):
+            self._write(call, about=about)
+        return super().run(call, about)
 
-    def _store(self, kind: Kind, table: Table, step: str, query: str) -> int:
-        if self._stand_in is None:
-            super()._store(kind, table, step, query)
-        else:
-            self._write(
-                step, statements.create(kind, table, query, temporary=True).sql(self.dialect)
-            )
-            self.con.execute(
-                statements.create(kind, table, self._stand_in, temporary=True).sql(self.dialect)
-            )
-        return 0
+    def run_quietly(self, calls: Iterable[Call]) -> None:
+        self._write(*calls)
 
-    def _discard(self, kind: Kind, table: Table) -> None:
-        self._write("", statements.drop(kind, table).sql(self.dialect))
+    def read(self, call: Call) -> Table:
+        table, kind = self._reserve("TABLE", call.step.name), Verbatim("TEMPORARY TABLE")
+        self._write(
+            DUCKDB.create(kind=kind, name=table, query=Verbatim(self.render(call))), about=call
+        )
+        super().run(DUCKDB.create(kind=kind, name=table, query=self._stand_in))
+        return table
 
-    def _write(self, step: str, sql: str) -> None:
-        header = f"\n-- {step}.sql\n{templates.header(step)}\n" if step else ""
-        self.statements.append(f"{header}{sql};\n")
-
-    def setting(self, name: str, value: object) -> str:
-        return self.render("duckdb/set", name=Verbatim(name), value=str(value)) + ";\n"
+    def _write(self, *calls: Call, about: Call | None = None) -> None:
+        header = f"\n-- {about.step}\n{about.step.about}\n" if about else ""
+        self.statements += (f"{header}{self.render(call)};\n" for call in calls)

@@ -86,7 +86,11 @@ def _function(node: exp.Expr) -> exp.Expr:
         case exp.Cast(this=exp.DPipe(this=exp.Literal(this="0x")) as digits):
             return _call("from_hex", digits.expression)
         case exp.TimestampTrunc() | exp.DateTrunc():
-            return _call("date_trunc", exp.Literal.string(node.text("unit")), node.this)
+            unit = node.text("unit")  # sqlglot takes a placeholder here for a keyword
+            named = exp.Var(this=unit.lower()) if not unit.isalpha() else exp.Literal.string(unit)
+            return _call("date_trunc", named, node.this)
+        case exp.Collate():  # Spark compares bytes
+            return node.this  # type: ignore[no-any-return]
         case exp.CTE():
             node.set("materialized", None)
         case exp.Slice() | exp.Join(method="ASOF"):

@@ -10,8 +10,8 @@ import duckdb
 import sqlglot
 from sqlglot import exp
 
-from sqlminer.db import templates
-from sqlminer.db.templates import Verbatim
+from sqlminer.db.render import Renderer
+from sqlminer.db.values import Verbatim, parenthesised
 from sqlminer.errors import SqlminerError
 
 
@@ -35,7 +35,7 @@ def expression(text: str, option: str) -> Verbatim:
         duckdb.SQLExpression(text + "\n")
     except duckdb.Error as error:
         raise SqlminerError(f"{option} is not an SQL expression: {text}\n{error}") from error
-    return templates.parenthesised(text)
+    return parenthesised(text)
 
 
 def query(text: str) -> Verbatim:
@@ -47,7 +47,7 @@ def query(text: str) -> Verbatim:
     if len(parsed) != 1 or parsed[0].type != duckdb.StatementType.SELECT:
         raise SqlminerError("The source must be a single SELECT.")
     ends = [token.start for token in tokens(text) if token.text.startswith(";")]
-    return templates.parenthesised(text.encode()[: min(ends, default=None)].decode())
+    return parenthesised(text.encode()[: min(ends, default=None)].decode())
 
 
 def with_absolute_files(text: str) -> str:
@@ -63,7 +63,7 @@ def with_absolute_files(text: str) -> str:
         spans = [span for span in spans if Path(span[2]).suffix]
     for start, end, name in sorted(set(spans), reverse=True):
         if not Path(name).is_absolute() and glob.glob(name, recursive=True):  # noqa: PTH207
-            path = templates.to_sql(str(Path(glob.escape(str(Path.cwd())), name)), "duckdb")
+            path = Renderer("duckdb").value(str(Path(glob.escape(str(Path.cwd())), name)))
             text = text[:start] + path + text[end + 1 :]
     return text
 

@@ -1,22 +1,26 @@
 """The baskets layout: a basket a line, a row or a list."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import TypeGuard
 
-from sqlminer.db.templates import Alias, Column, Table, fragment
+from sqlminer.db.steps import ANY, Rows, Topic
+from sqlminer.db.values import Alias
 from sqlminer.errors import SqlminerError, listing
-from sqlminer.sources import columns, guess, layout, locate, text
+from sqlminer.sources import guess, layout, locate, names, text
 from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import Opened, Reader
 from sqlminer.sources.text import TextFile
+
+FILES, LAYOUTS = Topic("files"), Topic("layouts")
 
 
 def baskets(reader: Reader, source: object) -> Layout:
     db, separator = reader.db, None
     if is_list(source):
-        table = db.register("list", _arrow(source))
+        table: Rows = db.register(_arrow(source))
     elif texts := reader.texts(files := locate.files_in(source)):
-        table, separator = db.union("split_lines", [_split(reader, file) for file in texts]), ","
+        table, separator = db.union([_split(reader, file) for file in texts]), ","
     else:
         table = locate.open_typed(db, source, files)
     opened = Opened(table, db.columns(table), separator)
@@ -27,12 +31,12 @@ def baskets(reader: Reader, source: object) -> Layout:
             f"Several columns hold lists: {listing(lists)}. Use --item, without --layout."
         )
     found = layout.pick(reader, opened, lists or cells)
-    items: list[object] = list(found.cells.values())
+    items = list(found.cells.values())
     if not lists and len({opened.columns[name] for name in cells}) > 1:
-        items = [fragment("sources/text", column=item) for item in items]
-    found.item = items[0] if lists else fragment("sources/filled", cells=tuple(items))
-    found.listed = True
-    return found
+        items = [ANY.text(column=item) for item in items]
+    return replace(
+        found, item=items[0] if lists else LAYOUTS.filled(cells=tuple(items)), listed=True
+    )
 
 
 def is_list(source: object) -> TypeGuard[Iterable[object]]:
@@ -60,44 +64,38 @@ def _arrow(source: Iterable[object]) -> object:
     return pa.table({"items": items})
 
 
-def _split(reader: Reader, file: TextFile) -> Table:
+def _split(reader: Reader, file: TextFile) -> Rows:
     """A ragged file: the columns that options name, and each line's other cells as a list."""
     db, options = reader.db, reader.options
     separator = (
         file.separator or text.named_separator(options.separator) or text.find_separator(file)
     )
-    wanted = layout.named(options)
+    wanted = names.named(options)
     if options.header:
-        shape = text.find_shape(file, separator, wanted, ragged=True)
+        header = text.find_header(file, separator, wanted, ragged=True)
     else:
         if options.header is None:
             guess.refuse_header(file, separator or ",")
         width = max((len(row) for _, row in file.rows(separator or " ")), default=1)
         numbered = tuple(f"column{at}" for at in range(1, width + 1))
-        shape = text.Shape(separator or ",", int(file.sample.startswith("sep=")), numbered)
+        header = text.Header(separator or ",", int(file.sample.startswith("sep=")), numbered)
     if not options.basket and options.header is not False:
-        guess.refuse_ids(file, shape)
+        guess.refuse_ids(file, header)
     hint = "" if options.header else "Without --header, columns are numbered"
-    taken = [columns.find(name, shape.names, hint or "The header") for name in wanted]
-    shown = dict.fromkeys(taken + layout.mentioned(reader, list(shape.names)))
+    taken = [names.find(name, header.names, hint or "The header") for name in wanted]
+    shown = dict.fromkeys(taken + layout.mentioned(reader, list(header.names)))
 
-    db.table("sources/text_lines", files=locate.patterns((file.path,)), skip=shape.skip)
+    lines = db.table(FILES.text_lines(files=locate.pattern(file.path), skip=header.skip))
     if separator is None or (file.separator and all(len(row) == 1 for _, row in file.rows(","))):
-        separator = "," if db.rows("sources/not_integers") else " "
+        separator = "," if db.rows(FILES.not_integers(text_lines=lines)) else " "
     marks = {"separator": separator, "escaped": text.escaped(separator)}
-    db.check(
-        "sources/open_quotes",
-        f"{file.name} has a line whose quote is not closed: {{examples}}.",
-        **marks,
-    )
-    return db.view(
-        "sources/split_lines",
-        clean_cell=fragment("sources/cell", column=Column("cell")),
-        named=bool(shown),
-        positions=tuple(shape.names.index(name) + 1 for name in taken) or (0,),
+    problem = f"{file.name} has a line whose quote is not closed: {{examples}}."
+    db.check(FILES.open_quotes(text_lines=lines, **marks), problem)
+    return FILES.split_lines(
+        text_lines=lines,
+        positions=tuple(header.names.index(name) + 1 for name in taken) or (0,),
         columns=tuple(
-            Alias(fragment("sources/nth", position=shape.names.index(name) + 1), name)
-            for name in shown
+            Alias(FILES.nth(position=header.names.index(name) + 1), name) for name in shown
         ),
         **marks,
     )

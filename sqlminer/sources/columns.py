@@ -1,15 +1,17 @@
-"""Finds columns by name, and reads the numbers and dates that people write as text."""
+"""Reads the numbers and dates that people write as text."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import product
 from types import SimpleNamespace as Row
 
-from sqlminer.db.base import Database
-from sqlminer.db.templates import Column, Fragment, Table, fragment
-from sqlminer.errors import SqlminerError, did_you_mean, listing, log
+from sqlminer.db.steps import ANY, Call, Rows, Topic
+from sqlminer.db.values import Column
+from sqlminer.errors import SqlminerError, listing, log
 from sqlminer.options import Options
+from sqlminer.sources.reader import UNSEEN, Reader
 
+CELLS, TIMES, SCRIPT = Topic("cells"), Topic("times"), Topic("script")
 # Separators are made spaces before these apply. %y comes first, or %Y reads 10 as the year 10.
 _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S %f", " %I:%M %p", " %I:%M:%S %p")
 _PLAIN_DATES = ("%d %b %y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
@@ -22,46 +24,18 @@ _FRACTIONAL = ("FLOAT", "DOUBLE", "DECIMAL")
 PROFILED = ("VARCHAR", *_FRACTIONAL)
 
 
-class NoSuchColumn(SqlminerError):
-    pass
-
-
-def find(name: str, columns: Iterable[str], option: str) -> str:
-    """The column that `name` means, whatever its case and stray spaces."""
-    columns = list(columns)
-    if name in columns:
-        return name
-    for column in columns:
-        if column.strip().casefold() == name.strip().casefold():
-            return column
-    raise NoSuchColumn(
-        f"{option}: there is no column {name!r}.{did_you_mean(name, columns)} "
-        f"The columns are {listing(columns)}."
-    )
-
-
-def split(names: Sequence[str], columns: Iterable[str] = ()) -> list[str]:
-    """`a,b` is two columns, unless a column is called that."""
-    whole = {column.strip().casefold() for column in columns}
-    return [
-        part
-        for name in names
-        for part in ([name] if name.strip().casefold() in whole else name.split(","))
-    ]
-
-
-def typed(db: Database, table: Table, name: str, options: Options, separator: str) -> object:
+def typed(reader: Reader, table: Rows, name: str, separator: str) -> object:
     """A text column as whole numbers, numbers, truth values or times, if every value is one."""
     column = Column(name)
-    fits = db.row("sources/profile", source=table, column=column)
+    fits = reader.db.row(CELLS.profile(source=table, column=column))
     if not fits.filled:
-        return fragment("sources/null") if not fits.marked else column
-    if (number := _number(name, fits, options, separator)) is not None:
+        return CELLS.null() if not fits.marked else column
+    if (number := _number(column, fits, reader.options, separator)) is not None:
         return number
     if fits.boolean:
-        return fragment("sources/boolean", column=column)
+        return CELLS.boolean(column=column)
     if fits.dated:
-        return _time_reading(db, table, [name], options, f"Column {name!r}")(column)
+        return _time_reading(reader, table, [name], f"Column {name!r}")(column)
     _warn_if_mostly_numbers(name, fits)
     return column
 
@@ -72,37 +46,35 @@ def _warn_if_mostly_numbers(name: str, fits: Row) -> None:
         log.warning(f"Column {name!r} is read as text, because it has {cause!r}.")
 
 
-def number(
-    db: Database, table: Table, name: str, type: str, options: Options, separator: str, what: str
-) -> object:
+def number(reader: Reader, table: Rows, name: str, type: str, separator: str, what: str) -> object:
     """A column that must hold numbers."""
     value: object = Column(name)
-    if type == "VARCHAR" and db.reads_files:
-        fits = db.row("sources/profile", source=table, column=value)
-        value = _number(name, fits, options, separator) if fits.filled else None
+    if type == "VARCHAR" and reader.db.reads_files:
+        fits = reader.db.row(CELLS.profile(source=table, column=value))
+        value = _number(value, fits, reader.options, separator) if fits.filled else None
         if value is None and fits.filled:
             example = fits.not_a_number or fits.example
             raise SqlminerError(f"{what} must be finite numbers in one format, not {example!r}.")
-    elif not type.startswith((*_WHOLE, *_FRACTIONAL, '"NULL"')):
+    elif not type.startswith((*_WHOLE, *_FRACTIONAL, '"NULL"', UNSEEN)):
         raise SqlminerError(f"{what} must be numbers, not {type}.")
-    return fragment("sources/double", column=value)
+    return CELLS.double(column=value)
 
 
 def number_if_any(
-    db: Database, table: Table, column: Column, type: str, options: Options, separator: str | None
-) -> Fragment | None:
+    reader: Reader, table: Rows, name: str, column: object, type: str, separator: str | None
+) -> Call | None:
     """A column as numbers, if it is numeric or a text file's column of nothing else."""
     value: object = column if type.startswith((*_WHOLE, *_FRACTIONAL)) and type[-1] != "]" else None
-    if separator and (fits := db.row("sources/profile", source=table, column=column)).filled:
-        value = _number(column.name, fits, options, separator)
+    if separator and (fits := reader.db.row(CELLS.profile(source=table, column=column))).filled:
+        value = _number(column, fits, reader.options, separator)
         if value is None:
-            _warn_if_mostly_numbers(column.name, fits)
-    return fragment("sources/double", column=value) if value else None
+            _warn_if_mostly_numbers(name, fits)
+    return CELLS.double(column=value) if value else None
 
 
-def _number(name: str, fits: Row, options: Options, separator: str) -> Fragment | None:
+def _number(column: object, fits: Row, options: Options, separator: str) -> Call | None:
     if fits.integer:
-        return fragment("sources/integer", column=Column(name))
+        return CELLS.integer(column=column)
     marks = [mark for mark, fit in ((".", fits.point), (",", fits.comma)) if fit]
     if options.decimal in marks:
         marks = [options.decimal]
@@ -111,30 +83,35 @@ def _number(name: str, fits: Row, options: Options, separator: str) -> Fragment 
             f"Numbers such as {fits.example!r} could have a decimal mark or a thousands "
             "separator. Give --decimal . or --decimal ,"
         )
-    return fragment("sources/number", column=Column(name), decimal=marks[0]) if marks else None
+    return CELLS.number(column=column, decimal=marks[0]) if marks else None
 
 
 def times(
-    db: Database, table: Table, types: Mapping[str, str], options: Options, what: str
-) -> tuple[list[object], set[bool]]:
+    reader: Reader, table: Rows, types: Mapping[str, str], what: str
+) -> tuple[list[object], set[bool | None]]:
     """Columns that must hold times: them as local times or whole numbers, and which they are.
 
     Text columns are read together, so a date in any of them settles day-first or month-first.
     """
     values: dict[str, object] = {}
-    counted, written = set(), []
+    counted: set[bool | None] = set()
+    db, options, written = reader.db, reader.options, []
     for name, type in types.items():
         column = Column(name)
         if type == "VARCHAR" and not db.reads_files:
             problem = f"{what} must be dates, times or ISO text here, not {{examples}}."
-            db.check("spark/not_iso", problem, source=table, column=column)
+            db.check(TIMES.not_iso(source=table, column=column), problem)
             type = "TIMESTAMP"
         elif type == "VARCHAR":
-            fits = db.row("sources/profile", source=table, column=column)
+            fits = reader.db.row(CELLS.profile(source=table, column=column))
             type = "BIGINT" if fits.integer else type if fits.filled else '"NULL"'
-        if type.startswith(("DATE", "TIMESTAMP")):
-            zone = {"zoned": "ZONE" in type, "time_zone": options.time_zone or "UTC"}
-            values[name] = fragment("temporal/local_time", column=column, **zone)
+        if type == UNSEEN:
+            values[name] = SCRIPT.moment(column=column)
+            counted.add(None)
+        elif type.startswith(("DATE", "TIMESTAMP")):
+            values[name] = TIMES.local(
+                column=column, time_zone="ZONE" in type and (options.time_zone or "UTC")
+            )
             counted.add(False)
         elif type == '"NULL"':
             values[name] = None
@@ -144,26 +121,26 @@ def times(
         elif type.startswith((*_WHOLE, *_FRACTIONAL)):
             if type not in _WHOLE:
                 problem = f"{what} must be dates, times or whole numbers, not {{examples}}."
-                db.check("temporal/fractions", problem, source=table, column=column)
-            values[name] = fragment("sources/integer", column=column)
+                db.check(CELLS.fractions(source=table, column=column), problem)
+            values[name] = CELLS.integer(column=column)
             counted.add(True)
         else:
             raise SqlminerError(f"{what} must be dates, times or whole numbers, not {type}.")
     if written:
-        read = _time_reading(db, table, written, options, what)
-        values |= {name: read(fragment("sources/text", column=Column(name))) for name in written}
+        read = _time_reading(reader, table, written, what)
+        values |= {name: read(ANY.text(column=Column(name))) for name in written}
     return [values[name] for name in types], counted
 
 
 def _time_reading(
-    db: Database, table: Table, names: Sequence[str], options: Options, what: str
-) -> Callable[[object], Fragment]:
+    reader: Reader, table: Rows, names: Sequence[str], what: str
+) -> Callable[[object], Call]:
     """The one way to read these text columns as times. Never guesses day-first or month-first."""
-    given, reading = options.date_format, partial(time_in_order, options)
+    given, reading = reader.options.date_format, partial(time_in_order, reader.options)
     a, b = (given or order for order in _ORDERS)
-    cells = tuple(fragment("sources/text", column=Column(name)) for name in names)
+    cells = tuple(ANY.text(column=Column(name)) for name in names)
     readings = {"a": reading(a, Column("cell")), "b": reading(b, Column("cell"))}
-    fits = db.row("sources/time_profile", source=table, columns=cells, **readings)
+    fits = reader.db.row(CELLS.time_profile(source=table, columns=cells, **readings))
     if fits.a_fails is None and fits.b_fails is None and fits.differs is not None:
         raise SqlminerError(
             f"{what}: every date, such as {fits.differs!r}, can be read day-first or month-first. "
@@ -179,16 +156,13 @@ def _time_reading(
     return partial(reading, a if fits.a_fails is None else b)
 
 
-def time_in_order(options: Options, order: str, column: object) -> Fragment:
+def time_in_order(options: Options, order: str, column: object) -> Call:
     """Text as a time: day-first, month-first, or by a format."""
     zone = options.time_zone or "UTC"
     if order not in _ORDERS:
         zoned = "%z" in order.lower()
-        return fragment(
-            "sources/formatted_time", column=column, format=order, zoned=zoned, time_zone=zone
-        )
-    return fragment(
-        "sources/time",
+        return CELLS.formatted_time(column=column, format=order, zoned=zoned, time_zone=zone)
+    return CELLS.time(
         column=column,
         formats=tuple(map("".join, product(_ORDERS[order] + _PLAIN_DATES, _CLOCKS))),
         year_first=tuple("%Y %m %d" + clock for clock in _CLOCKS),

@@ -1,44 +1,131 @@
-"""Reads and checks what the user says about items: weights, supports and ancestors."""
+"""The user's other tables, such as weights or shelf dates: an item, then facts about it."""
 
 import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
 
-from sqlminer.db.base import Database
-from sqlminer.db.templates import Column, fragment
+from sqlminer.db.steps import Call, Topic
+from sqlminer.db.values import Alias, Column, Table
+from sqlminer.errors import SqlminerError, listing
 from sqlminer.options import HEAVIEST
-from sqlminer.sources import columns, tables
+from sqlminer.records import Facts
+from sqlminer.sources import baskets, columns, text, times
 from sqlminer.sources.reader import Reader
 from sqlminer.specs import flag
 
-#: What each option's numbers must be, in words and as bounds.
-NUMBERS = {
-    "item_weights": ("finite numbers of at least 0", 0.0, HEAVIEST),
-    "item_supports": ("above 0 and at most 1", sys.float_info.min, 1.0),
-}
+LINES, LAYOUTS, CELLS = Topic("lines"), Topic("layouts"), Topic("cells")
 
 
-def read_facts(reader: Reader) -> None:
-    db, options = reader.db, reader.options
-    for option in NUMBERS:
-        if getattr(options, option) is not None:
-            listed = tables.read(reader, option, facts=1)
-            type, name = listed.types[0], flag(option)
-            number = columns.number(
-                db, listed.table, "fact1", type, options, listed.separator, name
-            )
-            store_numbers(db, option, number)
-    if options.hierarchy is not None:
-        listed = tables.read(reader, "hierarchy", facts=None)
-        names = tuple(
-            fragment("sources/attribute", name=name, column=Column(f"fact{at}"))
-            for at, name in enumerate(listed.names, 1)
-        )
-        db.table("hierarchy/paths", names=names)
+@dataclass(frozen=True)
+class _Listing:
+    """A stored table whose first column is `item_text`; the others are `fact1`, `fact2`, ..."""
+
+    table: Table
+    #: The facts' own names, and their types.
+    names: list[str]
+    types: list[str]
+    separator: str
 
 
-def store_numbers(db: Database, option: str, number: object) -> None:
-    name, (allowed, least, most) = flag(option), NUMBERS[option]
-    numbers = db.table("weighted/listed", f"listed_{option}", number=number)
+def read(reader: Reader) -> Facts:
+    return Facts(
+        _numbers(reader, "item_weights", "finite numbers of at least 0", 0.0, HEAVIEST),
+        _numbers(reader, "item_supports", "above 0 and at most 1", sys.float_info.min, 1.0),
+        _hierarchy(reader),
+    )
+
+
+def availability(reader: Reader, counted: bool | None) -> Call | None:
+    options = reader.options
+    if options.availability is None:
+        return None
+    listed = _listing(reader, "availability", facts=2)
+    types = dict(zip(("fact1", "fact2"), listed.types, strict=True))
+    start, end = times.like_the_baskets(reader, counted, listed.table, types, "--availability")
+    return LINES.availability(
+        listed=listed.table,
+        cut_from=times.cut(options, counted, start),
+        cut_to=times.cut(options, counted, end),
+        first=times.granule(options, counted, start),
+        last=times.granule(options, counted, end),
+    )
+
+
+def _numbers(reader: Reader, option: str, allowed: str, least: float, most: float) -> Table | None:
+    db, name = reader.db, flag(option)
+    if getattr(reader.options, option) is None:
+        return None
+    listed = _listing(reader, option, facts=1)
+    number = columns.number(reader, listed.table, "fact1", listed.types[0], listed.separator, name)
+    numbers = db.table(LINES.numbers(listed=listed.table, number=number))
     problem = f"{name} must be {allowed}. See {{examples}}."
-    db.check("weighted/out_of_range", problem, numbers=numbers, least=least, most=most)
-    problem = f"{name} has two values for an item. See {{examples}}."
-    db.check("weighted/conflicting", problem, numbers=numbers)
+    db.check(LINES.out_of_range(numbers=numbers, least=least, most=most), problem)
+    db.check(
+        LINES.conflicting(numbers=numbers), f"{name} has two values for an item. See {{examples}}."
+    )
+    return numbers
+
+
+def _hierarchy(reader: Reader) -> Table | None:
+    if reader.options.hierarchy is None:
+        return None
+    listed = _listing(reader, "hierarchy", facts=None)
+    names = (
+        LAYOUTS.attribute(name=name, column=Column(f"fact{at}"))
+        for at, name in enumerate(listed.names, 1)
+    )
+    return reader.db.table(LINES.paths(listed=listed.table, names=tuple(names)))
+
+
+def _listing(reader: Reader, option: str, facts: int | None) -> _Listing:
+    """Read an option's table by position. `facts` is how many columns follow the item."""
+    db, source = reader.db, getattr(reader.options, option)
+    if isinstance(source, Mapping) or (baskets.is_list(source) and hasattr(source, "items")):
+        source = [
+            (item, *(value if isinstance(value, list | tuple) else [value]))
+            for item, value in source.items()  # a dict, or a pandas Series
+        ]
+    try:
+        if baskets.is_list(source):
+            source = _arrow(list(source), facts)
+        with reader.explaining():
+            opened = reader.open(source, lambda file: _header(file, facts), by_position=facts)
+            item, *names = opened.columns
+            if len(names) < (facts or 1):
+                raise SqlminerError(
+                    f"It needs {1 + (facts or 1)} columns, the item first, "
+                    f"but has {listing(opened.columns)}."
+                )
+            names = names[:facts]
+            cells = tuple(Alias(Column(name), f"fact{at}") for at, name in enumerate(names, 1))
+            table = db.read(
+                LINES.listed(reader.shape, source=opened.table, item=opened.cell(item), facts=cells)
+            )
+    except SqlminerError as error:
+        raise SqlminerError(f"{flag(option)}: {error}") from error
+    types = [opened.columns[name] for name in names]
+    for at, cell in enumerate(cells if db.live else ()):
+        if not db.row(CELLS.filled(source=table, column=Column(cell.name))).cells:
+            types[at] = '"NULL"'  # an empty column has whatever type its source fell back on
+    return _Listing(table, names, types, opened.separator or "")
+
+
+def _header(file: text.TextFile, facts: int | None) -> text.Header:
+    header = text.find_header(file, None, ())
+    # A weight, a support or a date where a name should be: the file has no header.
+    if facts and header.names[1:] and header.names[1].lstrip("-+.,")[:1].isdigit():
+        names = tuple(f"column{at}" for at in range(1, len(header.names) + 1))
+        return text.Header(header.separator, header.skip - 1, names)
+    return header
+
+
+def _arrow(rows: list[object], facts: int | None) -> object:
+    import pyarrow as pa
+
+    try:
+        width = max((len(row) for row in rows), default=1 + (facts or 1))  # type: ignore[arg-type]
+        padded = [[*row, *[None] * width] for row in rows]  # type: ignore[misc]
+        names = ["item", *(f"level{at}" for at in range(1, width))]
+        return pa.table({name: [row[at] for row in padded] for at, name in enumerate(names)})
+    except (TypeError, pa.ArrowException) as error:
+        raise SqlminerError(f"Give rows whose columns each have one type: {error}") from error

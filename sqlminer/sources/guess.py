@@ -7,9 +7,8 @@ from collections import Counter
 from itertools import pairwise
 
 from sqlminer.errors import SqlminerError, listing
-from sqlminer.options import Options
-from sqlminer.sources.reader import Opened
-from sqlminer.sources.text import Shape, TextFile
+from sqlminer.sources.reader import Opened, Reader
+from sqlminer.sources.text import Header, TextFile
 
 _BASKET = re.compile(
     r"order|invoice|basket|transaction|receipt|ticket|visit|session|cart|member|bill|^t?id$", re.I
@@ -26,9 +25,9 @@ def is_id(name: str) -> bool:
     return bool(_ID.fullmatch(name))
 
 
-def command(source: object, opened: Opened, options: Options) -> str:
+def command(reader: Reader, source: object, opened: Opened) -> str:
     """The command that would fit a source that the given columns do not."""
-    names = list(opened.columns)
+    names, options = list(opened.columns), reader.options
     rows = [row for _, row in opened.file.rows(opened.separator or ",")] if opened.file else []
     lower = [row for row in rows if row != names]
     given = {name.casefold() for name in (*options.basket, options.item or "")}
@@ -51,6 +50,8 @@ def command(source: object, opened: Opened, options: Options) -> str:
     else:
         return "\nIf each row is a basket, give --layout baskets, onehot or wide."
     name = quoted(str(source)) if isinstance(source, str | os.PathLike) else "SOURCE"
+    if isinstance(source, str) and not opened.file and (file := reader.db.source_file()):
+        name += f" --db {quoted(file)}"
     return f"\nThis may fit: sqlminer mine {name} {advice}"
 
 
@@ -73,20 +74,20 @@ def refuse_header(file: TextFile, separator: str) -> None:
             )
 
 
-def refuse_ids(file: TextFile, shape: Shape) -> None:
-    rows = [row for above, row in file.rows(shape.separator) if above >= shape.skip]
+def refuse_ids(file: TextFile, header: Header) -> None:
+    rows = [row for above, row in file.rows(header.separator) if above >= header.skip]
     firsts = [row[0] for row in rows]
     stems = {re.sub(r"\d+$", "#", first) for first in firsts}
     others = {re.sub(r"\d+$", "#", cell) for row in rows for cell in row[1:] if cell}
     numbered = (
         len(set(firsts)) == len(rows) > 2 and len(stems) == 1 and others and not stems & others
     )
-    if shape.names[0] != "column1":
-        numbered = numbered or is_id(shape.names[0])
+    if header.names[0] != "column1":
+        numbered = numbered or is_id(header.names[0])
     if numbered:
         raise SqlminerError(
             f"The first column of {file.name} seems to hold ids ({listing(firsts[:2])}, ...), not "
-            f"items. Add --basket {quoted(shape.names[0])}."
+            f"items. Add --basket {quoted(header.names[0])}."
         )
 
 

@@ -9,9 +9,12 @@ from pathlib import Path
 from sqlminer.db.base import Database
 from sqlminer.db.duck import Relation
 from sqlminer.db.locks import database_kind
-from sqlminer.db.templates import Alias, Column, Table, fragment, table_named
+from sqlminer.db.render import table_named
+from sqlminer.db.steps import ANY, Rows, Topic
+from sqlminer.db.values import Alias, Column, Table
 from sqlminer.errors import QueryError, SqlminerError, did_you_mean, listing
 
+FILES = Topic("files")
 QUERY = re.compile(r"\s*(\(|--|/\*\s|(select|with|from|values|pivot|unpivot)[\s(*])", re.I)
 _FORMATS = {
     "parquet": {".parquet", ".pq"},
@@ -27,17 +30,21 @@ class Files:
 
     paths: tuple[Path, ...]
     format: str
+    #: As DuckDB's readers want them.
+    patterns: tuple[str, ...] = ()
 
 
-def files_in(source: object) -> Files | None:
-    """The files that a source names, or None if it is not about files."""
+def files_in(source: object, look: bool = True) -> Files | None:
+    """The files that a source names, or None if it is not about files. A script cannot `look`."""
+    if not look:
+        return _named(source)
     if not isinstance(source, str | os.PathLike):
         return None
     name = os.path.expanduser(os.fspath(source))  # noqa: PTH111
     if name == "-":
         return Files((Path(name),), "text")
     if os.path.isfile(name):  # noqa: PTH113 (a query can be too long for a path)
-        return Files(_no_databases([Path(name)]), format_of(name) or "text")
+        return _found([Path(name)], format_of(name) or "text")
     if isinstance(source, str) and QUERY.match(name):
         return None
     if (isinstance(source, os.PathLike) or os.sep in name) and os.path.isdir(name):  # noqa: PTH112
@@ -47,7 +54,7 @@ def files_in(source: object) -> Files | None:
         formats = {format_of(str(path)) or "text" for path in matches}
         if len(formats) > 1:
             raise SqlminerError(f"{name} matches files of several formats: {listing(formats)}.")
-        return Files(_no_databases(matches), formats.pop())
+        return _found(matches, formats.pop())
     if isinstance(source, os.PathLike) or format_of(name) or os.sep in name or "*" in name:
         folder = Path(name).parent
         near = [path.name for path in folder.iterdir()] if folder.is_dir() else []
@@ -55,7 +62,16 @@ def files_in(source: object) -> Files | None:
     return None
 
 
-def _no_databases(paths: list[Path]) -> tuple[Path, ...]:
+def _named(source: object) -> Files | None:
+    if not isinstance(source, str | os.PathLike) or source == "-":
+        raise SqlminerError("A script can read only tables, queries and files that are named.")
+    name = os.fspath(source)
+    if (format := None if QUERY.match(name) else format_of(name)) == "workbook":
+        raise SqlminerError(f"A script cannot read the workbook {name}.")
+    return Files((), format, (name,)) if format else None
+
+
+def _found(paths: list[Path], format: str) -> Files:
     for path in paths:
         try:
             kind = database_kind(path)
@@ -65,7 +81,7 @@ def _no_databases(paths: list[Path]) -> tuple[Path, ...]:
             raise SqlminerError(
                 f"{path} is a {kind} database. Name one of its tables, and give the file as --db."
             )
-    return tuple(paths)
+    return Files(tuple(paths), format, tuple(map(pattern, paths)))
 
 
 def format_of(name: str) -> str | None:
@@ -73,25 +89,23 @@ def format_of(name: str) -> str | None:
     return next((format for format, suffixes in _FORMATS.items() if suffix in suffixes), None)
 
 
-def patterns(paths: tuple[Path, ...]) -> tuple[str, ...]:
-    """Paths as DuckDB's readers want them: they take any name for a pattern."""
-    return tuple(glob.escape(str(path.resolve())) for path in paths)
+def pattern(path: Path) -> str:
+    """DuckDB's readers take any name for a pattern."""
+    return glob.escape(str(path.resolve()))
 
 
-def open_typed(db: Database, source: object, files: Files | None) -> Table:
-    """A Parquet or JSON file, table, query, relation, frame or list, as a view."""
+def open_typed(db: Database, source: object, files: Files | None) -> Rows:
+    """A Parquet or JSON file, table, query, relation or frame."""
     if files:
-        if not any(path.stat().st_size for path in files.paths):
+        if files.paths and not any(path.stat().st_size for path in files.paths):
             raise SqlminerError(f"{files.paths[0]} is empty.")
-        table = db.view(f"sources/{files.format}", "file", files=patterns(files.paths))
-        return _trimmed(db, table)
+        rows = (FILES.json if files.format == "json" else FILES.parquet)(files=files.patterns)
+        return _trimmed(db, rows) if db.live else rows
     if isinstance(source, str):
-        if QUERY.match(source):
-            return db.view("sources/everything", "query", source=db.user_query(source))
-        return _table(db, source)
+        return db.user_query(source) if QUERY.match(source) else _table(db, source)
     if isinstance(source, Relation):
         try:
-            return db.register("relation", source)
+            return db.register(source)
         except QueryError:  # it belongs to another connection
             return _frame(db, source.arrow())
     if type(source).__name__ == "LazyFrame":
@@ -101,7 +115,7 @@ def open_typed(db: Database, source: object, files: Files | None) -> Table:
 
 def _frame(db: Database, frame: object) -> Table:
     try:
-        return db.register("frame", frame)
+        return db.register(frame)
     except (QueryError, TypeError) as error:
         raise SqlminerError(
             f"Cannot read a {type(frame).__name__}. A source is a file, table, query, relation, "
@@ -113,7 +127,7 @@ def _table(db: Database, name: str) -> Table:
     reason = ""
     for table in filter(None, (table_named(name, db.dialect), Table((name,)))):
         try:
-            db.columns(table)
+            _ = db.live and db.columns(table)
         except QueryError as error:
             reason = reason or error.reason
         else:
@@ -125,11 +139,11 @@ def _table(db: Database, name: str) -> Table:
     raise SqlminerError(f"There is no file or table {name!r}.{did_you_mean(name, known)} {there}")
 
 
-def _trimmed(db: Database, table: Table) -> Table:
+def _trimmed(db: Database, table: Rows) -> Rows:
     def cell(name: str, type: str) -> object:
         if type not in ("VARCHAR", "JSON"):
             return Column(name)
-        return Alias(fragment("sources/cell", column=Column(name), json=type == "JSON"), name)
+        return Alias(FILES.cell(column=Column(name), json=type == "JSON"), name)
 
     columns = tuple(cell(name, type) for name, type in db.columns(table).items())
-    return db.view("sources/project", "trimmed", source=table, columns=columns)
+    return ANY.project(source=table, columns=columns)

@@ -9,29 +9,41 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from sqlminer.db.base import Database
-from sqlminer.db.templates import Alias, Column, Struct, Table, fragment
+from sqlminer.db.steps import Call, Rows, Topic
+from sqlminer.db.values import Alias, Column, Struct
 from sqlminer.errors import QueryError, SqlminerError, listing
 from sqlminer.options import Options
-from sqlminer.sources import columns, locate, text, workbook
+from sqlminer.records import Shape
+from sqlminer.sources import locate, names, text, workbook
 from sqlminer.sources.locate import Files
-from sqlminer.sources.text import Shape, TextFile
+from sqlminer.sources.text import Header, TextFile
+
+FILES, SCRIPT = Topic("files"), Topic("script")
+#: The type of every column that a script names.
+UNSEEN = "UNSEEN"
 
 
-@dataclass
+@dataclass(frozen=True)
 class Opened:
-    """A source whose columns are known. A text file's are all text until `read` types them."""
+    """A source whose columns are known. A text file's are all text."""
 
-    table: Table
+    table: Rows
     columns: dict[str, str]
     #: Set for a text file.
     separator: str | None = None
     file: TextFile | None = None
+    #: Whether its text still has to be trimmed, as in a file that a script reads.
+    untrimmed: bool = False
+
+    def cell(self, name: str) -> object:
+        return SCRIPT.cell(column=Column(name)) if self.untrimmed else Column(name)
 
 
 @dataclass
 class Reader:
     db: Database
     options: Options
+    shape: Shape
     #: For copies of files that DuckDB cannot read as they are.
     folder: Path
     _texts: list[TextFile] = field(default_factory=list)
@@ -43,7 +55,7 @@ class Reader:
             raise SqlminerError(f"Read {files.paths[0]} with spark.read, and pass the DataFrame.")
         if files is None or files.format not in ("text", "workbook"):
             return []
-        named = [*columns.split(options.basket), *filter(None, [options.item])]
+        named = [*names.split(options.basket), *filter(None, [options.item])]
         texts = [
             text.open_text(path, options.encoding, self.folder)
             if files.format == "text"
@@ -53,42 +65,47 @@ class Reader:
         self._texts += texts
         return texts
 
-    def open(self, source: object, shape_of: Callable[[TextFile], Shape]) -> Opened:
-        files = locate.files_in(source)
-        if texts := self.texts(files):
-            return self.open_texts(texts, shape_of)
-        table = locate.open_typed(self.db, source, files)
-        return Opened(table, self.db.columns(table))
-
-    def open_texts(
-        self, texts: Sequence[TextFile], shape_of: Callable[[TextFile], Shape]
+    def open(
+        self,
+        source: object,
+        header_of: Callable[[TextFile], Header],
+        by_position: int | None = None,
     ) -> Opened:
-        alike: dict[Shape, list[TextFile]] = defaultdict(list)
+        """`by_position` is how many columns follow the first, if their names do not matter."""
+        files = locate.files_in(source, self.db.live)
+        if not self.db.live:
+            return self._unseen(source, files, by_position)
+        if not (texts := self.texts(files)):
+            table = locate.open_typed(self.db, source, files)
+            return Opened(table, self.db.columns(table))
+        alike: dict[Header, list[TextFile]] = defaultdict(list)
         for file in texts:
-            alike[shape_of(file)].append(file)
+            alike[header_of(file)].append(file)
         first = next(iter(alike))
-        parts = [self._delimited(files, shape, first.names) for shape, files in alike.items()]
-        table = self.db.union("delimited", parts)
+        table = self.db.union(
+            [_delimited(files, header, first.names) for header, files in alike.items()]
+        )
         return Opened(table, dict.fromkeys(first.names, "VARCHAR"), first.separator, texts[0])
 
-    def read(self, source: Opened, as_text: Sequence[str], typed: Sequence[str]) -> Table:
-        """Some columns, stored, with the `typed` ones as the numbers or dates that they spell."""
-        used = tuple(map(Column, dict.fromkeys([*as_text, *typed])))
-        cells = self.db.table("sources/project", "cells", source=source.table, columns=used)
-        projection = tuple(
-            Alias(columns.typed(self.db, cells, name, self.options, source.separator or ""), name)
-            for name in dict.fromkeys(typed)
-        )
-        # Keys are read from these copies: as numbers, 1.10 and 1.1 would be one.
-        spelt = tuple(
-            Alias(Column(name), as_written(name))
-            for name in dict.fromkeys(as_text)
-            if name in typed
-        )
-        rest = tuple(column for column in used if column.name not in typed)
-        return self.db.view(
-            "sources/project", "typed", source=cells, columns=projection + spelt + rest
-        )
+    def _unseen(self, source: object, files: Files | None, by_position: int | None) -> Opened:
+        """A script takes the source to have the columns that the options name."""
+        options, columns = self.options, names.named(self.options)
+        if files and files.format == "text":
+            typed = () if by_position else (options.time, options.basket_weight)
+            types = tuple((name, "VARCHAR") for name in dict.fromkeys(columns) if name not in typed)
+            table: Rows = SCRIPT.csv(
+                files=files.patterns, types=None if by_position else Struct(types)
+            )
+        else:
+            table = locate.open_typed(self.db, source, files)
+        if by_position:
+            columns = ["item", "fact1", "fact2"][: 1 + by_position]
+            table = (SCRIPT.by_position if by_position == 1 else SCRIPT.three_by_position)(
+                source=table
+            )
+        if files:
+            self.db.run(SCRIPT.cell_macro(cell=FILES.cell(column=Column("t"), json=False)))
+        return Opened(table, dict.fromkeys(columns, UNSEEN), untrimmed=bool(files))
 
     def refuse_unused_options(self) -> None:
         if self.options.layout == "weblog":
@@ -110,37 +127,34 @@ class Reader:
             if not line:
                 raise
             path = re.search(r"file = (.*)", str(error.__cause__))
-            names = [file.name for file in self._texts if path and file.path.name in path[1]]
+            found = [file.name for file in self._texts if path and file.path.name in path[1]]
             advice = " Give the file's --encoding." if "unicode" in line[2].lower() else ""
             raise SqlminerError(
-                f"Line {line[1]} of {names[0] if names else 'the file'} is malformed.{advice}\n"
+                f"Line {line[1]} of {found[0] if found else 'the file'} is malformed.{advice}\n"
                 + line[2].strip()[:500]
             ) from error
 
-    def _delimited(self, files: list[TextFile], shape: Shape, names: Sequence[str]) -> Table:
-        own = {name.casefold(): Column(f"c{at}") for at, name in enumerate(shape.names)}
-        if own.keys() != {name.casefold() for name in names}:
-            raise SqlminerError(
-                f"{files[0].name} has the columns {listing(shape.names)}, "
-                f"but the first file has {listing(names)}."
-            )
-        cells = {name: fragment("sources/cell", column=own[name.casefold()]) for name in names}
-        return self.db.view(
-            "sources/delimited",
-            files=locate.patterns(tuple(file.path for file in files)),
-            types=Struct(tuple((column.name, "VARCHAR") for column in own.values())),
-            separator=shape.separator,
-            skip=shape.skip,
-            filled=tuple(fragment("sources/trimmed", column=column) for column in own.values()),
-            columns=tuple(Alias(cell, name) for name, cell in cells.items()),
+
+def _delimited(files: list[TextFile], header: Header, first: Sequence[str]) -> Call:
+    own = {name.casefold(): Column(f"c{at}") for at, name in enumerate(header.names)}
+    if own.keys() != {name.casefold() for name in first}:
+        raise SqlminerError(
+            f"{files[0].name} has the columns {listing(header.names)}, "
+            f"but the first file has {listing(first)}."
         )
+    return FILES.delimited(
+        files=tuple(locate.pattern(file.path) for file in files),
+        types=Struct(tuple((column.name, "VARCHAR") for column in own.values())),
+        separator=header.separator,
+        skip=header.skip,
+        cells=tuple(own.values()),
+        columns=tuple(
+            Alias(FILES.cell(column=own[name.casefold()], json=False), name) for name in first
+        ),
+    )
 
 
 @contextmanager
-def reading(db: Database, options: Options) -> Iterator[Reader]:
+def reading(db: Database, options: Options, shape: Shape) -> Iterator[Reader]:
     with tempfile.TemporaryDirectory(prefix="sqlminer-") as folder:
-        yield Reader(db, options, Path(folder))
-
-
-def as_written(name: str) -> str:
-    return f"{name} as written"
+        yield Reader(db, options, shape, Path(folder))

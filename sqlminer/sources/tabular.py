@@ -1,83 +1,82 @@
 """The layouts with a header and fixed columns: long, onehot and wide."""
 
-from sqlminer.db.templates import Struct, fragment
+from dataclasses import replace
+
+from sqlminer.db.steps import ANY, Topic
 from sqlminer.errors import SqlminerError, listing
-from sqlminer.sources import columns, guess, layout, text
+from sqlminer.sources import columns, guess, layout, names, text
 from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import Opened, Reader
 
+LAYOUTS = Topic("layouts")
 MOST_COLUMNS = 20_000
 
 
 def long(reader: Reader, source: object) -> Layout:
     options, opened = reader.options, _open(reader, source)
     try:
-        item = options.item and columns.find(options.item, opened.columns, "--item")
+        item = options.item and names.find(options.item, opened.columns, "--item")
         listed = bool(item) and opened.columns[item or ""].endswith("]")
         if not item or not (options.basket or listed):
-            raise columns.NoSuchColumn(
+            raise names.NoSuchColumn(
                 f"Name the columns with --basket and --item. The columns are {listing(opened.columns)}."
             )
         found = layout.pick(reader, opened, [item])
-    except columns.NoSuchColumn as error:
-        raise SqlminerError(f"{error}{guess.command(source, opened, options)}") from error
-    found.item, found.listed = found.cells[item], listed
+    except names.NoSuchColumn as error:
+        raise SqlminerError(f"{error}{guess.command(reader, source, opened)}") from error
     if listed and (options.label or options.value):
         raise SqlminerError(f"--label and --value need one item a row, but {item!r} holds lists.")
-    if opened.columns[item].startswith("ENUM") and not listed:  # it would sort by its own order
-        found.item = fragment("sources/text", column=found.item)
-    return found
+    is_enum = (
+        opened.columns[item].startswith("ENUM") and not listed
+    )  # it would sort by its own order
+    return replace(
+        found,
+        item=ANY.text(column=found.cells[item]) if is_enum else found.cells[item],
+        listed=listed,
+    )
 
 
 def onehot(reader: Reader, source: object) -> Layout:
     _, found = _cells(reader, source)
-    marks = tuple(
-        Struct((("name", name), ("cell", fragment("sources/text", column=column))))
-        for name, column in found.cells.items()
-    )
-    for odd in reader.db.rows("sources/onehot_columns", source=found.table, marks=marks):
-        if odd.example is not None or (
-            odd.is_unique and (odd.baskets >= 20 or guess.is_id(odd.name))
-        ):
+    cells = tuple(ANY.text(column=column) for column in found.cells.values())
+    for odd in reader.db.rows(LAYOUTS.odd_columns(source=found.table, cells=cells)):
+        name = list(found.cells)[odd.place - 1]
+        if odd.example is not None or odd.baskets >= 20 or guess.is_id(name):
             looks = (
                 "like an id"
                 if odd.example is None
                 else f"neither yes nor no: it has {odd.example!r}"
             )
             raise SqlminerError(
-                f"Column {odd.name!r} looks {looks}. If it identifies the baskets, add "
-                f"--basket {guess.quoted(odd.name)}; if the cells are values, use --layout wide."
+                f"Column {name!r} looks {looks}. If it identifies the baskets, add "
+                f"--basket {guess.quoted(name)}; if the cells are values, use --layout wide."
             )
-    found.item = fragment("sources/marked", marks=marks)
-    return found
+    return replace(found, item=LAYOUTS.marked(names=tuple(found.cells), cells=cells))
 
 
 def wide(reader: Reader, source: object) -> Layout:
     opened, found = _cells(reader, source)
     items = tuple(_attribute(reader, opened, found, name) for name in found.cells)
-    found.item = fragment("sources/filled", cells=items)
-    return found
+    return replace(found, item=LAYOUTS.filled(cells=items))
 
 
 def _attribute(reader: Reader, opened: Opened, found: Layout, name: str) -> object:
     """A column's cells as `name=value`, or for numbers as `name=low..high`."""
     db, options, column = reader.db, reader.options, found.cells[name]
     number = columns.number_if_any(
-        db, found.table, column, opened.columns[name], options, opened.separator
+        reader, found.table, name, column, opened.columns[name], opened.separator
     )
     if number is None:
-        return fragment("sources/attribute", name=name, column=column)
+        return LAYOUTS.attribute(name=name, column=column)
     where = options.where and db.user_expression(options.where, "--where")
     bins = db.rows(
-        "sources/bins", source=found.table, number=number, bins=options.bins or 4, where=where
+        LAYOUTS.bins(source=found.table, number=number, bins=options.bins or 4, where=where)
     )
     if not bins:
         return None
     spans = (dict.fromkeys(f"{end:.15g}" for end in (bin.low, bin.high)) for bin in bins)
-    names = tuple(f"{name}={'..'.join(span)}" for span in spans)
-    return fragment(
-        "sources/binned", number=number, names=names, highs=tuple(bin.high for bin in bins)
-    )
+    titles = tuple(f"{name}={'..'.join(span)}" for span in spans)
+    return LAYOUTS.binned(number=number, names=titles, highs=tuple(bin.high for bin in bins))
 
 
 def _open(reader: Reader, source: object) -> Opened:
@@ -87,7 +86,7 @@ def _open(reader: Reader, source: object) -> Opened:
             "--no-header needs --layout baskets; the other layouts name their columns."
         )
     separator = text.named_separator(options.separator)
-    return reader.open(source, lambda file: text.find_shape(file, separator, layout.named(options)))
+    return reader.open(source, lambda file: text.find_header(file, separator, names.named(options)))
 
 
 def _cells(reader: Reader, source: object) -> tuple[Opened, Layout]:
@@ -95,5 +94,4 @@ def _cells(reader: Reader, source: object) -> tuple[Opened, Layout]:
     if len(opened.columns) > MOST_COLUMNS:
         raise SqlminerError(f"The source has over {MOST_COLUMNS:,} columns. Use the long layout.")
     found = layout.pick(reader, opened, layout.unnamed(opened, reader.options), stored=True)
-    found.listed = True
-    return opened, found
+    return opened, replace(found, listed=True)

@@ -59,7 +59,7 @@ class TextFile:
 
 
 @dataclass(frozen=True)
-class Shape:
+class Header:
     separator: str
     #: Rows above the data, the header included.
     skip: int
@@ -157,16 +157,16 @@ def find_separator(file: TextFile) -> str | None:
     return None if not best[0] else ranked[best == second and ranked[0] == ","]
 
 
-def find_shape(
+def find_header(
     file: TextFile, separator: str | None, named: Sequence[str], ragged: bool = False
-) -> Shape:
+) -> Header:
     """Find the header: the first row with the named columns, or else the first full row."""
     separator = file.separator or separator
     wanted = {name.strip().casefold() for name in named}
     for candidate in [separator] if separator else _SEPARATORS:
         for above, row in file.rows(candidate):
             if wanted and len(row) > 1 and wanted <= {cell.casefold() for cell in row}:
-                return Shape(candidate, above + 1, _distinct(row))
+                return Header(candidate, above + 1, _distinct(row))
     separator = separator or find_separator(file) or ","
     rows = file.rows(separator)
     if not rows:
@@ -177,7 +177,7 @@ def find_shape(
     above, row = next(
         row for row in rows if sum(map(bool, row[1])) >= max(usual - 1, min(usual, 2))
     )
-    return Shape(separator, above + 1, _distinct(row))
+    return Header(separator, above + 1, _distinct(row))
 
 
 def _distinct(header: Sequence[str]) -> tuple[str, ...]:

@@ -1,87 +1,92 @@
-"""The run's times: cut to its granularity and numbered; shelf dates and the obsolete date."""
+"""The run's times: cut to its granularity, numbered, and put in periods.
 
-from sqlminer.db.base import Database
-from sqlminer.db.templates import Alias, Column, Table, fragment
+`counted` says that times are whole numbers, which are used as they are. A script cannot know, so
+there it is None, and macros decide.
+"""
+
+import re
+
+from sqlminer.db.steps import ANY, Rows, Topic
+from sqlminer.db.values import Alias, Column, Verbatim
 from sqlminer.errors import SqlminerError
 from sqlminer.options import Options
-from sqlminer.sources import columns, tables
-from sqlminer.sources.reader import Reader
+from sqlminer.records import Clock
+from sqlminer.sources import columns
+from sqlminer.sources.reader import UNSEEN, Reader
 
+TIMES, SCRIPT = Topic("times"), Topic("script")
 _SECONDS = {"hour": 3600, "day": 86400, "week": 604800, "month": 1}
 
 
-def bind_time(reader: Reader, counted: bool) -> None:
-    """Say how a basket's `moment` becomes its time, granule and period.
-
-    `counted` times are whole numbers, which are used as they are.
-    """
-    db, options = reader.db, reader.options
+def clock(reader: Reader, counted: bool | None) -> Clock:
+    options, moment = reader.options, Column("moment")
     if counted and (options.granularity or options.period):
         raise SqlminerError(
             f"{'--period' if options.period else '--granularity'} needs dates or times, but column "
             f"{options.time!r} holds whole numbers. If they are dates, give --date-format."
         )
-    moment = Column("moment")
-    db.bind(
-        lifespan=options.lifespan,
-        cut_time=cut(options, counted, moment),
-        granule=granule(options, counted, moment),
-    )
-    bind_period(db, options)
-    if options.obsolete_before is not None:
-        table = db.table("sources/value", value=options.obsolete)
-        [when] = _times(reader, counted, table, db.columns(table), "--obsolete-before")
-        numbered = Alias(granule(options, counted, when), "granule")
-        db.table("sources/project", "obsolete_before", source=table, columns=(numbered,))
-    if options.availability is not None:
-        _read_availability(reader, counted)
-
-
-def bind_period(db: Database, options: Options) -> None:
-    moment = Column("moment")
+    if counted is None:
+        _define_macros(reader)
     if options.period in ("hour-of-day", "weekday", "month-of-year"):
-        db.bind(period=fragment("temporal/cycle", period=options.period, time=moment))
-    elif options.period:
-        db.bind(period=fragment("temporal/cut", unit=options.period, time=moment))
-
-
-def _read_availability(reader: Reader, counted: bool) -> None:
-    db, options = reader.db, reader.options
-    listed = tables.read(reader, "availability", facts=2)
-    types = dict(zip(("fact1", "fact2"), listed.types, strict=True))
-    start, end = _times(reader, counted, listed.table, types, "--availability")
-    db.view(
-        "temporal/availability",
-        cut_from=cut(options, counted, start),
-        cut_to=cut(options, counted, end),
-        first=granule(options, counted, start),
-        last=granule(options, counted, end),
+        period = TIMES.cycle(period=options.period, time=moment)
+    else:
+        period = TIMES.cut(unit=options.period, hourly=False, time=moment)
+    return Clock(
+        cut(options, counted, moment),
+        granule(options, counted, moment),
+        period,
+        _obsolete(reader, counted),
     )
 
 
-def _times(
-    reader: Reader, counted: bool, table: Table, types: dict[str, str], option: str
+def cut(options: Options, counted: bool | None, time: object) -> object:
+    unit = options.granularity or "day"
+    if counted is None:
+        return SCRIPT.cut(time=time)
+    return time if counted else TIMES.cut(unit=unit, hourly=unit == "hour", time=time)
+
+
+def granule(options: Options, counted: bool | None, time: object) -> object:
+    unit = options.granularity or "day"
+    if counted is None:
+        return SCRIPT.granule(time=time)
+    return (
+        time
+        if counted
+        else TIMES.granule(time=cut(options, counted, time), unit=unit, seconds=_SECONDS[unit])
+    )
+
+
+def like_the_baskets(
+    reader: Reader, counted: bool | None, table: Rows, types: dict[str, str], option: str
 ) -> list[object]:
-    values, kinds = columns.times(reader.db, table, types, reader.options, option)
+    values, kinds = columns.times(reader, table, types, option)
     if kinds - {counted}:
         kind = "whole numbers" if counted else "dates"
         raise SqlminerError(f"{option} must be given in {kind}, like the time column.")
-    return [value or fragment("temporal/no_time", counted_time=counted) for value in values]
+    return [value or TIMES.missing(counted=counted) for value in values]
 
 
-def cut(options: Options, counted: bool, time: object) -> object:
-    unit = options.granularity or "day"
-    return (
-        time if counted else fragment("temporal/cut", unit=unit, hourly=unit == "hour", time=time)
+def _obsolete(reader: Reader, counted: bool | None) -> Rows | None:
+    if reader.options.obsolete_before is None:
+        return None
+    text = str(reader.options.obsolete_before)
+    table = ANY.value(value=int(text) if re.fullmatch(r"-?\d{1,18}", text) else text)
+    types = {"value": UNSEEN} if counted is None else reader.db.columns(table)
+    [when] = like_the_baskets(reader, counted, table, types, "--obsolete-before")
+    return ANY.project(source=table, columns=Alias(granule(reader.options, counted, when), "value"))
+
+
+def _define_macros(reader: Reader) -> None:
+    db, options, t = reader.db, reader.options, Column("t")
+    db.run(
+        SCRIPT.moment_macro(
+            plain=TIMES.local(column=t, time_zone=None),
+            zoned=TIMES.local(column=t, time_zone=options.time_zone or "UTC"),
+            written=columns.time_in_order(options, options.date_format or "day-first", t),
+            has_format=bool(options.date_format),
+            whole_numbers=not (options.granularity or options.period),
+        )
     )
-
-
-def granule(options: Options, counted: bool, time: object) -> object:
-    unit = options.granularity or "day"
-    return fragment(
-        "temporal/granule",
-        time=cut(options, counted, time),
-        counted_time=counted,
-        granularity=unit,
-        seconds=_SECONDS[unit],
-    )
+    db.run(SCRIPT.time_macro(name=Verbatim("sqlminer_cut"), of_time=cut(options, False, t)))
+    db.run(SCRIPT.time_macro(name=Verbatim("sqlminer_granule"), of_time=granule(options, False, t)))

@@ -1,0 +1,102 @@
+-- Counts given itemsets, whatever their support, in each cell of baskets: a period, say.
+--
+-- The baskets are laid out in blocks of 63, none of which spans two cells. An item is a word per
+-- block, and an itemset the AND of its items' words.
+
+-- name: cells
+-- The baskets that are in a cell.
+SELECT *, $cell AS cell FROM $baskets WHERE $cell IS NOT NULL;
+
+-- name: cell_sizes
+-- The number of baskets in each cell.
+SELECT group_id, cell, count(*) AS baskets FROM $cells GROUP BY group_id, cell;
+
+-- name: places
+-- Each basket's bit and block. A block goes by its first basket. The shift keeps each sort small.
+WITH numbered AS (
+  SELECT basket_id, group_id, cell,
+    weight,  -- if carried
+    row_number() OVER (
+      PARTITION BY
+        weight,  -- if carried
+        group_id, cell, basket_id >> 20
+      ORDER BY basket_id
+    ) - 1 AS place
+  FROM $cells
+)
+SELECT *,
+  CAST(place % 63 AS INTEGER) AS bit,
+  min(basket_id) OVER (
+    PARTITION BY
+      weight,  -- if carried
+      group_id, cell, basket_id >> 20, place // 63
+  ) AS block
+FROM numbered;
+
+-- name: item_words
+-- A bitmap of baskets for each item that is wanted; empty words are left out.
+SELECT
+  p.weight,  -- if carried
+  p.group_id, o.item_id, p.cell, p.block,
+  bit_or(CAST(1 AS BIGINT) << p.bit) AS word
+FROM $occurrences AS o
+JOIN $places AS p ON p.basket_id = o.basket_id
+WHERE o.item_id IN (SELECT unnest(item_ids) FROM $wanted)
+GROUP BY ALL;
+
+-- name: members
+-- A row per wanted itemset and item, with the itemset's size and its rarest item. An itemset of no
+-- group is counted in all.
+SELECT m.key, m.group_id, m.item_id,
+  count(*) OVER (PARTITION BY m.key) AS size,
+  arg_min(m.item_id, c.count) OVER (PARTITION BY m.key) AS rarest
+FROM (SELECT DISTINCT key, group_id, item_id
+      FROM (SELECT key, group_id, unnest(item_ids) AS item_id FROM $wanted)) AS m
+JOIN (SELECT item_id, sum(count) AS count FROM $item_counts GROUP BY item_id) AS c USING (item_id);
+
+-- name: matches
+-- A bitmap of the baskets that hold each wanted itemset. Only blocks that have the rarest item are
+-- looked at.
+SELECT
+  r.weight,  -- if carried
+  m.key, r.cell, r.block,
+  bit_and(w.word) AS word
+FROM $members AS m
+JOIN $item_words AS r ON r.item_id = m.rarest
+  AND r.group_id = m.group_id  -- unless $in_all_groups
+JOIN $item_words AS w ON w.block = r.block AND w.item_id = m.item_id AND (w.word & r.word) <> 0
+GROUP BY ALL
+HAVING count(*) = max(m.size) AND bit_and(w.word) <> 0;
+
+-- name: tallies
+-- The count of each wanted itemset in each cell in which it occurs.
+SELECT key, cell,
+  CAST(sum(bit_count(word) * weight) AS BIGINT) AS weight,  -- if carried
+  CAST(sum(bit_count(word)) AS BIGINT) AS count
+FROM $matches
+GROUP BY key, cell;
+
+-- name: value_volume
+-- How many values must be added up, if that is too many.
+SELECT sum(count * len(item_ids)) AS example FROM $frequent WHERE len(item_ids) > 1
+HAVING sum(count * len(item_ids)) > $most;
+
+-- name: with_rules
+-- The itemsets that have rules.
+SELECT * FROM $frequent WHERE len(item_ids) > 1;
+
+-- name: values
+-- With a cell per basket: for each itemset and item, what the item's lines were worth in the
+-- baskets that hold the itemset; and what the itemset's lines, and those whole baskets, were worth.
+WITH worth AS (
+  SELECT basket_id, item_id, sum(value) AS value FROM $occurrences GROUP BY basket_id, item_id
+), sums AS (
+  SELECT m.key, m.item_id, sum(w.value) AS value, sum(b.value) AS basket_value
+  FROM $matches AS h
+  JOIN $members AS m ON m.key = h.key
+  JOIN worth AS w ON w.basket_id = h.cell AND w.item_id = m.item_id
+  JOIN $baskets AS b ON b.basket_id = h.cell
+  GROUP BY m.key, m.item_id
+)
+SELECT key, item_id, value, sum(value) OVER (PARTITION BY key) AS itemset_value, basket_value
+FROM sums;

@@ -1,3 +1,0 @@
--- Reads: nothing.
--- Makes: an attached database unavailable again.
-DETACH $alias

@@ -1,3 +1,0 @@
--- Reads: nothing.
--- Makes: a changed setting.
-SET $name = $value

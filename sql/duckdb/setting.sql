@@ -1,3 +1,0 @@
--- Reads: DuckDB's settings.
--- Makes: one setting's value.
-SELECT current_setting($name)

@@ -1,0 +1,107 @@
+-- Reading and writing files.
+
+-- name: parquet
+-- The rows of Parquet files.
+SELECT * FROM read_parquet([$files], union_by_name = true);
+
+-- name: json
+-- The rows of JSON files: an array of objects, or an object a line. Types come from every row.
+SELECT * FROM read_json([$files], union_by_name = true, sample_size = -1);
+
+-- name: delimited
+-- The rows of text files of one shape that are not empty. DuckDB's own detection is off, because it
+-- merges codes such as 1.10 and 1.1, and drops the first rows of ragged files.
+SELECT $columns
+FROM read_csv(
+  [$files], columns = $types, delim = $separator, skip = $skip, quote = '"', escape = '"',
+  header = false, auto_detect = false, hive_partitioning = false
+)
+WHERE trim(concat($cells)) <> '';
+
+-- name: cleaned(text)
+-- Text trimmed, or NULL if that leaves none. Spellings that look the same (an accent as one
+-- character or two, a space that does not break) become the same.
+nullif(trim(replace(nfc_normalize($text), chr(160), ' ')), '');
+
+-- name: cell
+-- A text or JSON cell of a file.
+cleaned(json_extract_string($column, '$'))  -- if $json
+cleaned($column)                            -- unless $json
+;
+
+-- name: text_lines
+-- A file's lines that are not blank, whole. No text holds the separator or the quote.
+SELECT line
+FROM read_csv(
+  [$files], columns = {'line': 'VARCHAR'}, delim = chr(1), quote = '', escape = '', skip = $skip,
+  header = false, auto_detect = false, hive_partitioning = false
+)
+WHERE trim(line) <> '';
+
+-- name: not_integers
+-- A line that is not just integers and spaces, if there is one.
+SELECT line FROM $text_lines WHERE NOT regexp_full_match(line, '[0-9 ]*') LIMIT 1;
+
+-- name: open_quotes
+-- Examples of lines in which a quoted cell never ends.
+SELECT left(line, 80) AS example
+FROM $text_lines
+WHERE contains(line, '"') AND NOT regexp_full_match(
+  line || $separator,
+  '(( *"([^"]|"")*" *| *([^" ' || $escaped || '][^' || $escaped || ']*)?)' || $escaped || ')*'
+)
+LIMIT 3;
+
+-- name: split_lines
+-- A row per line that has any cell: the named columns, and the other cells as a list.
+WITH split AS (
+  SELECT list_transform(
+    CASE
+      WHEN contains(line, '"') THEN list_transform(
+        regexp_extract_all(
+          line || $separator, '( *"(?:[^"]|"")*" *|[^' || $escaped || ']*)' || $escaped, 1
+        ),
+        lambda cell: CASE
+          WHEN starts_with(trim(cell), '"') THEN replace(trim(cell)[2:-2], '""', '"') ELSE cell
+        END
+      )
+      ELSE string_split(line, $separator)
+    END,
+    lambda cell: cleaned(cell)
+  ) AS cells
+  FROM $text_lines
+)
+SELECT
+  $columns,  -- if $columns
+  list_filter(cells, lambda cell, place: cell IS NOT NULL AND place NOT IN ($positions))
+    AS "items of the row"
+FROM split
+WHERE list_count(cells) > 0;
+
+-- name: nth
+-- One of a line's cells.
+cells[$position];
+
+-- name: write
+-- Writes a file.
+COPY $rows TO $file (FORMAT $format);
+
+-- name: as_json
+-- A list as JSON text.
+to_json($column);
+
+-- name: not_a_formula
+-- Text with an apostrophe before anything that a spreadsheet would run as a formula.
+regexp_replace(CAST($column AS VARCHAR), '^(\s*[-=+@]|[\t\r])', '''\1');
+
+-- name: longest
+-- The most characters in any of some text columns.
+SELECT max(greatest(0, $lengths)) AS characters FROM $source;
+
+-- name: length
+-- The characters in a cell.
+length(CAST($column AS VARCHAR));
+
+-- name: first_rows
+-- No more rows than some.
+SELECT * FROM $source LIMIT $most;

@@ -1,0 +1,58 @@
+-- The items of a row, in the layouts in which a row is a basket.
+
+-- name: filled
+-- Those of a row's cells that are not empty.
+list_filter([$cells], lambda cell: trim(CAST(cell AS VARCHAR)) <> '');
+
+-- name: odd_columns
+-- The columns of a one-hot table that may not be items: a cell is neither yes nor no, or no two
+-- are alike.
+SELECT place, example, baskets
+FROM (
+  SELECT place, sum(baskets) AS baskets, max(baskets) = 1 AND count(cell) = count(*) AS is_unique,
+    min(cell) FILTER (WHERE NOT regexp_full_match(
+      lower(trim(cell)), 'true|false|t|f|yes|no|y|n|x|na|nan|null|\?|-|[-+]?[\d.,]*'
+    )) AS example
+  FROM (
+    SELECT place, cell, count(*) AS baskets
+    FROM (SELECT unnest(cells) AS cell, generate_subscripts(cells, 1) AS place FROM (SELECT [$cells] AS cells FROM $source))
+    GROUP BY ALL
+  )
+  GROUP BY place
+)
+WHERE example IS NOT NULL OR is_unique
+ORDER BY example IS NULL, place;
+
+-- name: marked
+-- The names of a one-hot row's cells that say yes, or hold a quantity above zero.
+list_where([$names], list_transform([$cells], lambda cell:
+  coalesce(regexp_full_match(lower(trim(cell)), 'true|t|yes|y|x|\+?[\d.,]*[1-9][\d.,]*'), false)
+));
+
+-- name: attribute
+-- A cell as an item that is named after its column.
+$name || '=' || nullif(trim(CAST($column AS VARCHAR)), '');
+
+-- name: bins
+-- A numeric column's quantile intervals. Equal values stay together, in the bin of their middle
+-- rank; a column with few values keeps each.
+WITH counted AS (
+  SELECT value, count(*) AS n
+  FROM (
+    SELECT $number AS value FROM $source
+    WHERE $where  -- if $where
+  )
+  WHERE NOT isnan(value)
+  GROUP BY value
+), binned AS (
+  SELECT value, CASE WHEN count(*) OVER () <= $bins THEN row_number() OVER (ORDER BY value)
+    ELSE floor((sum(n) OVER (ORDER BY value) - n / 2) * $bins / sum(n) OVER ()) END AS bin
+  FROM counted
+)
+SELECT min(value) AS low, max(value) AS high FROM binned GROUP BY bin ORDER BY bin;
+
+-- name: binned
+-- The name of a number's interval, given each one's upper end.
+CASE WHEN NOT isnan($number) THEN
+  list_extract([$names], len(list_filter([$highs], lambda upper_end: upper_end < $number)) + 1)
+END;

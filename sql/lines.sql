@@ -1,0 +1,85 @@
+-- From any source to `lines`, and from the user's other tables to facts about items.
+
+-- name: row_key
+-- A key for layouts in which each row is a basket.
+row_number() OVER ();
+
+-- name: present
+-- 1 if a column has a value, else NULL.
+CASE WHEN $column IS NOT NULL THEN 1 END;
+
+-- name: composite_key
+-- Several columns as one value, which is NULL if any part is.
+CASE WHEN len(list_filter([$present], lambda part: part IS NULL)) = 0 THEN $key END;
+
+-- name: lines
+-- A row per basket and item that passes --where, repeats and gaps included. An empty list of items
+-- gives one row without an item, so that its basket counts.
+WITH chosen AS (
+  SELECT
+    nullif(trim(CAST($label AS VARCHAR)), '') AS label,    -- if labelled
+    $moment AS moment,                                     -- if timed
+    $weight AS weight,                                     -- if basket_weighted
+    $group_key AS group_key,                               -- if grouped
+    CAST(coalesce($value, 0) AS DECIMAL(28, 8)) AS value,  -- if valued
+    $basket AS basket, $item AS item
+  FROM $source
+  WHERE $where  -- if $where
+)
+SELECT * EXCLUDE (item),
+  unnest(CASE WHEN len(item) > 0 THEN item ELSE [NULL] END) AS item  -- if $listed
+  item                                                               -- unless $listed
+FROM chosen;
+
+-- name: folded
+-- The lines with their items in lower case.
+SELECT * EXCLUDE (item), lower(item) AS item FROM $lines;
+
+-- name: total_row
+-- The key of a row that sums up the others, if there is one.
+SELECT text AS example
+FROM (SELECT CAST(basket AS VARCHAR) AS text FROM (SELECT DISTINCT basket FROM $lines))
+WHERE regexp_full_match(lower(text), '(grand |sub)?totals?:?|sum:?')
+LIMIT 1;
+
+-- name: odd_item
+-- The items' type, if a script cannot mine it as it is.
+SELECT typeof(item) AS example
+FROM $lines
+WHERE regexp_matches(typeof(item), '\]$|^(STRUCT|MAP|UNION|BLOB|ENUM)')
+LIMIT 1;
+
+-- name: listed
+-- One of the user's other tables: the text of an item, and the facts about it.
+SELECT text_of($item) AS item_text, $facts FROM $source;
+
+-- name: numbers
+-- Each listed item's number: a weight or a support.
+SELECT DISTINCT item_text, $number AS number FROM $listed WHERE item_text IS NOT NULL;
+
+-- name: out_of_range
+-- Examples of numbers that are missing, not finite or out of range.
+SELECT item_text || ': ' || coalesce(CAST(number AS VARCHAR), 'NULL') AS example
+FROM $numbers
+WHERE number IS NULL OR NOT number BETWEEN $least AND $most
+ORDER BY item_text
+LIMIT 3;
+
+-- name: conflicting
+-- Examples of items that have two numbers.
+SELECT item_text || ': ' || min(number) || ' and ' || max(number) AS example
+FROM $numbers
+GROUP BY item_text
+HAVING count(*) > 1
+ORDER BY item_text
+LIMIT 3;
+
+-- name: paths
+-- Each row of a hierarchy, with its ancestors as a list. An item may have several rows.
+SELECT DISTINCT item_text, list_filter([$names], lambda name: name IS NOT NULL) AS ancestors
+FROM $listed;
+
+-- name: availability
+-- The first and last granule of each item listed. Either may be NULL: no known limit.
+SELECT item_text, $cut_from AS valid_from, $cut_to AS valid_to, $first AS first, $last AS last
+FROM $listed;

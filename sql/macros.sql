@@ -1,0 +1,43 @@
+-- Macros that any step may call.
+
+-- name: code_of(text)
+-- 63 bits of the MD5 of an item's or a group's text. An itemset's key is the XOR of its items' codes
+-- and its group's, so the key of any subset is one XOR away, and no key depends on the run.
+(CAST('0x' || substring(md5($text), 1, 8) AS BIGINT) % 2147483648) * 4294967296
+  + CAST('0x' || substring(md5($text), 9, 8) AS BIGINT);
+
+-- name: key_in(rule_id)
+-- The key of a rule's itemset.
+CAST('0x' || split_part(substring($rule_id, 2), '-', 1) AS BIGINT);
+
+-- name: consequent_in(rule_id)
+-- The code of a rule's consequent.
+CAST('0x' || split_part($rule_id, '-', 2) AS BIGINT);
+
+-- name: text_of(item)
+-- The text by which the user's options and other tables refer to an item.
+lower(CAST($item AS VARCHAR))  -- if fold_case
+CAST($item AS VARCHAR)         -- unless fold_case
+;
+
+-- name: least_count(share, total)
+-- The least count that reaches a share of a total. ceil() would be wrong: 0.07 * 100 is above 7 in
+-- floating point. 7 / 100 is rounded once, to the same number as 0.07, so the two are equal.
+CAST(
+  floor(least($share * $total, 1e18))
+  + CASE WHEN floor(least($share * $total, 1e18)) / nullif($total, 0) < $share THEN 1 ELSE 0 END
+AS BIGINT);
+
+-- name: eased(threshold)
+-- Weighted scores are not exact, so their threshold gives way a little, in favour of passing.
+$threshold
+  * (1 - 1e-9)  -- if weighted
+;
+
+-- name: exact(item)
+-- A second key for an item in a view, whose reader may compare text without regard to case.
+CASE WHEN typeof($item) = 'VARCHAR' THEN CAST($item AS VARCHAR) ELSE '' END COLLATE "C";
+
+-- name: same_item(a, b)
+-- Whether two items are one, for any reader.
+$a = $b AND exact($a) = exact($b);

@@ -1,0 +1,112 @@
+-- The items to suggest for a basket, each with its reason.
+
+-- name: catalog
+-- The model's items, each once.
+SELECT item_id, any_value(item) AS item, any_value(label) AS label, sum(count) AS count
+FROM $items
+GROUP BY item_id;
+
+-- name: groups
+-- Each group's values as text.
+SELECT group_id, [$texts] AS texts FROM $groups;
+
+-- name: spellings
+-- Each distinct value in the baskets with the item that it is, or those that it is the label of.
+WITH given AS (SELECT DISTINCT item, text_of(item) AS text FROM $lines WHERE item IS NOT NULL)
+SELECT g.item, g.text AS name, coalesce(i.item_id, labelled.item_id) AS item_id,
+  text_of(labelled.item) AS item_text
+FROM given AS g
+LEFT JOIN $catalog AS i ON text_of(i.item) = g.text
+LEFT JOIN $catalog AS labelled ON i.item_id IS NULL AND text_of(labelled.label) = g.text;
+
+-- name: unknown
+-- How many are not items of the model, and a few of them.
+SELECT name, count(*) OVER () AS items FROM $spellings WHERE item_id IS NULL ORDER BY name LIMIT 3;
+
+-- name: basket_items
+-- The baskets' known items, with their ancestors if the model has a hierarchy.
+SELECT l.basket,
+  s.item_id              -- unless $ancestry
+  a.ancestor_id AS item_id  -- if $ancestry
+FROM $lines AS l
+JOIN $spellings AS s ON s.item = l.item
+JOIN $ancestry AS a ON a.item_id = s.item_id  -- if $ancestry
+WHERE l.basket IS NOT NULL AND s.item_id IS NOT NULL;
+
+-- name: first_hops
+-- The pairs that start from an item in some basket.
+SELECT * FROM $pairs
+WHERE item IN (SELECT item FROM $catalog WHERE item_id IN (SELECT item_id FROM $basket_items))
+  AND group_id = $group_id  -- if grouped
+;
+
+-- name: evidence
+-- Every reason to suggest a partner: the items that a basket must hold, the rarest of them first,
+-- and the confidence that follows. Among a partner's, a higher id is stronger.
+WITH conditions AS (
+  SELECT rule_id, size, antecedent, consequent, confidence, consequent_items[1] AS partner,
+    unnest(antecedent_items) AS item
+  FROM $rules
+  WHERE len(consequent_items) = 1
+    AND group_id = $group_id  -- if grouped
+), direct AS (
+  SELECT c.rule_id, c.partner, c.confidence, c.antecedent || ' => ' || c.consequent AS reason,
+    arg_min(i.item_id, i.count) AS rarest, list(i.item_id) AS needs
+  FROM conditions AS c
+  JOIN (SELECT * FROM $catalog WHERE item_id IN (SELECT item_id FROM $basket_items)) AS i USING (item)
+  GROUP BY ALL
+  HAVING count(*) = any_value(c.size) - 1
+), best_paths AS (
+  SELECT item, partner, item_label || ' => ' || via_label || ' => ' || partner_label AS reason
+  FROM $partial_indirect_rules
+  QUALIFY row_number() OVER (PARTITION BY item, partner ORDER BY confidence DESC, via) = 1
+), reasons AS (
+  SELECT partner, true AS is_direct, $alpha * confidence AS score, reason, rarest, needs FROM direct
+  UNION ALL
+  SELECT r.partner, false, (1 - $alpha) * r.confidence, p.reason, i.item_id, [i.item_id]
+  FROM $indirect_rules AS r
+  JOIN best_paths AS p USING (item, partner)
+  JOIN $catalog AS i USING (item)
+)
+SELECT
+  CAST(row_number() OVER (ORDER BY r.score, r.is_direct, -len(r.needs), r.reason DESC) AS INTEGER) AS id,
+  i.item_id AS partner_id, i.item, i.label, r.* EXCLUDE (partner)
+FROM reasons AS r
+JOIN $catalog AS i ON i.item = r.partner
+WHERE r.score > 0;
+
+-- name: suggestions
+-- The top k items that each basket lacks. The score is alpha times the best direct confidence plus
+-- (1 - alpha) times the best indirect one; the reason is the greater part.
+WITH baskets AS (
+  SELECT basket, list(item_id) AS items
+  FROM $basket_items
+  WHERE item_id IN (SELECT unnest(list_append(needs, partner_id)) FROM $evidence)
+  GROUP BY basket
+), scored AS (
+  SELECT b.basket, e.partner_id, max(e.id) AS strongest,
+    max(if(e.is_direct, e.score, 0)) + max(if(e.is_direct, 0, e.score)) AS score
+  FROM (SELECT basket, items, unnest(items) AS item_id FROM baskets) AS b
+  JOIN $evidence AS e ON e.rarest = b.item_id
+  WHERE NOT list_contains(b.items, e.partner_id)
+    AND (len(e.needs) = 1 OR len(list_filter(e.needs, lambda need: NOT list_contains(b.items, need))) = 0)
+  GROUP BY b.basket, e.partner_id
+), ranked AS (
+  SELECT *, row_number() OVER (PARTITION BY basket ORDER BY round(score, 12) DESC, partner_id) AS rank
+  FROM scored
+  QUALIFY rank <= $k
+)
+SELECT
+  r.basket,  -- if $several_baskets
+  r.rank, e.item, e.label, r.score, e.reason
+FROM ranked AS r
+JOIN $evidence AS e ON e.id = r.strongest
+ORDER BY r.basket, r.rank;
+
+-- name: ranked_pages
+-- The three best partners of each item, the commonest item first.
+SELECT r.*
+FROM $complex_rules AS r
+JOIN $items AS i USING (item)
+WHERE r.rank <= 3
+ORDER BY i.count DESC, r.item, r.rank;

@@ -1,3 +1,0 @@
--- Reads: hits.
--- Makes: them, best first.
-SELECT * FROM $hits ORDER BY hit_rate DESC, ranking, indirect_norm, alpha

@@ -1,0 +1,99 @@
+-- What a compiled script does in place of Python.
+
+-- name: pin
+-- Gives a setting its default while the script runs.
+SET VARIABLE sqlminer_$name = current_setting($setting); SET SESSION $name = $value;
+
+-- name: unpin
+-- Gives it back its value.
+SET SESSION $name = getvariable($variable); RESET VARIABLE sqlminer_$name;
+
+-- name: stand_in
+-- An empty table with the columns that lines, or one of the user's other tables, can have.
+SELECT
+  '' AS basket, '' AS item, '' AS label, TIMESTAMP '2000-01-01' AS moment, 1e0 AS weight,
+  CAST(0 AS DECIMAL(28, 8)) AS value, '' AS item_text, '' AS fact1, '' AS fact2,
+  $group_key AS group_key
+WHERE false;
+
+-- name: csv
+-- The rows of CSV files with a header. Keys and items stay text, and no date format is guessed.
+SELECT * FROM read_csv(
+  [$files], header = true,
+  types = $types, sample_size = -1,                                    -- if $types
+  auto_type_candidates = ['BOOLEAN', 'BIGINT', 'DOUBLE', 'VARCHAR'],   -- if $types
+  all_varchar = true,                                                  -- unless $types
+  union_by_name = true
+);
+
+-- name: by_position
+-- A table whose columns go by their places.
+SELECT * FROM $source AS listed(item, fact1);
+
+-- name: three_by_position
+-- The same, with two facts.
+SELECT * FROM $source AS listed(item, fact1, fact2);
+
+-- name: cell_macro
+-- A script cannot know its source's types, so it has macros that take any. This one trims text.
+CREATE OR REPLACE TEMP MACRO sqlminer_cell (t VARCHAR) AS $cell, (t) AS t;
+
+-- name: moment_macro
+-- This one reads a time.
+CREATE OR REPLACE TEMP MACRO sqlminer_moment
+  (t TIMESTAMP) AS $plain,
+  (t DATE) AS $plain,
+  (t TIMESTAMPTZ) AS $zoned,
+  (t BIGINT) AS t,  -- if $whole_numbers
+  (t VARCHAR) AS CASE
+    WHEN coalesce(trim(t), '') = '' THEN NULL
+    WHEN $written IS NOT NULL AND ($has_format OR regexp_matches(t, '^ *\d{4}')) THEN $written
+    ELSE error('Cannot read the time ' || t || '. Compile with --date-format.')
+  END;
+
+-- name: time_macro
+-- These cut or number a time. A whole number is used as it is.
+CREATE OR REPLACE TEMP MACRO $name (t TIMESTAMP) AS $of_time, (t BIGINT) AS t;
+
+-- name: cell
+-- Calls that macro.
+sqlminer_cell($column);
+
+-- name: moment
+-- Calls that macro.
+sqlminer_moment($column);
+
+-- name: cut
+-- Calls that macro.
+sqlminer_cut($time);
+
+-- name: granule
+-- Calls that macro.
+sqlminer_granule($time);
+
+-- name: fail
+-- An error, if there are any examples of a problem. It aborts the script's transaction.
+SELECT error(replace($problem, '{examples}', string_agg(CAST(example AS VARCHAR), ', '))) AS failed
+FROM $examples
+HAVING count(*) > 0;
+
+-- name: over_budget
+-- A row if the levels so far pass the limit.
+SELECT 'too many' AS example WHERE list_sum([$counts]) > $most;
+
+-- name: current_database
+-- The name of the connection's default database.
+current_database();
+
+-- name: not_ours
+-- The objects in the model's schema that have one of its names but are not the model's.
+SELECT name AS example
+FROM $objects
+WHERE lower(name) IN ($names) AND NOT ends_with(coalesce(comment, ''), $mark);
+
+-- name: incomplete
+-- A row unless every object of the model is there.
+SELECT count(*) AS example
+FROM $objects
+WHERE lower(kind || ' ' || name) IN ($expected) AND ends_with(comment, $mark)
+HAVING count(*) <> len([$expected]);

@@ -1,0 +1,123 @@
+-- The antecedents and consequents that a search had no reason to count, or to keep.
+
+-- name: smaller
+-- The itemsets one item smaller than some, unless they are known. A rule is redundant, or not,
+-- whatever was required, so its sub-rules must be found again.
+SELECT m.group_id, xor(m.key, i.code) AS key,
+  any_value(list_filter(m.item_ids, lambda id: id <> m.item_id)) AS item_ids
+FROM (SELECT group_id, key, item_ids, unnest(item_ids) AS item_id FROM $larger WHERE len(item_ids) > 1) AS m
+JOIN $items AS i USING (item_id)
+WHERE xor(m.key, i.code) NOT IN (SELECT key FROM $known)
+GROUP BY 1, 2;
+
+-- name: bare
+-- Itemsets without their counts.
+SELECT group_id, key, item_ids FROM $itemsets;
+
+-- name: counted
+-- Them as found itemsets.
+SELECT w.group_id, key, w.item_ids, t.count,
+  t.weight,  -- if carried
+FROM $wanted AS w
+JOIN $tallies AS t USING (key);
+
+-- name: masks
+-- For each itemset size, the places of every antecedent and consequent, as bit masks with a row per
+-- place.
+WITH masks AS (
+  SELECT size, unnest(range(1, (CAST(1 AS BIGINT) << size) - 1)) AS mask
+  FROM (SELECT DISTINCT CAST(len(item_ids) AS INTEGER) AS size FROM $frequent WHERE len(item_ids) > 1)
+), places AS (
+  SELECT size, mask, unnest(range(1, size + 1)) AS place
+  FROM masks
+  WHERE bit_count(mask) <= $max_consequent
+    OR size - bit_count(mask) <= $max_consequent
+)
+SELECT * FROM places WHERE (mask >> CAST(place - 1 AS INTEGER)) & 1 = 1;
+
+-- name: sides
+-- Every antecedent and consequent once; with lifespans, once per window that it is needed in.
+WITH members AS (
+  SELECT *, len(item_ids) AS size, unnest(item_ids) AS item_id, generate_subscripts(item_ids, 1) AS place
+  FROM $frequent
+), sides AS (
+  SELECT
+    m.first, m.last, m.valid_from, m.valid_to, m.baskets,  -- if lifespan
+    m.group_id, m.key AS whole, p.mask, list(m.item_id) AS item_ids, bit_xor(i.code) AS code
+  FROM members AS m
+  JOIN $masks AS p ON p.size = m.size AND p.place = m.place
+  JOIN $items AS i ON i.item_id = m.item_id
+  GROUP BY ALL
+)
+SELECT
+  s.first, s.last, s.valid_from, s.valid_to, s.baskets,  -- if lifespan
+  s.group_id, xor(g.code, s.code) AS key, list_sort(any_value(s.item_ids)) AS item_ids
+FROM sides AS s
+JOIN $groups AS g USING (group_id)
+GROUP BY ALL;
+
+-- name: known
+-- The sides, with their count if it is known.
+SELECT s.*,
+  k.weight,  -- if carried
+  k.count
+FROM $sides AS s
+LEFT JOIN $known AS k ON k.key = s.key
+  AND k.first = s.first AND k.last = s.last  -- if lifespan
+;
+
+-- name: unknown
+-- Those that must be counted.
+SELECT * FROM $known_sides WHERE count IS NULL;
+
+-- name: counted_sides
+-- Every side with its count; with lifespans, its count inside the whole itemset's window.
+SELECT
+  s.valid_from, s.valid_to, s.baskets,  -- if lifespan
+  s.group_id, s.key, s.item_ids,
+  CAST(coalesce(max(s.weight), sum(t.weight)) AS BIGINT) AS weight,  -- if carried
+  CAST(coalesce(max(s.count), sum(t.count)) AS BIGINT) AS count
+FROM $known_sides AS s
+LEFT JOIN $tallies AS t ON t.key = s.key
+  AND t.cell BETWEEN s.first AND s.last  -- if lifespan
+GROUP BY ALL;
+
+-- name: compared
+-- The rules to compare across groups: those with the most baskets beyond chance, summed over the
+-- groups in which they pass.
+SELECT rule_key, min(rule_id) AS rule_id, min(group_id) AS group_id,
+  min(antecedent) AS antecedent, min(consequent) AS consequent, count(*) OVER () AS rules
+FROM $rules
+GROUP BY rule_key
+ORDER BY round(sum(leverage * baskets), 6) DESC, rule_key
+LIMIT $most;
+
+-- name: of_rules
+-- The itemset, the antecedent and the consequent of some rules, each once.
+WITH parts AS (
+  SELECT unnest([key, xor(key, consequent_code), xor(code, consequent_code)]) AS key
+  FROM (
+    SELECT key_in(r.rule_id) AS key, consequent_in(r.rule_id) AS consequent_code, g.code
+    FROM $rules AS r
+    JOIN $groups AS g ON true
+      AND g.group_id = r.group_id  -- if grouped
+  )
+), itemsets AS (
+  SELECT group_id, key, item_ids FROM $frequent
+  UNION SELECT group_id, key, item_ids FROM $sides  -- if $sides
+)
+SELECT * FROM itemsets WHERE key IN (SELECT key FROM parts);
+
+-- name: of_no_group
+-- Itemsets without their group's code.
+SELECT DISTINCT 0 AS group_id, xor(s.key, g.code) AS key, s.item_ids
+FROM $itemsets AS s
+JOIN $groups AS g USING (group_id);
+
+-- name: coverage
+-- A line for the summary.
+SELECT CASE WHEN count(*) > 0 THEN
+  'rule_groups counts ' || count(*) || ' of the ' || max(rules) || ' distinct rules in every group'
+  || CASE WHEN count(*) < max(rules) THEN ': the strongest. For more, raise --compare.' ELSE '.' END
+END AS note
+FROM $compared;

@@ -1,3 +1,0 @@
--- Reads: a numeric column.
--- Makes: it in floating point.
-SELECT CAST($column AS DOUBLE)

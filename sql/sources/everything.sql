@@ -1,3 +1,0 @@
--- Reads: any table, view or query.
--- Makes: the same rows.
-SELECT * FROM $source

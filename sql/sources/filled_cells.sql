@@ -1,3 +1,0 @@
--- Reads: a column.
--- Makes: how many of its cells have a value.
-SELECT count($column) AS cells FROM $source

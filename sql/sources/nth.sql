@@ -1,3 +1,0 @@
--- Reads: a line's cells.
--- Makes: one of them.
-SELECT cells[$position]

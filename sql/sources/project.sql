@@ -1,3 +1,0 @@
--- Reads: any table.
--- Makes: some of its columns, or expressions over them.
-SELECT $columns FROM $source

@@ -1,3 +1,0 @@
--- Reads: a column.
--- Makes: it as text.
-SELECT CAST($column AS VARCHAR)

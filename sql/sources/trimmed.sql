@@ -1,3 +1,0 @@
--- Reads: a text column.
--- Makes: NULL if it is blank.
-SELECT nullif(trim($column), '')

@@ -1,3 +1,0 @@
--- Reads: an option's value.
--- Makes: a table of it.
-SELECT $value AS value

@@ -1,5 +1,0 @@
--- Reads: nothing.
--- Makes: a missing time.
-SELECT
-  CAST(NULL AS BIGINT)     -- if counted_time
-  CAST(NULL AS TIMESTAMP)  -- unless counted_time

@@ -1,0 +1,106 @@
+"""From Found to Counts: what the views need besides the frequent itemsets."""
+
+from dataclasses import replace
+
+from sqlminer.counts import given, sides
+from sqlminer.db.base import Database
+from sqlminer.db.steps import Rows, Topic
+from sqlminer.db.values import Column
+from sqlminer.errors import log
+from sqlminer.options import Options
+from sqlminer.records import Baskets, Clock, Counts, Found, RuleCounts, Shape
+
+COUNTING, SIDES, NEGATIVE = Topic("counting"), Topic("sides"), Topic("negative")
+_WAYS_OUT = "Raise the support, lower --max-size, or raise --max-itemsets."
+
+
+def count(db: Database, baskets: Baskets, found: Found, options: Options, shape: Shape) -> Counts:
+    wider = sides.widen(db, baskets, found, options, shape) if options.require else None
+    unknown = shape.constrained or not shape.downward_closed
+    return Counts(
+        sides=sides.count_sides(db, baskets, found, wider or found.frequent, options, shape)
+        if unknown
+        else None,
+        wider=wider,
+        values=_values(db, baskets, found, options, shape) if options.value else None,
+        negative=_negative(db, baskets, found, options, shape) if options.negative else None,
+    )
+
+
+def count_rules(
+    db: Database,
+    rules: Rows,
+    baskets: Baskets,
+    found: Found,
+    counts: Counts,
+    clock: Clock,
+    options: Options,
+    shape: Shape,
+) -> RuleCounts:
+    result, unweighted = RuleCounts(), replace(shape, carried=False)
+
+    def parts(some: Rows) -> Rows:
+        return db.table(
+            SIDES.of_rules(
+                shape,
+                rules=some,
+                groups=baskets.groups,
+                frequent=found.frequent,
+                sides=counts.sides,
+            )
+        )
+
+    if options.period:
+        log.info("Counting the rules by period")
+        cells = given.cells(baskets, clock.period)
+        by_period = given.tally(db, baskets, parts(rules), cells, unweighted)
+        result = replace(result, periods=COUNTING.cell_sizes(cells=cells), by_period=by_period)
+    if shape.grouped:
+        log.info("Comparing the groups")
+        compared = db.table(SIDES.compared(rules=rules, most=options.compare))
+        wanted = SIDES.of_no_group(itemsets=parts(compared), groups=baskets.groups)
+        by_group = given.tally(
+            db,
+            baskets,
+            wanted,
+            given.cells(baskets, Column("group_id")),
+            unweighted,
+            in_all_groups=True,
+        )
+        result = replace(
+            result, compared=compared, by_group=by_group, notes=(SIDES.coverage(compared=compared),)
+        )
+    return result
+
+
+def _values(db: Database, baskets: Baskets, found: Found, options: Options, shape: Shape) -> Rows:
+    problem = (
+        f"--value would add up {{examples}} values, over 100 times --max-itemsets. {_WAYS_OUT}"
+    )
+    db.check(
+        COUNTING.value_volume(frequent=found.frequent, most=100.0 * options.max_itemsets), problem
+    )
+    log.info("Adding up values")
+    wanted = COUNTING.with_rules(frequent=found.frequent)
+    matched = given.match(db, baskets, wanted, given.cells(baskets, Column("basket_id")), shape)
+    return COUNTING.values(
+        matches=matched.matches,
+        members=matched.members,
+        occurrences=baskets.occurrences.table,
+        baskets=baskets.baskets,
+    )
+
+
+def _negative(db: Database, baskets: Baskets, found: Found, options: Options, shape: Shape) -> Rows:
+    problem = f"--negative would test {{examples}} pairs of an itemset and an item, over twice --max-itemsets. {_WAYS_OUT}"
+    db.check(NEGATIVE.volume(frequent=found.frequent, most=2.0 * options.max_itemsets), problem)
+    log.info("Counting for negative rules")
+    matched = given.match(db, baskets, found.frequent, given.cells(baskets), shape)
+    return NEGATIVE.counts(
+        shape,
+        frequent=found.frequent,
+        matches=db.table(matched.matches),
+        item_words=matched.item_words,
+        groups=baskets.groups,
+        min_chi_square=3.841 if options.min_chi_square is None else options.min_chi_square,
+    )

@@ -1,0 +1,60 @@
+"""Counts the antecedents, consequents and sub-rules that the search had no reason to count."""
+
+from itertools import count
+
+from sqlminer.counts import given
+from sqlminer.db.base import Database
+from sqlminer.db.steps import Rows, Topic
+from sqlminer.db.values import Table
+from sqlminer.errors import SqlminerError, log
+from sqlminer.options import Options
+from sqlminer.records import Baskets, Found, Shape
+
+SIDES, CLASSES, TEMPORAL = Topic("sides"), Topic("classes"), Topic("temporal")
+
+
+def widen(db: Database, baskets: Baskets, found: Found, options: Options, shape: Shape) -> Table:
+    """The frequent itemsets, with their subsets that would be frequent if nothing were required."""
+    parts: list[Rows] = [SIDES.bare(itemsets=found.frequent)]
+    total = 0
+    for _ in count() if db.live else range((options.max_size or 1) - 1):
+        parts.append(
+            smaller := db.table(
+                SIDES.smaller(larger=parts[-1], known=db.union(parts), items=baskets.items)
+            )
+        )
+        if db.live and not smaller.rows:
+            break
+        if (total := total + smaller.rows) > options.max_itemsets:
+            raise SqlminerError(
+                f"These itemsets have over {options.max_itemsets:,} subsets to compare their rules "
+                "with. Raise the support, lower --max-size, or raise --max-itemsets."
+            )
+    family = db.union(parts)
+    counted = SIDES.counted(
+        shape, wanted=family, tallies=given.tally(db, baskets, family, given.cells(baskets), shape)
+    )
+    return db.table(
+        CLASSES.frequent(
+            shape, scored=found.measure.score(found=counted), thresholds=found.thresholds
+        )
+    )
+
+
+def count_sides(
+    db: Database, baskets: Baskets, found: Found, known: Rows, options: Options, shape: Shape
+) -> Table:
+    log.info("Counting the rules' sides")
+    masks = db.table(SIDES.masks(frequent=known, max_consequent=options.max_consequent))
+    sides = SIDES.sides(
+        shape, frequent=known, masks=masks, items=baskets.items, groups=baskets.groups
+    )
+    known_sides = db.table(SIDES.known(shape, sides=sides, known=known))
+    wanted, cells = SIDES.unknown(known_sides=known_sides), given.cells(baskets)
+    if shape.lifespan:
+        cells = TEMPORAL.segments(
+            wanted=wanted, granules=found.measure.granules, baskets=baskets.baskets
+        )
+    tallies = given.tally(db, baskets, wanted, cells, shape)
+    counted = db.table(SIDES.counted_sides(shape, known_sides=known_sides, tallies=tallies))
+    return db.table(found.measure.score(found=counted)) if shape.weighted else counted

@@ -1,0 +1,157 @@
+"""Turns a step and its arguments into a database's SQL.
+
+sqlglot parses a step once, expands its macros and writes it in the dialect, with a gap at each
+placeholder of the tree. It then writes each argument for its gap, as a name, a literal or a whole
+expression in parentheses, so that no argument can change the statement around it.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+
+import sqlglot
+from sqlglot import exp
+from sqlglot.generator import Generator
+
+from sqlminer.db.spark_dialect import to_spark
+from sqlminer.db.steps import Call, Step
+from sqlminer.db.values import Alias, Column, Struct, Table, Union, Verbatim
+
+_GAP = "\0"
+# Statements other than queries are in a database's own words, and need no tree.
+_COMMAND = re.compile(r"(CREATE|DROP|COMMENT|SET|RESET|ATTACH|DETACH|COPY|UPDATE|USE|PRAGMA)\b")
+_ATOMS = (exp.Column, exp.Literal, exp.Placeholder, exp.Paren, exp.Func)
+
+
+@dataclass(frozen=True)
+class Renderer:
+    dialect: str
+    pretty: bool = False
+    #: Other names for some tables.
+    renamed: Mapping[Table, Table] = field(default_factory=dict)
+
+    def statement(self, call: Call) -> str:
+        parts = list(_template(call.step, call.on, self.dialect, self.pretty))
+        texts = {name: self.value(call.arguments[name.lower()]) for name in set(parts[1::2])}
+        parts[1::2] = (texts[name] for name in parts[1::2])
+        return "".join(parts)
+
+    def value(self, value: object) -> str:
+        match value:
+            case Call():
+                text = self.statement(value)
+                return (
+                    f"( -- {value.step}\n{text}\n)" if self.pretty and "\n" in text else f"({text})"
+                )
+            case Verbatim(text):
+                return text
+            case tuple():
+                return ", ".join(map(self.value, value))
+            case Union(queries):
+                return " UNION ALL ".join(map(self.value, queries))
+            case Alias(inner, name):
+                return f"{self.value(inner)} AS {self.value(Column(name))}"
+            case Struct(fields):
+                pairs = [
+                    exp.PropertyEQ(
+                        this=exp.Literal.string(name), expression=exp.Var(this=self.value(inner))
+                    )
+                    for name, inner in fields
+                ]
+                return _generator(self.dialect).sql(exp.Struct(expressions=pairs))
+            case Table():
+                return _atom(Table(self.renamed.get(value, value).parts), self.dialect)
+        return _atom(value, self.dialect)
+
+
+def table_named(text: str, dialect: str) -> Table | None:
+    """The table that `schema.name` or `"a name"` spells, if it spells one."""
+    try:
+        table = sqlglot.parse_one(text, into=exp.Table, read=dialect)
+    except sqlglot.errors.SqlglotError:
+        return None
+    plain = all(isinstance(part, exp.Identifier) for part in table.parts) and not table.alias
+    return Table(tuple(part.name for part in table.parts)) if plain else None
+
+
+def words_in(expressions: Iterable[str], dialect: str) -> set[str]:
+    """Every name that the user's SQL might mean as a column, case-folded."""
+    return {
+        word.text.casefold() for text in expressions for word in sqlglot.tokenize(text, dialect)
+    }
+
+
+def tree_of(step: Step, on: frozenset[str]) -> exp.Expr:
+    """A query or an expression, with the macros that it calls written out."""
+    tree = exp.Paren(this=sqlglot.parse_one(step.under(on), read="duckdb"))
+    for call in reversed(list(tree.find_all(exp.Anonymous, bfs=False))):  # arguments first
+        if macro := step.macros.get(call.name):
+            _expand(call, macro, on)
+    return tree.this.pop()  # type: ignore[no-any-return]
+
+
+def _expand(call: exp.Expr, macro: Step, on: frozenset[str]) -> None:
+    body = exp.Paren(this=_macro(macro, on & macro.conditions).copy())
+    arguments = dict(zip(macro.signature or (), call.expressions, strict=True))
+    for gap in list(body.find_all(exp.Placeholder)):
+        given = arguments[gap.name].copy()
+        if isinstance(gap.parent, exp.Table) and isinstance(given, exp.Column):
+            given = given.this
+        elif not isinstance(gap.parent, exp.Table) and not isinstance(given, _ATOMS):
+            given = exp.Paren(this=given)
+        gap.replace(given)
+    if isinstance(call.parent, exp.Table):
+        call.parent.replace(exp.Subquery(this=body.this, alias=call.parent.args.get("alias")))
+    elif isinstance(body.this, exp.Select) and not body.find(exp.From):  # several columns
+        call.replace(list(body.this.expressions))
+    else:
+        call.replace(body)
+
+
+@cache
+def _macro(macro: Step, on: frozenset[str]) -> exp.Expr:
+    tree = tree_of(macro, on)
+    # DuckDB 1.4.0 cannot read a view that has a WITH inside another.
+    for cte in list(tree.find_all(exp.CTE, bfs=False)):
+        for table in [table for table in tree.find_all(exp.Table) if table.name == cte.alias]:
+            table.replace(cte.this.subquery(table.alias_or_name))
+    for clause in list(tree.find_all(exp.With)):
+        clause.pop()
+    return tree
+
+
+@cache
+def _template(step: Step, on: frozenset[str], dialect: str, pretty: bool) -> list[str]:
+    """Text and parameters, in turn."""
+    if _COMMAND.match(step.text) or step.topic == "spark":
+        return re.split(r"\$([a-z_]+)", step.under(on))
+    tree = exp.Paren(this=tree_of(step, on))
+    for gap in list(tree.find_all(exp.Placeholder)):
+        gap.replace(exp.Var(this=f"{_GAP}{gap.name}{_GAP}"))
+    for order in tree.find_all(exp.Ordered):  # a view's reader may have another default
+        order.set("desc", bool(order.args.get("desc")))
+    query = (to_spark(tree) if dialect == "spark" else tree).this.pop()
+    return query.sql(dialect, pretty=pretty, comments=False, copy=False).split(_GAP)  # type: ignore[no-any-return]
+
+
+@cache
+def _generator(dialect: str) -> Generator:
+    return sqlglot.Dialect.get_or_raise(dialect).generator()
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _atom(value: object, dialect: str) -> str:
+    node: exp.Expr
+    match value:
+        case Table(parts):
+            return ".".join(_atom(Column(part), dialect) for part in parts)
+        case Column(name, table):
+            node = exp.column(name, table, quoted=True)
+        case float():  # a bare 0.07 would be a DECIMAL
+            node = exp.Cast(this=exp.Literal.string(repr(value)), to=exp.DataType.build("DOUBLE"))
+        case int() if value < 0:
+            node = exp.Paren(this=exp.convert(value))
+        case _:
+            node = exp.convert(value)
+    return _generator(dialect).sql(node)

@@ -1,0 +1,90 @@
+"""A model as a star schema of files, which a dashboard can keep open during a refresh."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from sqlminer.db.duck import DuckDB
+from sqlminer.db.steps import ANY, Call, Rows, Topic
+from sqlminer.db.values import Alias, Column
+from sqlminer.deliver import files, ownership, workbook
+from sqlminer.errors import SqlminerError, listing
+from sqlminer.options import SPECS
+from sqlminer.store.stored import Stored, object_names
+
+DELIVER = Topic("deliver")
+FORMATS = ("parquet", "csv", "xlsx")
+#: Exported unless others are named. The views left out can be far larger than the rules.
+VIEWS = (
+    *("rules", "rule_items", "items", "pairs", "itemsets", "key_rules", "rule_measures"),
+    *("rule_periods", "negative_rules", "groups", "rule_changes"),
+)
+
+
+def write(
+    db: DuckDB,
+    model: Stored,
+    views: Sequence[str],
+    name: str,
+    format: str | None,
+    to: Path,
+    overwrite: bool,
+) -> list[Path]:
+    format, tables = _format(format, to), star(model, views)
+    if format == "xlsx":
+        target = to if to.suffix.lower() == ".xlsx" else to / f"{Path(name).name}.xlsx"
+        workbook.write(db, tables, target, overwrite)
+        return [target]
+    absent = {*object_names(), "item_groups"} - {*model.views, *["item_groups"] * bool(model.by)}
+    names, stale = ([f"{view}.{format}" for view in some] for some in (tables, absent))
+    with ownership.several_files(to, names, stale, overwrite) as drafts:
+        for rows, draft in zip(tables.values(), drafts, strict=True):
+            files.write(db, rows, format, draft)
+    return [to / name for name in names]
+
+
+def star(model: Stored, views: Sequence[str]) -> dict[str, Call]:
+    """The tables to export, by name: scalar columns only, each row with its run's id."""
+    chosen = [*(views or (name for name in VIEWS if name in model.views)), "run"]
+    tables: dict[str, Rows] = {name: model.view(name) for name in chosen}
+    if model.by and "items" in tables:  # a dimension has one row per key
+        totals = DELIVER.item_totals(model.shape, items=model["items"], run=model["run"])
+        tables |= {"items": totals, "item_groups": model["items"]}
+    # Queries and paths say too much to those who get the files.
+    harmless = {
+        n: value
+        for n, value in model.options.given().items()
+        if SPECS[n].kind not in ("SQL", "SOURCE")
+    }
+    hidden = {
+        "source": ANY.text(column=None),
+        "source_db": ANY.text(column=None),
+        "options": json.dumps(harmless),
+    }
+
+    def flat(name: str, rows: Rows) -> Call:
+        scalars = (
+            n for n, type in model.db.columns(rows).items() if type[-1] != "]" and n != "run_id"
+        )
+        columns = (
+            Alias(hidden[n], n) if name == "run" and n in hidden else Column(n) for n in scalars
+        )
+        return ANY.project(source=rows, columns=(Alias(model.run.run_id, "run_id"), *columns))
+
+    return {name: flat(name, rows) for name, rows in tables.items()}
+
+
+def _format(asked: str | None, to: Path) -> str:
+    named = "" if to.is_dir() else to.suffix.lower().lstrip(".")
+    format = asked or ("xlsx" if named == "xlsx" else "parquet")
+    if format not in FORMATS:
+        raise SqlminerError(f"The format must be one of {listing(FORMATS)}, not {format!r}.")
+    if named in (*FORMATS, "json", "xls", "tsv", "html", "duckdb", "zip") and (named, format) != (
+        "xlsx",
+        "xlsx",
+    ):
+        made = "one .xlsx workbook" if format == "xlsx" else f"a folder of {format} files"
+        raise SqlminerError(
+            f"This export is {made}, and the name {to} says otherwise. Change --to or --format."
+        )
+    return format

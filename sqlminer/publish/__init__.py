@@ -1,1 +1,0 @@
-"""The model's tables and views, and what is made from them."""

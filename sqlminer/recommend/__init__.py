@@ -1,1 +1,0 @@
-"""Recommendations from a model's rules, and how good they are."""

@@ -1,0 +1,216 @@
+"""What the stages of a run hand forward: Lines -> Baskets -> Found -> Counts -> Stored."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from sqlminer.db.steps import Call, Rows, Topic
+from sqlminer.db.values import Table
+from sqlminer.options import Options
+
+ENCODE = Topic("encode")
+#: A line for the summary: text, or a query that makes text or NULL.
+Note = str | Call
+
+
+@dataclass(frozen=True)
+class Shape:
+    """Every flag that a line of SQL may depend on."""
+
+    grouped: bool = False
+    labelled: bool = False
+    timed: bool = False
+    valued: bool = False
+    fold_case: bool = False
+    #: The source gives each basket a weight.
+    basket_weighted: bool = False
+    #: The measure: plain support, or else one of the next three.
+    plain: bool = False
+    lifespan: bool = False
+    weighted: bool = False
+    per_item: bool = False
+    #: Every subset of a frequent itemset is frequent, so that rules' sides are known.
+    downward_closed: bool = False
+    #: Two items fix a class, not one.
+    anchored: bool = False
+    #: The engines carry a sum of basket weights beside each count.
+    carried: bool = False
+    constrained: bool = False
+    wide_consequents: bool = False
+    #: The database is a cluster.
+    distributed: bool = False
+
+    @classmethod
+    def of(cls, options: Options, distributed: bool = False) -> "Shape":
+        per_item = options.item_supports is not None or options.relative_support is not None
+        plain = not (options.lifespan or options.weighted or per_item)
+        by_basket = bool(options.basket_weight) or options.weighting == "warm"
+        by_item = options.weighted and not by_basket
+        # For a few items, counts bound a sum well enough, and bitmaps are quicker without weights.
+        long_sums = options.weighting == "sum" and (options.max_size or 7) > 6
+        return cls(
+            grouped=bool(options.by),
+            labelled=bool(options.label),
+            timed=bool(options.time or options.lifespan or options.period),
+            valued=bool(options.value),
+            fold_case=options.fold_case,
+            basket_weighted=bool(options.basket_weight),
+            plain=plain,
+            lifespan=options.lifespan,
+            weighted=options.weighted,
+            per_item=per_item,
+            downward_closed=plain or by_basket,
+            anchored=options.lifespan or (by_item and options.weighting != "max"),
+            carried=by_basket or long_sums,
+            constrained=bool(options.require or options.consequent),
+            wide_consequents=options.max_consequent > 1,
+            distributed=distributed,
+        )
+
+
+@dataclass(frozen=True)
+class Clock:
+    """Expressions over a basket's `moment`."""
+
+    time: object = None
+    granule: object = None
+    period: object = None
+    #: A table of one `value`: the granule before which an item is obsolete.
+    obsolete_before: Rows | None = None
+
+
+@dataclass(frozen=True)
+class Facts:
+    """The user's tables about items, each by `item_text`."""
+
+    item_weights: Table | None = None
+    item_supports: Table | None = None
+    hierarchy: Table | None = None
+    availability: Rows | None = None
+
+
+@dataclass(frozen=True)
+class Lines:
+    #: basket, item, and whichever of label, moment, weight, group_key and value the shape has.
+    table: Table
+    #: The names of the columns in group_key.
+    by: tuple[str, ...]
+    clock: Clock
+    facts: Facts
+    #: For a log: what became of each of its lines.
+    tally: Table | None = None
+    notes: tuple[Note, ...] = ()
+
+
+@dataclass(frozen=True)
+class Occurrences:
+    """Which basket holds which item: basket_id, item_id, and perhaps group_id, value and weight."""
+
+    table: Table
+    #: The first basket of each slice.
+    firsts: range = range(1)
+
+    @property
+    def sliced(self) -> bool:
+        return len(self.firsts) > 1
+
+    def slices(self) -> Iterator[tuple[int, Rows]]:
+        for first in self.firsts:
+            last = first + self.firsts.step - 1
+            yield (
+                first,
+                ENCODE.slice(occurrences=self.table, first=first, last=last)
+                if self.sliced
+                else self.table,
+            )
+
+
+@dataclass(frozen=True)
+class Hierarchy:
+    #: The pairs of items that may not share an itemset.
+    kin: Table
+    #: Each item with itself and its ancestors.
+    ancestors: Rows
+
+
+@dataclass(frozen=True)
+class Baskets:
+    items: Table
+    baskets: Table
+    occurrences: Occurrences
+    groups: Table
+    item_counts: Table
+    #: Whether any basket may hold an item twice.
+    repeats: bool
+    #: The rows that could not be used, by reason, and how many were read.
+    skipped: Table
+    rows_read: object
+    group_names: Table | None
+    hierarchy: Hierarchy | None
+    shelf_dates: Table | None
+    #: Every item's `number`.
+    item_weights: Table | None
+    item_supports: Table | None
+
+
+@dataclass(frozen=True)
+class Measure:
+    """What makes an itemset frequent; see sql/classes.sql."""
+
+    #: order(item_counts=) gives each item a `priority`, and the `scale` of the class that it leads.
+    order: Callable[..., Call]
+    #: score(found=) gives found itemsets their exact `score`.
+    score: Callable[..., Call]
+    #: The least score asked for.
+    cut: float
+    #: A least plain support that holds as well.
+    min_support: float = 0.0
+    #: anchors(level 2, ranked) gives each pair a tighter `scale` than its first item's.
+    anchors: Callable[[Rows, Table], Call] | None = None
+    lifespans: Table | None = None
+    granules: Table | None = None
+
+
+@dataclass(frozen=True)
+class Found:
+    #: group_id, key, item_ids, count, and what else the measure has.
+    frequent: Rows
+    thresholds: Table
+    measure: Measure
+    #: The items that a rule may lead to, if only some may.
+    consequents: Table | None
+    engine: str
+    engine_reason: str
+    notes: tuple[Note, ...]
+
+
+@dataclass(frozen=True)
+class Counts:
+    """What the views need besides the frequent itemsets."""
+
+    #: The rules' sides, where those need not be frequent.
+    sides: Rows | None
+    #: The frequent itemsets with and without the required items.
+    wider: Rows | None
+    values: Rows | None
+    negative: Rows | None
+
+
+@dataclass(frozen=True)
+class RuleCounts:
+    """The rules that pass, counted again in each period and group."""
+
+    periods: Rows | None = None
+    by_period: Rows | None = None
+    compared: Table | None = None
+    by_group: Rows | None = None
+    notes: tuple[Note, ...] = ()
+
+
+@dataclass(frozen=True)
+class Origin:
+    """How a later run can repeat this one."""
+
+    source: str
+    source_db: str | None
+    #: As JSON.
+    options: str

@@ -1,0 +1,198 @@
+"""The level loop. Every count is made in sql/apriori.sql; Python only decides to go on."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import count
+from math import ceil, comb
+
+from sqlminer.db.steps import Call, Rows, Topic
+from sqlminer.db.values import Table
+from sqlminer.errors import counted, log
+from sqlminer.search.budget import Budget
+from sqlminer.search.space import Classes, Space
+
+APRIORI = Topic("apriori")
+# A level with more candidates is counted in batches, so that the budget can stop it early.
+_BATCH_CANDIDATES = 4_000_000
+_BYTES_PER_PAIR = 8
+# Keeping an itemset costs about as much as joining this many words.
+_WORDS_PER_ITEMSET = 50
+
+
+class LargeLevel(Exception):
+    """The next level would join more words than the caller has patience for."""
+
+
+def search(
+    space: Space,
+    classes: Classes,
+    thresholds: Table,
+    budget: Budget,
+    patience: int | None = None,
+    raise_thresholds: Callable[[Call], Table] | None = None,
+) -> list[Call]:
+    """The itemsets of 2, 3, ... ranked items. `raise_thresholds` is shown each level in turn."""
+    db, shape = space.db, space.shape
+    if budget.max_size == 1:
+        return []
+    pairs = Pairs(space, classes.ranked)
+    level, reaching, classes = pairs.level(classes, thresholds, budget)
+    found, words = [APRIORI.found(shape, level=reaching)], None
+    spent: list[Table] = []
+    for size in count(3):
+        if raise_thresholds:
+            classes = replace(
+                classes, limits=space.limits(classes.classes, raise_thresholds(found[-1]))
+            )
+        if size - 1 == budget.max_size:
+            break
+        anchoring = shape.anchored and size == 3
+        growing = db.table(
+            APRIORI.growing(shape, level=level, limits=classes.limits, anchoring=anchoring)
+        )
+        if db.live and not growing.rows:
+            break
+        candidates = _look_ahead(space, level, growing, budget, size, patience) if db.live else 1
+        parts = (
+            [db.table(APRIORI.words(shape, growing=growing, words=words))]
+            if words
+            else pairs.words(growing)
+        )
+        db.drop(*spent)
+        words, spent = db.union(parts), [*parts, growing]
+        level = db.union(list(_count(space, level, growing, words, budget, size, candidates)))
+        found.append(APRIORI.found(shape, level=level))
+    db.drop(*spent, *pairs.stored.values())
+    return found
+
+
+class Pairs:
+    """Two passes over the pairs in each basket: to count them, then for the frequent ones' bitmaps."""
+
+    def __init__(self, space: Space, ranked: Table) -> None:
+        self.space, self.ranked = space, ranked
+        #: The candidates of those slices that there is room to keep between the passes.
+        self.stored: dict[int, Table] = {}
+
+    def level(
+        self, classes: Classes, thresholds: Table, budget: Budget
+    ) -> tuple[Rows, Table, Classes]:
+        """Level 2; those of it that reach their limit; and the classes from here on."""
+        space, db = self.space, self.space.db
+        log.info("Level 2: counting pairs of %s", counted(self.ranked.rows, "item"))
+        level = reaching = self._count(room=None if space.shape.anchored else budget.room + 1)
+        if space.shape.anchored and space.measure.anchors:
+            anchors = db.table(space.measure.anchors(level, self.ranked))
+            classes = Classes(anchors, space.limits(anchors, thresholds), self.ranked)
+            reaching = db.table(APRIORI.reaching(level=level, limits=classes.limits))
+        budget.spend(reaching, 2)
+        return level, reaching, classes
+
+    def words(self, growing: Table) -> list[Table]:
+        db, shape, parts = self.space.db, self.space.shape, []
+        for first, slice in self.space.occurrences.slices():
+            spent = self.stored.get(first) or self._held(slice)
+            candidates = self.stored.pop(first, None) or self._candidates(spent, first)
+            parts.append(
+                db.table(
+                    APRIORI.pair_words(
+                        shape, pair_candidates=candidates, growing=growing, anchoring=shape.anchored
+                    )
+                )
+            )
+            db.drop(spent)
+        return parts
+
+    def _count(self, room: int | None) -> Table:
+        space, db, parts, volume = self.space, self.space.db, [], 0
+        for first, slice in space.occurrences.slices():
+            held = self._held(slice)
+            candidates: Rows = self._candidates(held, first)
+            if db.has_room(volume):  # otherwise nothing more is stored, so there is no need to ask
+                volume += db.row(APRIORI.pair_volume(held=held)).pairs
+            if db.has_room(volume * _BYTES_PER_PAIR):
+                candidates = self.stored[first] = db.table(self._candidates(held, first))
+            counts = APRIORI.pair_counts(
+                space.shape,
+                pair_candidates=candidates,
+                ranked=self.ranked,
+                sliced=space.occurrences.sliced,
+            )
+            with db.counting_in_arrays():
+                parts.append(db.table(counts))
+            db.drop(held)
+        level = db.table(
+            APRIORI.pairs(
+                space.shape,
+                pair_counts=db.union(parts),
+                ranked=self.ranked,
+                kin=space.kin,
+                room=room,
+            )
+        )
+        db.drop(*parts)
+        return level
+
+    def _held(self, slice: Rows) -> Table:
+        space = self.space
+        return space.db.table(
+            APRIORI.held(
+                space.shape, slice=slice, ranked=self.ranked, repeats=space.baskets.repeats
+            )
+        )
+
+    def _candidates(self, held: Table, first: int) -> Call:
+        many_items = not self.space.db.live or self.ranked.rows**2 >= 2**31
+        return APRIORI.pair_candidates(
+            self.space.shape, held=held, first_basket=first, many_items=many_items
+        )
+
+
+def _look_ahead(
+    space: Space, level: Rows, growing: Table, budget: Budget, size: int, patience: int | None
+) -> float:
+    """Stop here if the next level calls for it; otherwise return its number of candidates."""
+    if size > 3 and (few := comb(growing.rows, 2)) < _BATCH_CANDIDATES // 4:
+        log.info("Level %d: %s so far", size, counted(budget.spent, "itemset"))
+        return few
+    outlook = space.db.row(APRIORI.outlook(space.shape, growing=growing))
+    if not budget.affords_subsets(outlook.inseparable, beside=size - 2):
+        rows = space.db.rows(APRIORI.inseparable(level=level, parent=outlook.parent))
+        items, item_ids = outlook.inseparable + size - 2, [row.item_id for row in rows]
+        raise budget.shared_items(rows[0].count, items, item_ids, rows[0].group_id)
+    candidates = counted(int(outlook.candidates), "candidate")
+    if patience and outlook.joined_words + _WORDS_PER_ITEMSET * budget.spent > patience:
+        raise LargeLevel(f"{candidates} at level {size}")
+    log.info("Level %d: %s, %s so far", size, candidates, counted(budget.spent, "itemset"))
+    return float(outlook.candidates)
+
+
+def _count(
+    space: Space,
+    level: Rows,
+    growing: Table,
+    words: Rows,
+    budget: Budget,
+    size: int,
+    expected: float,
+) -> Iterator[Table]:
+    shape, batches, first = space.shape, ceil(expected / _BATCH_CANDIDATES), 0
+    while first < batches:
+        last = 2 * first  # doubling keeps the passes over the words few
+        candidates = APRIORI.candidates(
+            shape, words=words, anchoring=shape.anchored and size == 3,
+            batches=batches > 1 and batches, first_batch=first, last_batch=last,
+        )  # fmt: skip
+        part = space.db.table(
+            APRIORI.count(
+                shape,
+                candidates=candidates,
+                growing=growing,
+                level=level,
+                kin=space.kin,
+                room=budget.room + 1,
+            )
+        )
+        budget.spend(part, size)
+        yield part
+        first = last + 1

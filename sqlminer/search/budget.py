@@ -1,0 +1,93 @@
+"""Stops a search before it fills memory, and says why."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import comb
+
+from sqlminer.db.steps import ANY, Topic
+from sqlminer.db.values import Table
+from sqlminer.errors import SqlminerError, counted, listing
+from sqlminer.search.space import Space
+
+CLASSES, SCRIPT = Topic("classes"), Topic("script")
+# Fewer items than this, in the same baskets, do not explain an explosion.
+_TELLING_ITEMS = 12
+
+
+class DoesNotFit(Exception):
+    """FP-Growth needs more memory than the limit leaves it."""
+
+
+@dataclass
+class Budget:
+    space: Space
+    limit: int
+    max_size: int | None
+    #: Whether all subsets of items that always go together are sure to be found.
+    foresees: bool = True
+    spent: int = 0
+    tables: tuple[Table, ...] = ()
+
+    @property
+    def room(self) -> int:
+        return self.limit - self.spent
+
+    def spend(self, itemsets: Table, size: int | None) -> None:
+        """Count a level's itemsets or, without a size, a whole result."""
+        self.spent += itemsets.rows
+        self.tables += (itemsets,)
+        if self.room < 0 or not self.space.db.live:
+            refusal = (
+                self.refusal(f"it got there among itemsets of {counted(size, 'item')}")
+                if size
+                else self.refusal("that many come with the top ones", "Lower --top")
+            )
+            if self.space.db.live:
+                raise refusal
+            counts = tuple(ANY.count_rows(source=table) for table in self.tables)
+            self.space.db.check(SCRIPT.over_budget(counts=counts, most=self.limit), str(refusal))
+
+    def affords_subsets(self, items: int, beside: int) -> bool:
+        """Whether there is room for every set of two or more `items`, added to `beside` others."""
+        most = min(items, (self.max_size or items + beside) - beside, 64)
+        subsets = sum(comb(items, size) for size in range(2, most + 1))
+        # Items of a hierarchy go together, and yet may not share an itemset.
+        return subsets <= self.room or not self.foresees or self.space.kin is not None
+
+    def shared_items(
+        self, baskets: int, items: int, item_ids: Sequence[int], group_id: int
+    ) -> SqlminerError:
+        if items < _TELLING_ITEMS:
+            return self.refusal("the data is dense at this support", group_id=group_id)
+        rows = self.space.db.rows(
+            CLASSES.labels(items=self.space.baskets.items, item_ids=tuple(item_ids[:3]))
+        )
+        labels = [row.label for row in rows]
+        return self.refusal(
+            f"{counted(baskets, 'basket')} {'holds' if baskets == 1 else 'share'} {items} or more "
+            f"items ({listing(labels)}, ...), and every subset of those counts",
+            f"Set --min-count above {baskets:,} or raise the support",
+            group_id,
+        )
+
+    def refusal(
+        self,
+        cause: str,
+        remedy: str = "Raise --min-support or --min-count",
+        group_id: int | None = None,
+    ) -> SqlminerError:
+        if self.space.shape.grouped and self.space.db.live:
+            baskets = self.space.baskets
+            group = self.space.db.row(
+                CLASSES.group_title(
+                    group_names=baskets.group_names, groups=baskets.groups, group_id=group_id
+                )
+            )
+            named = f"{group.title} ({counted(group.baskets, 'basket')})"
+            cause = (
+                f"in {named}, {cause}" if group_id else f"{cause}; the smallest group is {named}"
+            )
+        return SqlminerError(
+            f"The search would pass {self.limit:,} itemsets: {cause}. {remedy}, lower --max-size "
+            "(3 or 4 is plenty for most rules), use --top, or raise --max-itemsets."
+        )

@@ -1,0 +1,48 @@
+"""From Counts to Stored: counts in tables whose names start with _, everything else in views."""
+
+from types import SimpleNamespace as Row
+
+from sqlminer.db.steps import ANY, Rows
+from sqlminer.db.values import Table
+from sqlminer.records import Baskets, Counts, Found
+from sqlminer.store import tables, views
+from sqlminer.store.stored import Stored, Writer
+from sqlminer.store.tables import TABLES
+
+
+def write_model(
+    write: Writer, model: Stored, baskets: Baskets, found: Found, counts: Counts
+) -> Stored:
+    model = tables.write_counts(write, model, baskets, found, counts)
+    for add in (views.write_itemsets, views.write_rules, views.write_quality, views.write_indirect):
+        model = add(write, model)
+    return model
+
+
+def keep_rules(model: Stored) -> Table:
+    """Copy the rules to scratch, for the run that replaces this model to compare with."""
+    return model.db.table(
+        TABLES.previous_rules(model.shape, rules=model["rules"], by=model.by_columns)
+    )
+
+
+def store_options(model: Stored, options: str) -> None:
+    model.db.run(TABLES.set_options(_run=model["_run"], options=options))
+
+
+def ancestry(model: Stored) -> Rows | None:
+    return model["_ancestry"] if model.options.hierarchy is not None else None
+
+
+def skipped(model: Stored) -> list[Row]:
+    return model.db.rows(ANY.everything(source=model["_skipped"]))
+
+
+def stopped_above_ties(model: Stored) -> bool:
+    return bool(model.db.row(TABLES.ties(_groups=model["_groups"])).tied)
+
+
+def missed_by_plain_support(model: Stored) -> int:
+    return int(
+        model.db.row(TABLES.missed(_itemsets=model["_itemsets"], _groups=model["_groups"])).itemsets
+    )

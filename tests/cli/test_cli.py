@@ -1,0 +1,83 @@
+import csv
+import io
+import json
+import shlex
+import subprocess
+import sys
+
+import duckdb
+import pytest
+from helpers import ORDERS, cli
+
+from sqlminer.cli import main
+
+SHOP = ("mine", ORDERS, "--basket", "order_id", "--item", "product")
+
+
+def test_summary_goes_to_stderr_and_rules_to_stdout():
+    result = cli(*SHOP)
+    assert "2,555 baskets, 30 items" in result.stderr
+    assert result.stdout.split()[:2] == ["antecedent", "consequent"]
+
+
+def test_show_filters_sorts_and_limits(tmp_path):
+    file = tmp_path / "shop.duckdb"
+    everything = json.loads(cli(*SHOP, "--out", file, "--format", "json").stdout)
+    clauses = ("--where", "consequent = 'milk'", "--sort", "count DESC", "--limit", 3)
+    shown = json.loads(cli("show", "--db", file, *clauses, "--format", "json").stdout)
+    counts = sorted(rule["count"] for rule in everything if rule["consequent"] == "milk")
+    assert [rule["count"] for rule in shown] == counts[:-4:-1]
+    assert all(rule["confidence"] == rule["count"] / rule["antecedent_count"] for rule in shown)
+    assert "Did you mean 'pairs'" in cli("show", "pair", "--db", file).stderr
+    assert "columns of rules are" in cli("show", "--db", file, "--where", "nope").stderr
+
+
+@pytest.mark.parametrize("name", ["=1+1", "@SUM(A1)", "-2+3", "+x"])
+def test_csv_holds_no_formula_and_json_is_exact(name):
+    arguments = ("mine", "-", "--layout", "baskets", "--min-count", 1, "--format")
+    rows = csv.DictReader(io.StringIO(cli(*arguments, "csv", input=f"{name},b\n").stdout))
+    assert {row["antecedent"] for row in rows} == {"'" + name, "b"}
+    rows = json.loads(cli(*arguments, "json", input=f"{name},b\n").stdout)
+    assert {row["antecedent"] for row in rows} == {name, "b"}
+
+
+def test_the_table_prints_markup_and_escapes_as_text():
+    result = cli("mine", "-", "--layout", "baskets", input="[red]a[/],\x1b[2Jb\n" * 2)
+    assert "[red]a[/]" in result.stdout
+    assert "\x1b" not in result.stdout
+
+
+def test_an_error_is_a_message_and_an_exit_code():
+    result = cli(*SHOP, "--min-support", 10)
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert result.stderr.startswith("Error: --min-support")
+
+
+def test_show_sql_prints_each_step():
+    printed = cli(*SHOP, "--show-sql", "--engine", "sql").stderr
+    assert "-- apriori.candidates" in printed
+    assert "BIT_COUNT" in printed
+
+
+def test_help_has_examples_and_needs_no_heavy_library():
+    command = [sys.executable, "-X", "importtime", "-m", "sqlminer", "mine", "--help"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "sqlminer mine orders.csv" in result.stdout
+    imported = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
+    assert not imported & {"duckdb", "sqlglot", "numba", "numpy", "pyarrow"}
+
+
+def test_every_command_takes_a_memory_limit():
+    assert [
+        name
+        for name, command in main.commands.items()
+        if "memory_limit" not in [p.name for p in command.params]
+    ] == []
+
+
+def test_the_hint_for_a_table_runs(tmp_path):
+    with duckdb.connect(file := tmp_path / "my shop.duckdb") as con:
+        con.read_csv(str(ORDERS)).create("lines")
+    hint = cli("mine", "lines", "--db", file).stderr.partition("This may fit: sqlminer ")[2]
+    assert "2,555 baskets" in cli(*shlex.split(hint)).stderr
+    assert "memory_limit" in cli("show", "--db", file, "--memory-limit", "lots").stderr

@@ -1,0 +1,166 @@
+"""Exports, the report in a browser, and the notebook view."""
+
+import csv
+import shutil
+
+import duckdb
+import openpyxl
+import pytest
+from helpers import ORDERS, one
+
+import sqlminer
+from sqlminer import SqlminerError
+from sqlminer.deliver import files, report, workbook
+
+NAMES = ["=1+1", "{=2}", "</script><img src=x onerror=document.title='run'>", "<b>bold</b> & co"]
+
+
+@pytest.fixture(scope="module")
+def awkward():
+    return sqlminer.mine([NAMES] * 9 + [["other"]] * 30, min_count=2, max_size=2)
+
+
+@pytest.mark.parametrize("format", ["parquet", "csv"])
+def test_files_have_scalar_columns_and_the_runs_id(awkward, tmp_path, format):
+    awkward.export(tmp_path, format)
+    written = awkward.export(tmp_path, format)
+    assert sorted(tmp_path.iterdir()) == sorted([*written, tmp_path / ".sqlminer.json"])
+    for path in written:
+        rows = duckdb.sql(f"FROM '{path}'")
+        assert set(rows.project("run_id").fetchall()) == {(one(awkward.run, "run_id"),)}
+        assert not any(str(type).endswith("]") for type in rows.types)
+        assert len(rows) == len(awkward.view(path.stem))
+    if format == "csv":
+        with (tmp_path / "items.csv").open() as file:
+            assert "'=1+1" in [row["item"] for row in csv.DictReader(file)]
+
+
+def test_a_workbook_holds_no_formula(awkward, tmp_path):
+    awkward.export(tmp_path, "xlsx")
+    book = openpyxl.load_workbook(awkward.export(tmp_path, "xlsx")[0])
+    assert {row[2].value for row in book["items"]} >= set(NAMES)
+    assert {cell.data_type for sheet in book for row in sheet for cell in row} <= {*"snbd"}
+
+
+def test_a_failed_export_changes_no_file_and_a_users_file_is_kept(awkward, tmp_path, monkeypatch):
+    awkward.export(tmp_path, "csv")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    write = files.write
+
+    def fail_late(db, rows, format, path):
+        if "format_version" in db.columns(rows):
+            raise OSError("full")
+        write(db, rows, format, path)
+
+    monkeypatch.setattr(files, "write", fail_late)
+    with pytest.raises(SqlminerError, match="full"):
+        sqlminer.mine([["A", "B"]] * 2).export(tmp_path, "csv")
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+    (tmp_path / "items.csv").write_text("my,own\n")
+    with pytest.raises(SqlminerError, match="not an export"):
+        awkward.export(tmp_path, "csv")
+
+
+def test_an_export_is_what_its_name_says(awkward, tmp_path):
+    assert "rules" in openpyxl.load_workbook(*awkward.export(tmp_path / "b.xlsx"))
+    for name, format in (("c.xlsx", "csv"), ("rules.csv", None), ("rules.csv", "csv")):
+        with pytest.raises(SqlminerError, match="says otherwise"):
+            awkward.export(tmp_path / name, format)
+    with pytest.raises(SqlminerError, match="says otherwise"):
+        sqlminer.mine([["A"]], out=tmp_path / "rules.csv")
+    assert [path.name for path in tmp_path.iterdir()] == ["b.xlsx"]
+
+
+def test_a_grouped_export_has_unique_keys_and_no_secret(tmp_path):
+    source = f"SELECT * FROM '{ORDERS}' WHERE 'secret' <> sku"
+    options = {"where": "sku <> 'secret'", "item_weights": ORDERS.with_name("prices.csv"), "top": 9}
+    model = sqlminer.mine(source, basket="order_id", item="sku", by="store", **options)
+    written = [*model.export(tmp_path, "csv"), model.report(tmp_path / "report.html")]
+    for name, key in (("items", "item_id"), ("rules", "rule_id"), ("groups", "group_id")):
+        keys = duckdb.read_csv(str(tmp_path / f"{name}.csv")).project(key).fetchall()
+        assert len(set(keys)) == len(keys) > 0
+    assert len(duckdb.read_csv(str(tmp_path / "item_groups.csv"))) == 90
+    keys = model.rules.project("rule_key, antecedent, consequent").distinct()
+    assert len(keys) == len(keys.project("rule_key").distinct()) < len(model.rules)
+    for path in written:
+        assert "'secret'" not in path.read_text()
+        assert str(ORDERS.parent) not in path.read_text()
+
+
+def test_what_a_workbook_cannot_hold_is_refused_first(awkward, tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook, "_fill", None)
+    with pytest.raises(SqlminerError, match="32,767 characters"):
+        sqlminer.mine([["x" * 32_768, "y"]] * 2).export(tmp_path, "xlsx")
+    monkeypatch.setattr(workbook, "_SHEET_ROWS", 20)
+    with pytest.raises(SqlminerError, match="rule_items has more rows"):
+        awkward.export(tmp_path, "xlsx")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_notebook_shows_the_summary_and_rules_as_text(awkward):
+    html = awkward._repr_html_()
+    assert "39 baskets" in html
+    assert "&lt;b&gt;bold" in html
+    assert "<img" not in html
+
+
+@pytest.fixture
+def browse(tmp_path):
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("Chromium is not installed")
+    trouble = []
+    with sync_playwright() as playwright:
+        no_network = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
+        browser = playwright.chromium.launch(executable_path=chromium, args=no_network)
+        page = browser.new_context(offline=True).new_page()
+        page.on("pageerror", lambda error: trouble.append(error))
+        page.on(
+            "request",
+            lambda request: request.url.startswith("file:") or trouble.append(request.url),
+        )
+
+        def open_report(model):
+            page.goto(model.report(tmp_path / "report.html").as_uri())
+            return page
+
+        yield open_report
+        browser.close()
+    assert trouble == []
+
+
+def test_choosing_an_item_filters_everything(browse):
+    options = {"time": "ordered_at", "lifespan": True, "period": "month", "by": "store"}
+    model = sqlminer.mine(
+        ORDERS, basket="order_id", item="product", min_support=0.01, max_size=2, **options
+    )
+    page = browse(model)
+    assert page.inner_text("#shown") == f"{len(model.key_rules)} rules"
+    page.select_option("#item", label="gin")
+    expected = len(model.key_rules.filter("'gin' IN (antecedent, consequent)"))
+    assert (
+        page.locator("tbody tr").count() == page.locator("#scatter .point").count() == expected > 0
+    )
+    assert "of baskets with" in page.inner_text("tbody tr")
+    for chart in ("network", "lifespans", "trends", "groups"):
+        assert "gin" in page.inner_text(f"#{chart}")
+        assert "spaghetti" not in page.inner_text(f"#{chart}")
+    page.click("th:has-text('Baskets')")
+    counts = [int(text) for text in page.locator("tbody td:nth-child(3)").all_inner_texts()]
+    assert counts == sorted(counts, reverse=True)
+    page.fill("#search", "limes")
+    assert 0 < page.locator("tbody tr").count() < expected
+
+
+def test_item_names_stay_text_and_a_cut_is_stated(browse, awkward, monkeypatch):
+    monkeypatch.setattr(report, "MOST_RULES", 11)
+    page = browse(awkward)
+    assert all(name in page.inner_text("tbody") for name in NAMES)
+    assert NAMES[3] in page.inner_text("#network")
+    assert page.title() == "Association rules"
+    assert "11 of most leverage among 12" in page.inner_text("#shown")
+
+
+def test_an_empty_model_has_a_report(browse):
+    assert browse(sqlminer.mine([["A"]])).inner_text("#shown") == "0 rules"

@@ -34,7 +34,7 @@ java:
 	  { echo "Spark needs Java 17 or later on the PATH."; exit 1; }
 
 test-dbt: .venv-dbt/installed
-	cd examples/dbt && ../../.venv-dbt/bin/dbt build
+	cd examples/dbt && ../../.venv-dbt/bin/dbt build --threads 4
 
 test-superset: $(VENV)/installed .venv-superset/installed
 	mkdir -p build

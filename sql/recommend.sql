@@ -33,27 +33,34 @@ JOIN $spellings AS s ON s.item = l.item
 JOIN $ancestry AS a ON a.item_id = s.item_id  -- if $ancestry
 WHERE l.basket IS NOT NULL AND s.item_id IS NOT NULL;
 
--- name: first_hops
--- The pairs that start from an item in some basket.
-SELECT * FROM $pairs
-WHERE item IN (SELECT item FROM $catalog WHERE item_id IN (SELECT item_id FROM $basket_items))
-  AND group_id = $group_id  -- if grouped
+-- name: held
+-- The items that are in some basket.
+SELECT * FROM $catalog WHERE item_id IN (SELECT item_id FROM $basket_items);
+
+-- name: applicable
+-- The rules that start with one of them, and lead to one item.
+SELECT
+  r.group_id,  -- if grouped
+  r.rule_id, r.size, r.antecedent_items, r.confidence, h.item, r.antecedent AS item_label,
+  r.consequent_items[1] AS partner, r.consequent AS partner_label
+FROM $rules AS r
+JOIN $held AS h ON h.item = r.antecedent_items[1]
+WHERE len(r.consequent_items) = 1
+  AND r.group_id = $group_id  -- if grouped
 ;
+
+-- name: first_hops
+-- Those of them that are between two items.
+SELECT * FROM $applicable WHERE size = 2;
 
 -- name: evidence
 -- Every reason to suggest a partner: the items that a basket must hold, the rarest of them first,
 -- and the confidence that follows. Among a partner's, a higher id is stronger.
-WITH conditions AS (
-  SELECT rule_id, size, antecedent, consequent, confidence, consequent_items[1] AS partner,
-    unnest(antecedent_items) AS item
-  FROM $rules
-  WHERE len(consequent_items) = 1
-    AND group_id = $group_id  -- if grouped
-), direct AS (
-  SELECT c.rule_id, c.partner, c.confidence, c.antecedent || ' => ' || c.consequent AS reason,
+WITH direct AS (
+  SELECT c.rule_id, c.partner, c.confidence, c.item_label || ' => ' || c.partner_label AS reason,
     arg_min(i.item_id, i.count) AS rarest, list(i.item_id) AS needs
-  FROM conditions AS c
-  JOIN (SELECT * FROM $catalog WHERE item_id IN (SELECT item_id FROM $basket_items)) AS i USING (item)
+  FROM (SELECT *, unnest(antecedent_items) AS needed FROM $applicable) AS c
+  JOIN $held AS i ON i.item = c.needed
   GROUP BY ALL
   HAVING count(*) = any_value(c.size) - 1
 ), best_paths AS (

@@ -37,23 +37,23 @@ def suggest(
     if unknown := db.rows(RECOMMEND.unknown(spellings=spellings)):
         examples = listing(row.name for row in unknown)
         log.warning(f"The model does not know {counted(unknown[0].items, 'item')}: {examples}.")
-    held = db.table(
-        RECOMMEND.basket_items(lines=lines, spellings=spellings, ancestry=store.ancestry(model))
+    ancestry = store.ancestry(model)
+    basket_items = db.table(
+        RECOMMEND.basket_items(lines=lines, spellings=spellings, ancestry=ancestry)
+    )
+    held = db.table(RECOMMEND.held(catalog=catalog, basket_items=basket_items))
+    applicable = db.table(
+        RECOMMEND.applicable(shape, rules=model["rules"], held=held, group_id=group_id)
     )
     # Only the paths that start in a basket are followed.
-    first_hops = db.table(
-        RECOMMEND.first_hops(
-            shape, pairs=model["pairs"], catalog=catalog, basket_items=held, group_id=group_id
-        )
-    )
-    paths = db.table(views.paths(model, first_hops))
+    paths = db.table(views.paths(model, RECOMMEND.first_hops(applicable=applicable)))
     evidence = RECOMMEND.evidence(
-        shape, rules=model["rules"], partial_indirect_rules=paths, indirect_rules=views.indirect_rules(model, paths),
-        catalog=catalog, basket_items=held, group_id=group_id, alpha=model.options.alpha,
+        applicable=applicable, held=held, partial_indirect_rules=paths,
+        indirect_rules=views.indirect_rules(model, paths), catalog=catalog, alpha=model.options.alpha,
     )  # fmt: skip
     return db.result(
         RECOMMEND.suggestions(
-            basket_items=held, evidence=db.table(evidence), k=k, several_baskets=several
+            basket_items=basket_items, evidence=db.table(evidence), k=k, several_baskets=several
         )
     )
 

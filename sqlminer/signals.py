@@ -4,6 +4,11 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from tempfile import TemporaryDirectory
+from weakref import WeakSet
+
+#: Folders that outlive a call, such as those that connections spill to.
+lasting_folders: WeakSet[TemporaryDirectory[str]] = WeakSet()
 
 
 @contextmanager
@@ -23,4 +28,6 @@ def unwinding_on_sigterm() -> Iterator[None]:
         yield
     finally:
         if signal.signal(signal.SIGTERM, signal.SIG_DFL) is signal.SIG_DFL:
+            for folder in lasting_folders:
+                folder.cleanup()
             signal.raise_signal(signal.SIGTERM)

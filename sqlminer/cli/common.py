@@ -3,6 +3,7 @@
 import io
 import logging
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -55,7 +56,7 @@ class Commands(click.RichGroup):
 @contextmanager
 def progress(shown: bool = True) -> Iterator[None]:
     """Notices on standard error; progress as a spinner, or in a log once a run proves long."""
-    console = Console(stderr=True)
+    console, started = Console(stderr=True), time.time()
     status = Status("", console=console)
 
     class Handler(logging.Handler):
@@ -64,7 +65,7 @@ def progress(shown: bool = True) -> Iterator[None]:
                 tell(record.getMessage())
             elif console.is_terminal:
                 status.update(Text(record.getMessage()))
-            elif record.relativeCreated > 5000:
+            elif record.created > started + 5:
                 tell(record.getMessage())
 
     handler, level = Handler(), log.level

@@ -14,6 +14,7 @@ from sqlminer.db import locks
 from sqlminer.db.duck import DUCKDB, Connection, DuckDB
 from sqlminer.db.values import Table
 from sqlminer.errors import QueryError, SqlminerError
+from sqlminer.signals import lasting_folders
 
 File = str | os.PathLike[str]
 
@@ -48,6 +49,7 @@ def connect(file: File | None, *, read_only: bool = False, create: bool = True) 
     if file is None:
         spill = tempfile.TemporaryDirectory(prefix="sqlminer-", ignore_cleanup_errors=True)
         con = duckdb.connect(config={"temp_directory": spill.name})
+        lasting_folders.add(spill)
         weakref.finalize(con, spill.cleanup)
     else:
         with _opening(file):

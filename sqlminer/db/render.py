@@ -33,7 +33,7 @@ class Renderer:
 
     def statement(self, call: Call) -> str:
         parts = list(_template(call.step, call.on, self.dialect, self.pretty))
-        texts = {name: self.value(call.arguments[name.lower()]) for name in set(parts[1::2])}
+        texts = {name: self.value(call.arguments[name]) for name in set(parts[1::2])}
         parts[1::2] = (texts[name] for name in parts[1::2])
         return "".join(parts)
 
@@ -128,7 +128,8 @@ def _template(step: Step, on: frozenset[str], dialect: str, pretty: bool) -> lis
         return re.split(r"\$([a-z_]+)", step.under(on))
     tree = exp.Paren(this=tree_of(step, on))
     for gap in list(tree.find_all(exp.Placeholder)):
-        gap.replace(exp.Var(this=f"{_GAP}{gap.name}{_GAP}"))
+        # Not as a keyword, which sqlglot would quote where it expects a unit of time.
+        gap.replace(exp.Identifier(this=f"{_GAP}{gap.name}{_GAP}", quoted=False))
     for order in tree.find_all(exp.Ordered):  # a view's reader may have another default
         order.set("desc", bool(order.args.get("desc")))
     query = (to_spark(tree) if dialect == "spark" else tree).this.pop()

@@ -86,9 +86,7 @@ def _function(node: exp.Expr) -> exp.Expr:
         case exp.Cast(this=exp.DPipe(this=exp.Literal(this="0x")) as digits):
             return _call("from_hex", digits.expression)
         case exp.TimestampTrunc() | exp.DateTrunc():
-            unit = node.text("unit")  # sqlglot takes a placeholder here for a keyword
-            named = exp.Var(this=unit.lower()) if not unit.isalpha() else exp.Literal.string(unit)
-            return _call("date_trunc", named, node.this)
+            return _call("date_trunc", node.args["unit"], node.this)
         case exp.Collate():  # Spark compares bytes
             return node.this  # type: ignore[no-any-return]
         case exp.CTE():

@@ -83,7 +83,7 @@ def _split(reader: Reader, file: TextFile) -> Rows:
         guess.refuse_ids(file, header)
     hint = "" if options.header else "Without --header, columns are numbered"
     taken = [names.find(name, header.names, hint or "The header") for name in wanted]
-    shown = dict.fromkeys(taken + layout.mentioned(reader, list(header.names)))
+    shown = dict.fromkeys(taken + reader.mentioned(header.names))
 
     lines = db.table(FILES.text_lines(files=locate.pattern(file.path), skip=header.skip))
     if separator is None or (file.separator and all(len(row) == 1 for _, row in file.rows(","))):

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 
-from sqlminer.db.render import words_in
 from sqlminer.db.steps import ANY, Rows, Topic
 from sqlminer.db.values import Alias, Column, Table
 from sqlminer.errors import SqlminerError
@@ -38,12 +37,6 @@ class Layout:
     tally: Table | None = None
 
 
-def mentioned(reader: Reader, candidates: list[str]) -> list[str]:
-    """The columns that the options' SQL may use."""
-    words = words_in(filter(None, (reader.options.where, reader.options.value)), reader.db.dialect)
-    return [name for name in candidates if name.casefold() in words]
-
-
 def unnamed(opened: Opened, options: Options) -> list[str]:
     """The columns that no option names."""
     taken = {
@@ -62,7 +55,7 @@ def pick(reader: Reader, opened: Opened, cells: list[str], stored: bool = False)
     keys, by = _several(opened, options, "basket"), _several(opened, options, "by")
     if options.item and cells[0] in keys:
         raise SqlminerError(f"Column {cells[0]!r} cannot be both the basket and the item.")
-    used = mentioned(reader, list(opened.columns))
+    used = reader.mentioned(opened.columns)
     textual = {options.item and cells[0], roles.get("label")}
     typed = [
         name

@@ -3,12 +3,13 @@
 import re
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from sqlminer.db.base import Database
+from sqlminer.db.render import words_in
 from sqlminer.db.steps import Call, Rows, Topic
 from sqlminer.db.values import Alias, Column, Struct
 from sqlminer.errors import QueryError, SqlminerError, listing
@@ -70,8 +71,11 @@ class Reader:
         source: object,
         header_of: Callable[[TextFile], Header],
         by_position: int | None = None,
+        raw: bool = False,
     ) -> Opened:
-        """`by_position` is how many columns follow the first, if their names do not matter."""
+        """`by_position` is how many columns follow the first, if their names do not matter. With `raw`,
+        only the columns that options name are cleaned: DuckDB is slow to plan that for thousands.
+        """
         files = locate.files_in(source, self.db.live)
         if not self.db.live:
             return self._unseen(source, files, by_position)
@@ -82,8 +86,12 @@ class Reader:
         for file in texts:
             alike[header_of(file)].append(file)
         first = next(iter(alike))
+        named = {
+            name.casefold() for name in (*names.named(self.options), *self.mentioned(first.names))
+        }
+        cleaned = {name: not raw or name.casefold() in named for name in first.names}
         table = self.db.union(
-            [_delimited(files, header, first.names) for header, files in alike.items()]
+            [_delimited(files, header, cleaned) for header, files in alike.items()]
         )
         return Opened(table, dict.fromkeys(first.names, "VARCHAR"), first.separator, texts[0])
 
@@ -106,6 +114,11 @@ class Reader:
         if files:
             self.db.run(SCRIPT.cell_macro(cell=FILES.cell(column=Column("t"), json=False)))
         return Opened(table, dict.fromkeys(columns, UNSEEN), untrimmed=bool(files))
+
+    def mentioned(self, columns: Iterable[str]) -> list[str]:
+        """The columns that the options' SQL may use."""
+        words = words_in(filter(None, (self.options.where, self.options.value)), self.db.dialect)
+        return [name for name in columns if name.casefold() in words]
 
     def refuse_unused_options(self) -> None:
         if self.options.layout == "weblog":
@@ -135,7 +148,7 @@ class Reader:
             ) from error
 
 
-def _delimited(files: list[TextFile], header: Header, first: Sequence[str]) -> Call:
+def _delimited(files: list[TextFile], header: Header, first: dict[str, bool]) -> Call:
     own = {name.casefold(): Column(f"c{at}") for at, name in enumerate(header.names)}
     if own.keys() != {name.casefold() for name in first}:
         raise SqlminerError(
@@ -149,7 +162,8 @@ def _delimited(files: list[TextFile], header: Header, first: Sequence[str]) -> C
         skip=header.skip,
         cells=tuple(own.values()),
         columns=tuple(
-            Alias(FILES.cell(column=own[name.casefold()], json=False), name) for name in first
+            Alias(FILES.cell(column=column, json=False) if first[name] else column, name)
+            for name, column in ((name, own[name.casefold()]) for name in first)
         ),
     )
 

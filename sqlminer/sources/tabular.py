@@ -86,7 +86,11 @@ def _open(reader: Reader, source: object) -> Opened:
             "--no-header needs --layout baskets; the other layouts name their columns."
         )
     separator = text.named_separator(options.separator)
-    return reader.open(source, lambda file: text.find_header(file, separator, names.named(options)))
+    return reader.open(
+        source,
+        lambda file: text.find_header(file, separator, names.named(options)),
+        raw=options.layout == "onehot",
+    )
 
 
 def _cells(reader: Reader, source: object) -> tuple[Opened, Layout]:

@@ -12,7 +12,7 @@ BASE = {"errors", "signals", "db"}
 STAGE = BASE | {"specs", "options", "records"}
 STAGES = {"sources", "encode", "search", "counts", "store"}
 MAY_IMPORT = {
-    **dict.fromkeys(BASE, frozenset({"errors"})),
+    **dict.fromkeys(BASE, BASE - {"db"}),
     **dict.fromkeys(STAGE - BASE, STAGE),
     **dict.fromkeys(STAGES, STAGE),
     "search": STAGE | {"encode"},  # it counts the items of the baskets that constraints leave

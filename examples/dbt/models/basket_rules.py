@@ -2,6 +2,6 @@ import sqlminer
 
 
 def model(dbt, session):
-    """Mines with the options in models.yml. The whole model stays in the schema `mining`."""
-    options = dbt.config.meta_get("sqlminer")
-    return sqlminer.mine(dbt.ref("order_lines"), con=session, **options).key_rules
+    """Mines with the options in models.yml, into a schema of its own: dbt runs models at once."""
+    options, into = dbt.config.meta_get("sqlminer"), f"{dbt.this.identifier}_model"
+    return sqlminer.mine(dbt.ref("order_lines"), con=session, into=into, **options).key_rules

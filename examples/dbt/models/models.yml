@@ -12,6 +12,11 @@ models:
     columns:
       - name: rule_id
         data_tests: [unique, not_null]
+  - name: store_rules
+    description: The same for each store.
+    config:
+      meta:
+        sqlminer: {basket: order_id, item: sku, label: product, by: store, min_support: 0.03}
   - name: cross_sell
     columns:
       - name: product

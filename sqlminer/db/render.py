@@ -84,7 +84,8 @@ def words_in(expressions: Iterable[str], dialect: str) -> set[str]:
 
 def tree_of(step: Step, on: frozenset[str]) -> exp.Expr:
     """A query or an expression, with the macros that it calls written out."""
-    tree = exp.Paren(this=sqlglot.parse_one(step.under(on), read="duckdb"))
+    # Older releases of sqlglot cannot read a text that has a placeholder and ends in a quote.
+    tree = exp.Paren(this=sqlglot.parse_one(step.under(on) + "\n", read="duckdb"))
     for call in reversed(list(tree.find_all(exp.Anonymous, bfs=False))):  # arguments first
         if macro := step.macros.get(call.name):
             _expand(call, macro, on)

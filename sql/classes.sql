@@ -54,14 +54,9 @@ WITH judged AS (
   FROM kept
 )
 SELECT *,
-  CAST(row_number() OVER (ORDER BY closing DESC, rank) AS INTEGER) AS position  -- if anchored
-  rank AS position                                                             -- unless anchored
+  CAST(row_number() OVER (ORDER BY group_id, closing DESC, rank) AS INTEGER) AS position  -- if anchored
+  rank AS position  -- unless anchored
 FROM ranked;
-
--- name: density
--- How many rows are left to mine, and their density: the support of an average row's item.
-SELECT coalesce(sum(count), 0) AS volume, sum(count * (count / baskets)) / sum(count) AS density
-FROM $ranked;
 
 -- name: singles
 -- Every item as a found itemset.

@@ -7,6 +7,10 @@
 -- The baskets that are in a cell.
 SELECT *, $cell AS cell FROM $baskets WHERE $cell IS NOT NULL;
 
+-- name: one_cell
+-- The cell of all baskets.
+SELECT 0 AS cell;
+
 -- name: cell_sizes
 -- The number of baskets in each cell.
 SELECT group_id, cell, count(*) AS baskets FROM $cells GROUP BY group_id, cell;

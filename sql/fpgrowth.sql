@@ -1,65 +1,151 @@
--- What passes between DuckDB and the kernel.
+-- What passes between DuckDB and the kernel. To the kernel, an item in a group is one `unit`.
+
+-- name: unit(group_id, item_id)
+-- The two as one number.
+(CAST($group_id - 1 AS BIGINT) << 32) + $item_id;
+
+-- name: workload
+-- How dense the data is: the support of an average row's item. And about how many pairs its baskets
+-- hold, if they are all of one size.
+SELECT sum(CAST(line_count AS DOUBLE) * line_count) / (sum(line_count) * max(baskets)) AS density,
+  pow(sum(line_count), 2) / (2 * max(baskets)) AS pairs
+FROM $items, (SELECT greatest(approx_count_distinct(basket), 1) AS baskets FROM $lines);
+
+-- name: collation
+-- 3, unless the basket keys have a collation by which other texts are equal.
+SELECT count(DISTINCT basket) AS texts
+FROM ((SELECT basket FROM $lines LIMIT 0) UNION ALL SELECT unnest(['a', 'A', chr(225)]));
+
+-- name: keyed
+-- The lines as occurrences whose baskets still go by their keys. Item 0 is none.
+SELECT coalesce(i.item_id, 0) AS item_id,
+  CAST(l.basket AS BIGINT) AS basket_id  -- if $widened
+  l.basket AS basket_id                  -- unless $widened
+FROM $lines AS l
+LEFT JOIN $items AS i ON i.item = l.item
+WHERE l.basket IS NOT NULL;
+
+-- name: one_group
+-- The groups of a run that knows nothing of its baskets but their number.
+SELECT 1 AS group_id, CAST(0 AS BIGINT) AS code, CAST($baskets AS BIGINT) AS baskets,
+  $line_count AS line_count;
+
+-- name: value_scale
+-- The power of ten that makes all values whole, unless their sums could then overflow.
+SELECT CASE WHEN total * scale < 4e18 THEN scale END AS scale
+FROM (
+  SELECT coalesce(sum(abs(CAST(value AS DOUBLE))), 0) AS total,
+    CASE WHEN total < 4e10 THEN 100000000 WHEN bool_and(value % 0.01 = 0) THEN 100 END AS scale
+  FROM $lines
+);
+
+-- name: rows
+-- The occurrences, in any order. A digest only chooses the slice that a basket falls into.
+SELECT basket_id AS basket,
+  unit(group_id, item_id) AS unit,                   -- if grouped
+  item_id AS unit,                                   -- unless grouped
+  CAST(hash(basket_id) >> 33 AS INTEGER) AS digest,  -- if $text_keys
+  CAST(value * $scale AS BIGINT) AS value,           -- if $scale
+FROM $occurrences;
+
+-- name: by_basket
+-- One number about each basket.
+SELECT basket_id, CAST($number AS BIGINT) AS number FROM $baskets;
+
+-- name: scaled_value
+-- A value as a whole number.
+value * $scale;
+
+-- name: slice_counts
+-- The kernel's counts of units, as those of items.
+SELECT CAST((unit >> 32) + 1 AS INTEGER) AS group_id, CAST(unit & 4294967295 AS INTEGER) AS item_id,
+  weight,  -- if carried
+  count, count AS line_count
+FROM $kernel_rows;
 
 -- name: ranked
--- What the kernel knows of each item, in order: it counts ranks from 0.
-SELECT
-  r.item_id, r.code, r.group_id, g.code AS group_code,
-  r.count, r.min_count, r.position, CAST(r.leads AS INTEGER) AS leads,
-  r.weight, r.min_weight        -- if carried
+-- What the kernel knows of each item. It goes by its position.
+SELECT unit(r.group_id, r.item_id) AS unit, r.item_id, r.code, r.group_id, g.code AS group_code,
+  r.count, r.baskets, r.rank, r.position, r.leads,
+  coalesce(l.min_count, r.min_count) AS min_count,
+  r.weight, l.min_weight        -- if carried unless anchored
+  r.weight, r.min_weight        -- if carried if anchored
   0 AS weight, 0 AS min_weight  -- unless carried
 FROM $ranked AS r
 JOIN $groups AS g USING (group_id)
-ORDER BY r.rank;
+LEFT JOIN $limits AS l ON l.class_id = r.class_id;
 
 -- name: kin
--- The pairs that may not share an itemset, as ranks.
-SELECT a.rank - 1 AS rank, b.rank - 1 AS kin
+-- The pairs that may not share an itemset, by position.
+SELECT a.position, b.position AS other
 FROM $kin AS k
 JOIN $ranked AS a ON a.item_id = k.item_id
-JOIN $ranked AS b ON b.item_id = k.kin_id AND b.group_id = a.group_id
-ORDER BY a.rank;
+JOIN $ranked AS b ON b.item_id = k.kin_id AND b.group_id = a.group_id;
 
 -- name: anchors
 -- Each leader's second items, with the least count of the class that the two anchor.
-SELECT a.rank - 1 AS rank, b.rank - 1 AS "second", g.min_count
+SELECT a.position, b.position AS other, g.min_count
 FROM $growing AS g
 JOIN $ranked AS a ON a.group_id = g.group_id AND a.item_id = g.leader_id
-JOIN $ranked AS b ON b.group_id = g.group_id AND b.item_id = g.item_id
-ORDER BY a.rank;
-
--- name: baskets
--- Each distinct basket of two or more ranked items, and how often it occurs. A basket is a sorted
--- list of chunks: rank // 32 in the high half, and a bit for each rank in the low half.
-WITH chunks AS (
-  SELECT o.basket_id, (r.rank - 1) >> 5 AS chunk,
-    o.weight,     -- if carried
-    0 AS weight,  -- unless carried
-    bit_or(CAST(1 AS BIGINT) << ((r.rank - 1) & 31)) AS bits
-  FROM $slice AS o
-  JOIN $ranked AS r ON r.item_id = o.item_id
-    AND r.group_id = o.group_id  -- if grouped
-  GROUP BY ALL
-), baskets AS (
-  SELECT basket_id, list(chunk * 4294967296 + bits) AS chunks, sum(bit_count(bits)) AS items,
-    max(weight) AS weight
-  FROM chunks
-  GROUP BY basket_id
-  HAVING items > 1
-)
-SELECT
-  list_sort(chunks) AS chunks,
-  CAST(max(items) AS BIGINT) AS items,
-  count(*) AS count,
-  CAST(sum(weight) AS BIGINT) AS weight
-FROM baskets
-GROUP BY ALL;
-
--- name: volume
--- The most nodes that their tree can have.
-SELECT coalesce(sum(items), 0) AS items FROM $merged;
+JOIN $ranked AS b ON b.group_id = g.group_id AND b.item_id = g.item_id;
 
 -- name: found
 -- The kernel's itemsets, in the form that both engines hand over.
 SELECT group_id, key, item_ids, counts AS count,
   weight,  -- if carried
 FROM $kernel_rows;
+
+-- name: pair_counts
+-- Its pairs, numbered as in apriori.sql.
+SELECT (CAST(greatest(a.rank, b.rank) AS BIGINT) * (greatest(a.rank, b.rank) - 1) >> 1)
+    + least(a.rank, b.rank) AS pair,
+  f.weight,  -- if carried
+  f.count
+FROM $found AS f
+JOIN $ranked AS a ON a.group_id = f.group_id AND a.item_id = f.item_ids[1]
+JOIN $ranked AS b ON b.group_id = f.group_id AND b.item_id = f.item_ids[2];
+
+-- name: raised
+-- The thresholds, just above the counts that a search for the top itemsets has ruled out.
+SELECT t.group_id, t.min_count,
+  coalesce((f.floor - 1) / g.baskets * (1 + 3e-9), t.cut) AS cut,
+  f.floor IS NOT NULL AS above_ties
+FROM $thresholds AS t
+JOIN $groups AS g USING (group_id)
+LEFT JOIN $floors AS f USING (group_id);
+
+-- name: units
+-- Each item's count.
+SELECT unit(group_id, item_id) AS unit, count FROM $item_counts ORDER BY unit;
+
+-- name: wanted
+-- Itemsets to count.
+SELECT group_id, key, item_ids,
+  first, last,  -- if $windows
+FROM $itemsets;
+
+-- name: cell_numbers
+-- The cells, numbered in order from 0.
+SELECT cell, row_number() OVER (ORDER BY cell) - 1 AS number FROM (SELECT DISTINCT cell FROM $cells);
+
+-- name: numbered_cells
+-- Each basket with the number of its cell.
+SELECT basket_id, number FROM $cells JOIN $cell_numbers USING (cell);
+
+-- name: tallies
+-- The kernel's counts, by cell.
+SELECT t.key, n.cell, t.count,
+  t.weight,  -- if carried
+FROM $kernel_rows AS t
+JOIN $cell_numbers AS n USING (number);
+
+-- name: values
+-- The kernel's sums, as counting.sql gives them.
+WITH sums AS (
+  SELECT key, item_id,
+    CAST(value * CAST(1 / $scale AS DECIMAL(9, 8)) AS DECIMAL(38, 8)) AS value,
+    CAST(basket_value * CAST(1 / $scale AS DECIMAL(9, 8)) AS DECIMAL(38, 8)) AS basket_value
+  FROM $kernel_rows
+)
+SELECT key, item_id, value, sum(value) OVER (PARTITION BY key) AS itemset_value, basket_value
+FROM sums;

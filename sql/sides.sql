@@ -75,21 +75,24 @@ SELECT * FROM $known_sides WHERE count IS NULL;
 SELECT
   s.valid_from, s.valid_to, s.baskets,  -- if lifespan
   s.group_id, s.key, s.item_ids,
-  CAST(coalesce(max(s.weight), sum(t.weight)) AS BIGINT) AS weight,  -- if carried
-  CAST(coalesce(max(s.count), sum(t.count)) AS BIGINT) AS count
+  coalesce(s.weight, t.weight) AS weight,  -- if carried
+  coalesce(s.count, t.count) AS count
 FROM $known_sides AS s
 LEFT JOIN $tallies AS t ON t.key = s.key
-  AND t.cell BETWEEN s.first AND s.last  -- if lifespan
-GROUP BY ALL;
+  AND t.first = s.first AND t.last = s.last  -- if lifespan
+;
 
 -- name: compared
 -- The rules to compare across groups: those with the most baskets beyond chance, summed over the
 -- groups in which they pass.
-SELECT rule_key, min(rule_id) AS rule_id, min(group_id) AS group_id,
-  min(antecedent) AS antecedent, min(consequent) AS consequent, count(*) OVER () AS rules
-FROM $rules
-GROUP BY rule_key
-ORDER BY round(sum(leverage * baskets), 6) DESC, rule_key
+SELECT rule_key, rule_id, group_id, antecedent, consequent, count(*) OVER () AS rules
+FROM (
+  SELECT rule_key, min(rule_id) AS rule_id, min(group_id) AS group_id, min(antecedent) AS antecedent,
+    min(consequent) AS consequent, round(sum(leverage * baskets), 6) AS excess
+  FROM $rules
+  GROUP BY rule_key
+)
+ORDER BY excess DESC, rule_key
 LIMIT $most;
 
 -- name: of_rules

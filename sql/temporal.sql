@@ -157,3 +157,10 @@ SELECT b.*, s.cell
 FROM $baskets AS b
 JOIN segments AS s USING (group_id, granule)
 WHERE s.cell IS NOT NULL;
+
+-- name: in_windows
+-- Each wanted itemset's count over the cells of its window.
+SELECT w.key, w.first, w.last, CAST(sum(t.count) AS BIGINT) AS count
+FROM $wanted AS w
+JOIN $tallies AS t ON t.key = w.key AND t.cell BETWEEN w.first AND w.last
+GROUP BY w.key, w.first, w.last;

@@ -1,7 +1,8 @@
 """What users are told: errors, notices and progress."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 #: Notices are warnings, progress is info.
@@ -21,6 +22,14 @@ class QueryError(SqlminerError):
         self.reason = reason
 
 
+class DoesNotFit(SqlminerError):
+    def __init__(self) -> None:
+        super().__init__(
+            "FP-Growth cannot hold this search within the memory limit. Raise --memory-limit or "
+            "the support, or use --engine sql, which spills to disk."
+        )
+
+
 def listing(values: Iterable[object], most: int = 40) -> str:
     shown = [repr(value) if isinstance(value, str) else str(value) for value in values]
     more = f" and {len(shown) - most:,} more" if len(shown) > most else ""
@@ -35,3 +44,20 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@contextmanager
+def each_warning_once() -> Iterator[None]:
+    """Around work that may start again."""
+    said: set[str] = set()
+
+    def is_new(record: logging.LogRecord) -> bool:
+        known = record.levelno >= logging.WARNING and record.getMessage() in said
+        said.add(record.getMessage())
+        return not known
+
+    log.addFilter(is_new)
+    try:
+        yield
+    finally:
+        log.removeFilter(is_new)

@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlminer import counts, sources, store
+from sqlminer import counts, pipeline, sources, store
 from sqlminer.db.duck import DuckDB, Relation
 from sqlminer.db.steps import ANY, Rows, Topic
 from sqlminer.db.values import Table
-from sqlminer.encode import encode
 from sqlminer.errors import SqlminerError, log
 from sqlminer.options import Options
 from sqlminer.records import Shape
-from sqlminer.search import search
 from sqlminer.store import views
 from sqlminer.store.stored import Stored, Writer
 
@@ -34,8 +32,7 @@ def evaluate(
         raise SqlminerError("No held-out basket has two items. There is too little to evaluate.")
     rest = db.table(EVALUATE.part(lines=lines.table, split=split, held_out=False))
     db.drop(lines.table)
-    baskets = encode(db, replace(lines, table=rest), options, shape)
-    found = search(db, baskets, lines.clock, options, shape)
+    baskets, found = pipeline.find(db, replace(lines, table=rest), options, shape)
     model = store.write_model(
         write,
         Stored(db, options, (), {}),

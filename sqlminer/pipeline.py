@@ -10,12 +10,15 @@ from sqlminer.db import user_sql
 from sqlminer.db.base import Database
 from sqlminer.db.values import Table
 from sqlminer.encode import encode
-from sqlminer.errors import SqlminerError, log
+from sqlminer.errors import DoesNotFit, SqlminerError, each_warning_once, log
 from sqlminer.options import SPECS, Options
-from sqlminer.records import Origin, Shape
+from sqlminer.records import Baskets, Engine, Found, Lines, Origin, Shape
 from sqlminer.search import search
+from sqlminer.search.apriori import LargeLevel
 from sqlminer.sources import locate
 from sqlminer.store.stored import Stored, Writer, object_names
+
+_TOO_LARGE = Engine("sql", "the search is too large for FP-Growth's memory")
 
 
 def run(
@@ -29,13 +32,12 @@ def run(
     """`previous` are the rules of the model that a refresh replaces."""
     shape = Shape.of(options, db.distributed)
     lines = sources.read(db, source, options, shape)
-    baskets = encode(db, lines, options, shape)
+    baskets, found = find(db, lines, options, shape)
     if previous and not baskets.item_counts.rows:
         raise SqlminerError(
             "The source now has no basket with an item, so the model is left as it was. "
             "To replace it with an empty one, mine again."
         )
-    found = search(db, baskets, lines.clock, options, shape)
     counted = counts.count(db, baskets, found, options, shape)
 
     log.info("Storing the model")
@@ -48,8 +50,32 @@ def run(
         model = store.views.write_comparisons(write, model, recounted, previous)
         notes = (*lines.notes, *found.notes, *recounted.notes)
         store.tables.write_run(
-            write, model, _origin(db, source, source_db, options), baskets, found, notes
+            write, model, _origin(db, source, source_db, options), baskets, notes
         )
+
+
+def find(db: Database, lines: Lines, options: Options, shape: Shape) -> tuple[Baskets, Found]:
+    """Under `auto`, the other engine starts again if the first proves the wrong one."""
+
+    def attempt(engine: Engine) -> tuple[Baskets, Found]:
+        with db.scratch(only_on_failure=True):
+            baskets = encode(db, lines, engine, options, shape)
+            return baskets, search(db, baskets, lines.clock, options, shape)
+
+    with each_warning_once():
+        try:
+            return attempt(Engine(options.engine))
+        except LargeLevel as level:
+            other = Engine("fpgrowth", f"the work is heavy ({level})")
+        except DoesNotFit:
+            if options.engine != "auto":
+                raise
+            other = _TOO_LARGE
+        try:
+            return attempt(other)
+        except DoesNotFit:
+            pass
+        return attempt(_TOO_LARGE)
 
 
 def _origin(db: Database, source: object, source_db: str | None, options: Options) -> Origin:

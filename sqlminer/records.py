@@ -2,10 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from sqlminer.db.steps import Call, Rows, Topic
 from sqlminer.db.values import Table
 from sqlminer.options import Options
+
+if TYPE_CHECKING:
+    from sqlminer.kernel.flat import Flat
 
 ENCODE = Topic("encode")
 #: A line for the summary: text, or a query that makes text or NULL.
@@ -91,6 +95,7 @@ class Facts:
 @dataclass(frozen=True)
 class Lines:
     #: basket, item, and whichever of label, moment, weight, group_key and value the shape has.
+    #: It is a view if the source is quick to read again.
     table: Table
     #: The names of the columns in group_key.
     by: tuple[str, ...]
@@ -108,6 +113,10 @@ class Occurrences:
     table: Table
     #: The first basket of each slice.
     firsts: range = range(1)
+    #: The same in the kernel's arrays, if that is the engine.
+    flat: "Flat | None" = None
+    #: What the values there are multiplied by. Without it, they are not there.
+    scale: int | None = None
 
     @property
     def sliced(self) -> bool:
@@ -133,9 +142,20 @@ class Hierarchy:
 
 
 @dataclass(frozen=True)
+class Engine:
+    #: sql or fpgrowth; auto until the data has been seen.
+    name: str
+    reason: str = "as asked"
+    #: Whether the other may still take over.
+    on_trial: bool = False
+
+
+@dataclass(frozen=True)
 class Baskets:
+    engine: Engine
     items: Table
-    baskets: Table
+    #: None if the kernel has the baskets, and they have no facts but their items.
+    baskets: Table | None
     occurrences: Occurrences
     groups: Table
     item_counts: Table
@@ -178,8 +198,6 @@ class Found:
     measure: Measure
     #: The items that a rule may lead to, if only some may.
     consequents: Table | None
-    engine: str
-    engine_reason: str
     notes: tuple[Note, ...]
 
 

@@ -81,21 +81,14 @@ def _values(db: Database, baskets: Baskets, found: Found, options: Options, shap
         COUNTING.value_volume(frequent=found.frequent, most=100.0 * options.max_itemsets), problem
     )
     log.info("Adding up values")
-    wanted = COUNTING.with_rules(frequent=found.frequent)
-    matched = given.match(db, baskets, wanted, given.cells(baskets, Column("basket_id")), shape)
-    return COUNTING.values(
-        matches=matched.matches,
-        members=matched.members,
-        occurrences=baskets.occurrences.table,
-        baskets=baskets.baskets,
-    )
+    return given.values(db, baskets, COUNTING.with_rules(frequent=found.frequent), shape)
 
 
 def _negative(db: Database, baskets: Baskets, found: Found, options: Options, shape: Shape) -> Rows:
     problem = f"--negative would test {{examples}} pairs of an itemset and an item, over twice --max-itemsets. {_WAYS_OUT}"
     db.check(NEGATIVE.volume(frequent=found.frequent, most=2.0 * options.max_itemsets), problem)
     log.info("Counting for negative rules")
-    matched = given.match(db, baskets, found.frequent, given.cells(baskets), shape)
+    matched = given.match(db, baskets, found.frequent, None, shape)
     return NEGATIVE.counts(
         shape,
         frequent=found.frequent,

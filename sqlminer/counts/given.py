@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from sqlminer.db.base import Database
 from sqlminer.db.steps import Call, Rows, Topic
-from sqlminer.db.values import Table
+from sqlminer.db.values import Column, Table
 from sqlminer.records import Baskets, Shape
 
-COUNTING = Topic("counting")
+COUNTING, TEMPORAL = Topic("counting"), Topic("temporal")
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,8 @@ class Matches:
     members: Table
 
 
-def cells(baskets: Baskets, cell: object = 0) -> Call:
-    """The baskets by an expression over them, or all in one cell."""
+def cells(baskets: Baskets, cell: object) -> Call:
+    """The baskets by an expression over them."""
     return COUNTING.cells(baskets=baskets.baskets, cell=cell)
 
 
@@ -27,11 +27,11 @@ def match(
     db: Database,
     baskets: Baskets,
     wanted: Rows,
-    cells: Rows,
+    cells: Rows | None,
     shape: Shape,
     in_all_groups: bool = False,
 ) -> Matches:
-    places = COUNTING.places(shape, cells=cells)
+    places = COUNTING.places(shape, cells=cells or COUNTING.cells(baskets=baskets.baskets, cell=0))
     item_words = db.table(
         COUNTING.item_words(
             shape, occurrences=baskets.occurrences.table, places=places, wanted=wanted
@@ -48,12 +48,43 @@ def tally(
     db: Database,
     baskets: Baskets,
     wanted: Rows,
-    cells: Rows,
+    cells: Rows | None,
     shape: Shape,
     in_all_groups: bool = False,
 ) -> Table:
-    """The count of each wanted itemset in each cell in which it occurs."""
+    """The count of each wanted itemset in each cell in which it occurs; without cells, in all."""
+    if baskets.occurrences.flat:
+        from sqlminer.counts import in_kernel
+
+        return in_kernel.tally(db, baskets, wanted, cells, shape, in_all_groups)
     matched = match(db, baskets, wanted, cells, shape, in_all_groups)
     tallies = db.table(COUNTING.tallies(shape, matches=matched.matches))
     db.drop(matched.item_words, matched.members)
     return tallies
+
+
+def tally_in_windows(
+    db: Database, baskets: Baskets, wanted: Rows, granules: Table | None, shape: Shape
+) -> Rows:
+    """The count of each wanted itemset between its `first` and `last` granule."""
+    if baskets.occurrences.flat:
+        from sqlminer.counts import in_kernel
+
+        return in_kernel.tally_in_windows(db, baskets, wanted)
+    segments = TEMPORAL.segments(wanted=wanted, granules=granules, baskets=baskets.baskets)
+    return TEMPORAL.in_windows(wanted=wanted, tallies=tally(db, baskets, wanted, segments, shape))
+
+
+def values(db: Database, baskets: Baskets, wanted: Rows, shape: Shape) -> Rows:
+    """What each wanted itemset, each of its items and its whole baskets were worth."""
+    if baskets.occurrences.scale:
+        from sqlminer.counts import in_kernel
+
+        return in_kernel.values(db, baskets, wanted)
+    matched = match(db, baskets, wanted, cells(baskets, Column("basket_id")), shape)
+    return COUNTING.values(
+        matches=matched.matches,
+        members=matched.members,
+        occurrences=baskets.occurrences.table,
+        baskets=baskets.baskets,
+    )

@@ -10,7 +10,7 @@ from sqlminer.errors import SqlminerError, log
 from sqlminer.options import Options
 from sqlminer.records import Baskets, Found, Shape
 
-SIDES, CLASSES, TEMPORAL = Topic("sides"), Topic("classes"), Topic("temporal")
+SIDES, CLASSES = Topic("sides"), Topic("classes")
 
 
 def widen(db: Database, baskets: Baskets, found: Found, options: Options, shape: Shape) -> Table:
@@ -32,7 +32,7 @@ def widen(db: Database, baskets: Baskets, found: Found, options: Options, shape:
             )
     family = db.union(parts)
     counted = SIDES.counted(
-        shape, wanted=family, tallies=given.tally(db, baskets, family, given.cells(baskets), shape)
+        shape, wanted=family, tallies=given.tally(db, baskets, family, None, shape)
     )
     return db.table(
         CLASSES.frequent(
@@ -50,11 +50,10 @@ def count_sides(
         shape, frequent=known, masks=masks, items=baskets.items, groups=baskets.groups
     )
     known_sides = db.table(SIDES.known(shape, sides=sides, known=known))
-    wanted, cells = SIDES.unknown(known_sides=known_sides), given.cells(baskets)
+    wanted = SIDES.unknown(known_sides=known_sides)
     if shape.lifespan:
-        cells = TEMPORAL.segments(
-            wanted=wanted, granules=found.measure.granules, baskets=baskets.baskets
-        )
-    tallies = given.tally(db, baskets, wanted, cells, shape)
+        tallies = given.tally_in_windows(db, baskets, wanted, found.measure.granules, shape)
+    else:
+        tallies = given.tally(db, baskets, wanted, None, shape)
     counted = db.table(SIDES.counted_sides(shape, known_sides=known_sides, tallies=tallies))
     return db.table(found.measure.score(found=counted)) if shape.weighted else counted

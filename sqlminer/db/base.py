@@ -46,7 +46,15 @@ class Database(ABC):
         """Name a step's rows without computing them."""
         table = self._reserve("VIEW", call.step.name)
         self._store("VIEW", table, call)
-        return table
+        return Table(table.parts, lambda: self.count(table))
+
+    def is_stored(self, rows: Rows) -> bool:
+        """Whether these are a table's own rows, which are quick to read and the same each time."""
+        return False
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        """Within it, no step sees what other connections write meanwhile."""
+        return nullcontext()
 
     def union(self, parts: Sequence[Rows]) -> Rows:
         """By name: after a join with USING, Spark puts the columns of `t.*` in another order."""

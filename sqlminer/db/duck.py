@@ -14,7 +14,7 @@ from sqlminer.db.base import MARK, Database, Kind, Publish
 from sqlminer.db.failures import translated
 from sqlminer.db.steps import ANY, Call, Rows, Topic
 from sqlminer.db.values import Column, Table, Verbatim
-from sqlminer.errors import SqlminerError
+from sqlminer.errors import QueryError, SqlminerError
 
 DUCKDB = Topic("duckdb")
 Connection = duckdb.DuckDBPyConnection
@@ -55,6 +55,29 @@ class DuckDB(Database):
 
         with translated(str(call.step)):
             return pyarrow.table(self.con.sql(self._shown(call, call)))
+
+    def batches(self, call: Call, rows: int, streamed: bool) -> Iterator[Any]:
+        """In Arrow batches of some rows. Whole results are made on all cores; streams are not."""
+        import pyarrow
+
+        with translated(str(call.step)):
+            relation = self.con.sql(self._shown(call, call))
+            if streamed:
+                yield from relation.arrow(rows)
+            else:
+                fetch = getattr(relation, "to_arrow_table", None) or relation.fetch_arrow_table
+                whole: list[pyarrow.RecordBatch] = fetch(rows).to_batches()
+                yield from (whole.pop() for _ in range(len(whole)))
+
+    def is_stored(self, rows: Rows) -> bool:
+        try:
+            self.relation(ANY.project(source=rows, columns=Column("rowid")))
+        except QueryError:
+            return False
+        return True
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        return self.transaction()
 
     def result(self, call: Call) -> Relation:
         """A step's rows, as a relation that outlives the scratch space."""

@@ -14,7 +14,7 @@ import duckdb
 from sqlminer.db import settings
 from sqlminer.db.base import MARK, Kind, Publish
 from sqlminer.db.duck import DUCKDB, DuckDB, SchemaPublisher
-from sqlminer.db.steps import Call, Topic
+from sqlminer.db.steps import Call, Rows, Topic
 from sqlminer.db.values import Struct, Table, Verbatim
 
 SCRIPT = Topic("script")
@@ -58,6 +58,12 @@ class Script(DuckDB):
 
     def place(self, *names: str) -> Table:
         return Table(names)
+
+    def is_stored(self, rows: Rows) -> bool:
+        return False
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        return nullcontext()
 
     def has_room(self, size: int) -> bool:
         return False

@@ -1,24 +1,69 @@
 """From Lines to Baskets: whole numbers for items, baskets and groups, and each item's count."""
 
+from dataclasses import replace
 from math import ceil
 
 from sqlminer.db.base import Database
 from sqlminer.db.steps import ANY, Rows, Topic
 from sqlminer.db.values import Column, Table
-from sqlminer.encode import hierarchy, weights
+from sqlminer.encode import choice, hierarchy, weights
 from sqlminer.errors import log
 from sqlminer.options import Options
-from sqlminer.records import Baskets, Lines, Occurrences, Shape
+from sqlminer.records import Baskets, Engine, Lines, Occurrences, Shape
 from sqlminer.specs import flag
 
 ENCODE, TEMPORAL, WEBLOG = Topic("encode"), Topic("temporal"), Topic("weblog")
+FPGROWTH = Topic("fpgrowth")
+_NARROW_KEYS = ("TINYINT", "SMALLINT", "UTINYINT", "USMALLINT", "UINTEGER")
 
 
-def encode(db: Database, lines: Lines, options: Options, shape: Shape) -> Baskets:
+def encode(db: Database, lines: Lines, engine: Engine, options: Options, shape: Shape) -> Baskets:
     log.info("Counting items")
-    clock, facts = lines.clock, lines.facts
-    items = db.table(ENCODE.items(shape, lines=lines.table))
-    _warn_of_unused_facts(db, lines, items)
+    with db.snapshot():
+        items = db.table(ENCODE.items(shape, lines=lines.table))
+        _warn_of_unused_facts(db, lines, items)
+        if engine.name == "auto":
+            engine = choice.choose(db, lines.table, items)
+        if engine.name == "fpgrowth" and _needs_only_items(db, lines, options, shape):
+            return _as_keyed(db, lines, items, engine, options, shape)
+        return _as_numbered(db, lines, items, engine, options, shape)
+
+
+def _needs_only_items(db: Database, lines: Lines, options: Options, shape: Shape) -> bool:
+    """Whether the kernel can tell the baskets apart by their keys, and no step asks about them."""
+    facts = shape.grouped or shape.timed or shape.valued or shape.carried
+    if facts or options.negative or lines.facts.hierarchy:
+        return False
+    if (type := db.columns(lines.table)["basket"]) == "VARCHAR":
+        return bool(db.row(FPGROWTH.collation(lines=lines.table)).texts == 3)
+    return type in ("INTEGER", "BIGINT", *_NARROW_KEYS)
+
+
+def _as_keyed(
+    db: Database, lines: Lines, items: Table, engine: Engine, options: Options, shape: Shape
+) -> Baskets:
+    from sqlminer.encode import flat
+
+    widened = db.columns(lines.table)["basket"] in _NARROW_KEYS
+    keyed = db.view(FPGROWTH.keyed(lines=lines.table, items=items, widened=widened))
+    occurrences = flat.add(db, Occurrences(keyed), lines.table.rows, shape)
+    assert occurrences.flat
+    groups = db.table(
+        FPGROWTH.one_group(baskets=occurrences.flat.baskets, line_count=occurrences.flat.rows)
+    )
+    return Baskets(
+        engine, items, None, occurrences, groups,
+        count_items(db, occurrences, None, items, groups, shape), True,
+        *_account(db, lines, items, groups, keyed, shape), None, None, None,
+        weights.of_items(db, lines.facts.item_weights, items, options),
+        weights.supports(db, lines.facts.item_supports, items, options),
+    )  # fmt: skip
+
+
+def _as_numbered(
+    db: Database, lines: Lines, items: Table, engine: Engine, options: Options, shape: Shape
+) -> Baskets:
+    clock, facts, in_sql = lines.clock, lines.facts, engine.name == "sql"
     group_names = _name_groups(db, lines) if shape.grouped else None
     baskets = db.table(
         ENCODE.baskets(
@@ -30,7 +75,8 @@ def encode(db: Database, lines: Lines, options: Options, shape: Shape) -> Basket
         )
     )
     shelf_dates = _shelf_dates(db, facts.availability, items)
-    firsts = _slices(db, lines.table, baskets)
+    derived = shape.carried and not shape.basket_weighted
+    firsts = _slices(db, lines.table, baskets) if in_sql or derived else range(1)
     held = db.table(
         ENCODE.occurrences(
             shape,
@@ -42,9 +88,13 @@ def encode(db: Database, lines: Lines, options: Options, shape: Shape) -> Basket
         )
     )
     skipped, rows_read = _account(db, lines, items, baskets, held, shape)
-    db.drop(lines.table)
-
     occurrences, tree = Occurrences(held, firsts), None
+    if shape.valued and not in_sql:
+        scale = db.row(FPGROWTH.value_scale(lines=lines.table)).scale
+        occurrences = replace(occurrences, scale=scale)
+    if options.engine != "auto":  # otherwise the other engine may need them
+        db.drop(lines.table)
+
     if facts.hierarchy:
         items, occurrences, shelf_dates, tree = hierarchy.widen(
             db, facts.hierarchy, items, occurrences, shelf_dates, shape
@@ -52,23 +102,43 @@ def encode(db: Database, lines: Lines, options: Options, shape: Shape) -> Basket
     item_weights = weights.of_items(db, facts.item_weights, items, options)
     item_supports = weights.supports(db, facts.item_supports, items, options)
     if shape.carried:
-        baskets, occurrences = weights.of_baskets(db, baskets, occurrences, item_weights, options)
+        baskets = weights.of_baskets(db, baskets, occurrences, item_weights, options)
+        if in_sql:
+            occurrences = weights.carried(db, baskets, occurrences)
+    if not in_sql:
+        occurrences = flattened(db, occurrences, shape)
     sums = options.weighting == "sum"
     groups = db.table(
         ENCODE.groups(shape, baskets=baskets, group_names=group_names, sums_item_weights=sums)
     )
-    item_counts = count_items(db, occurrences, items, groups, shape)
+    item_counts = count_items(db, occurrences, baskets, items, groups, shape)
     repeats = not db.live or db.row(ENCODE.repeats(item_counts=item_counts)).repeats
     return Baskets(
-        items, baskets, occurrences, groups, item_counts, repeats, skipped, rows_read,
+        engine, items, baskets, occurrences, groups, item_counts, repeats, skipped, rows_read,
         group_names, tree, shelf_dates, item_weights, item_supports,
     )  # fmt: skip
 
 
+def flattened(db: Database, occurrences: Occurrences, shape: Shape) -> Occurrences:
+    from sqlminer.encode import flat
+
+    return flat.add(db, occurrences, occurrences.table.rows, shape)
+
+
 def count_items(
-    db: Database, occurrences: Occurrences, items: Table, groups: Table, shape: Shape
+    db: Database,
+    occurrences: Occurrences,
+    baskets: Table | None,
+    items: Table,
+    groups: Table,
+    shape: Shape,
 ) -> Table:
-    parts = [db.table(ENCODE.slice_counts(shape, slice=slice)) for _, slice in occurrences.slices()]
+    if occurrences.flat:
+        from sqlminer.encode import flat
+
+        parts = list(flat.slice_counts(db, occurrences.flat, baskets, shape))
+    else:
+        parts = [db.table(ENCODE.slice_counts(shape, slice=s)) for _, s in occurrences.slices()]
     return db.table(
         ENCODE.item_counts(shape, slice_counts=db.union(parts), items=items, groups=groups)
     )

@@ -41,7 +41,7 @@ def of_baskets(
     occurrences: Occurrences,
     item_weights: Table | None,
     options: Options,
-) -> tuple[Table, Occurrences]:
+) -> Table:
     if options.basket_weight:
         problem = "--basket-weight must be one finite number of at least 0 on all of a basket's rows. See {examples}."
         db.check(WEIGHTED.bad_basket_weights(baskets=baskets, most=HEAVIEST), problem)
@@ -54,11 +54,14 @@ def of_baskets(
             for _, slice in occurrences.slices()
         )
         amounts = db.union([db.table(part) for part in derived])
-    baskets = db.table(WEIGHTED.baskets(baskets=baskets, amounts=amounts))
+    return db.table(WEIGHTED.baskets(baskets=baskets, amounts=amounts))
+
+
+def carried(db: Database, baskets: Table, occurrences: Occurrences) -> Occurrences:
     weighed = db.table(
         WEIGHTED.occurrences(
             occurrences=occurrences.table, baskets=baskets, sliced=occurrences.sliced
         )
     )
     db.drop(occurrences.table)
-    return baskets, replace(occurrences, table=weighed)
+    return replace(occurrences, table=weighed)

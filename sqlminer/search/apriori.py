@@ -7,6 +7,7 @@ from math import ceil, comb
 
 from sqlminer.db.steps import Call, Rows, Topic
 from sqlminer.db.values import Table
+from sqlminer.encode.choice import MANY_PAIRS
 from sqlminer.errors import counted, log
 from sqlminer.search.budget import Budget
 from sqlminer.search.space import Classes, Space
@@ -15,12 +16,14 @@ APRIORI = Topic("apriori")
 # A level with more candidates is counted in batches, so that the budget can stop it early.
 _BATCH_CANDIDATES = 4_000_000
 _BYTES_PER_PAIR = 8
+# A level is large if it joins more words than this, and more than ten for each row.
+_MANY_WORDS = 10_000_000
 # Keeping an itemset costs about as much as joining this many words.
 _WORDS_PER_ITEMSET = 50
 
 
 class LargeLevel(Exception):
-    """The next level would join more words than the caller has patience for."""
+    """The next level is more work than SQL should do, if the kernel may."""
 
 
 def search(
@@ -28,15 +31,14 @@ def search(
     classes: Classes,
     thresholds: Table,
     budget: Budget,
-    patience: int | None = None,
-    raise_thresholds: Callable[[Call], Table] | None = None,
+    raise_thresholds: Callable[[Call], Table] | None,
 ) -> list[Call]:
-    """The itemsets of 2, 3, ... ranked items. `raise_thresholds` is shown each level in turn."""
-    db, shape = space.db, space.shape
-    if budget.max_size == 1:
-        return []
-    pairs = Pairs(space, classes.ranked)
-    level, reaching, classes = pairs.level(classes, thresholds, budget)
+    db, shape, pairs = space.db, space.shape, Pairs(space, classes.ranked)
+    # A search for the top itemsets raises its threshold faster than its levels grow.
+    on_trial = space.baskets.engine.on_trial and not raise_thresholds
+    patience = max(_MANY_WORDS, 10 * space.occurrences.table.rows) if on_trial else None
+    level: Rows
+    level, reaching, classes = level_two(space, pairs.counts(), classes, thresholds, budget)
     found, words = [APRIORI.found(shape, level=reaching)], None
     spent: list[Table] = []
     for size in count(3):
@@ -66,6 +68,25 @@ def search(
     return found
 
 
+def level_two(
+    space: Space, pair_counts: list[Table], classes: Classes, thresholds: Table, budget: Budget
+) -> tuple[Table, Table, Classes]:
+    """The pairs; those of them that reach their limit; and the classes from here on."""
+    db, ranked, room = space.db, classes.ranked, None if space.shape.anchored else budget.room + 1
+    level = reaching = db.table(
+        APRIORI.pairs(
+            space.shape, pair_counts=db.union(pair_counts), ranked=ranked, kin=space.kin, room=room
+        )
+    )
+    db.drop(*pair_counts)
+    if space.shape.anchored and space.measure.anchors:
+        anchors = db.table(space.measure.anchors(level, ranked))
+        classes = Classes(anchors, space.limits(anchors, thresholds), ranked)
+        reaching = db.table(APRIORI.reaching(level=level, limits=classes.limits))
+    budget.spend(reaching, 2)
+    return level, reaching, classes
+
+
 class Pairs:
     """Two passes over the pairs in each basket: to count them, then for the frequent ones' bitmaps."""
 
@@ -73,20 +94,6 @@ class Pairs:
         self.space, self.ranked = space, ranked
         #: The candidates of those slices that there is room to keep between the passes.
         self.stored: dict[int, Table] = {}
-
-    def level(
-        self, classes: Classes, thresholds: Table, budget: Budget
-    ) -> tuple[Rows, Table, Classes]:
-        """Level 2; those of it that reach their limit; and the classes from here on."""
-        space, db = self.space, self.space.db
-        log.info("Level 2: counting pairs of %s", counted(self.ranked.rows, "item"))
-        level = reaching = self._count(room=None if space.shape.anchored else budget.room + 1)
-        if space.shape.anchored and space.measure.anchors:
-            anchors = db.table(space.measure.anchors(level, self.ranked))
-            classes = Classes(anchors, space.limits(anchors, thresholds), self.ranked)
-            reaching = db.table(APRIORI.reaching(level=level, limits=classes.limits))
-        budget.spend(reaching, 2)
-        return level, reaching, classes
 
     def words(self, growing: Table) -> list[Table]:
         db, shape, parts = self.space.db, self.space.shape, []
@@ -103,13 +110,16 @@ class Pairs:
             db.drop(spent)
         return parts
 
-    def _count(self, room: int | None) -> Table:
+    def counts(self) -> list[Table]:
+        log.info("Level 2: counting pairs of %s", counted(self.ranked.rows, "item"))
         space, db, parts, volume = self.space, self.space.db, [], 0
         for first, slice in space.occurrences.slices():
             held = self._held(slice)
             candidates: Rows = self._candidates(held, first)
             if db.has_room(volume):  # otherwise nothing more is stored, so there is no need to ask
                 volume += db.row(APRIORI.pair_volume(held=held)).pairs
+            if volume > MANY_PAIRS and space.baskets.engine.on_trial:
+                raise LargeLevel(f"{volume:,} pairs in the baskets")
             if db.has_room(volume * _BYTES_PER_PAIR):
                 candidates = self.stored[first] = db.table(self._candidates(held, first))
             counts = APRIORI.pair_counts(
@@ -121,17 +131,7 @@ class Pairs:
             with db.counting_in_arrays():
                 parts.append(db.table(counts))
             db.drop(held)
-        level = db.table(
-            APRIORI.pairs(
-                space.shape,
-                pair_counts=db.union(parts),
-                ranked=self.ranked,
-                kin=space.kin,
-                room=room,
-            )
-        )
-        db.drop(*parts)
-        return level
+        return parts
 
     def _held(self, slice: Rows) -> Table:
         space = self.space

@@ -14,10 +14,6 @@ CLASSES, SCRIPT = Topic("classes"), Topic("script")
 _TELLING_ITEMS = 12
 
 
-class DoesNotFit(Exception):
-    """FP-Growth needs more memory than the limit leaves it."""
-
-
 @dataclass
 class Budget:
     space: Space

@@ -5,7 +5,7 @@ from dataclasses import replace
 from sqlminer.db.base import Database
 from sqlminer.db.steps import ANY, Topic
 from sqlminer.db.values import Column, Table
-from sqlminer.encode import count_items
+from sqlminer.encode import count_items, flattened
 from sqlminer.errors import SHARED_LABEL, SqlminerError, listing, log
 from sqlminer.options import Options
 from sqlminer.records import Baskets, Measure, Shape
@@ -34,7 +34,9 @@ def narrow(
             sliced=occurrences.sliced,
         )
         occurrences = replace(occurrences, table=db.table(wanted))
-        item_counts = count_items(db, occurrences, baskets.items, baskets.groups, shape)
+        if occurrences.flat:
+            occurrences = flattened(db, occurrences, shape)
+        item_counts = count_items(db, occurrences, baskets.baskets, baskets.items, baskets.groups, shape)
     if excluded:
         item_counts = db.table(CONSTRAINTS.without(item_counts=item_counts, named=excluded))
     return Space(

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from math import ceil, sqrt
 
-from sqlminer.db.steps import Call, Topic
+from sqlminer.db.steps import Call, Rows, Topic
 from sqlminer.db.values import Table
 from sqlminer.errors import counted, listing
 from sqlminer.options import Options
-from sqlminer.search import apriori
+from sqlminer.search import engines
 from sqlminer.search.budget import Budget
 from sqlminer.search.space import Space
 
@@ -54,31 +54,43 @@ def _find(space: Space, given: Table, k: int, max_itemsets: int) -> Top:
     # The pairs of the commonest items give a first threshold cheaply. There are over 12 K
     # of them, so that too many ties show here, before all pairs are counted.
     commonest = ceil(sqrt(25 * k)) + 1
-    if not db.live or space.required or space.baskets.item_counts.rows > commonest:
-        first = space.without_required()
-        pairs_only = replace(budget, max_size=min(2, first.depth or 2))
-        thresholds, *_ = _climb(first, thresholds, k, pairs_only, commonest)
-    thresholds, best, larger = _climb(space, thresholds, k, budget, None)
+    if space.occurrences.flat and space.shape.plain and not (space.required and space.consequents):
+        from sqlminer.search import fpgrowth
+
+        larger, thresholds = fpgrowth.top(space, thresholds, budget, k, commonest)
+        found = db.union([space.singles(), *map(space.completed, larger)])
+        best, thresholds = _raise(space, found, None, thresholds, k)
+    else:
+        if not db.live or space.required or space.baskets.item_counts.rows > commonest:
+            first = space.without_required()
+            pairs_only = replace(budget, max_size=min(2, first.depth or 2))
+            thresholds, *_ = _climb(first, thresholds, k, pairs_only, commonest)
+        thresholds, best, larger = _climb(space, thresholds, k, budget, None)
     return Top(space, db.table(TOP.settled(thresholds=thresholds, best=best, given=given)), larger)
 
 
 def _climb(
     space: Space, thresholds: Table, k: int, budget: Budget, commonest: int | None
 ) -> tuple[Table, Table | None, list[Call]]:
-    db, best = space.db, None
+    best = None
 
     def raise_to(found: Call) -> Table:
         nonlocal best, thresholds
-        best = db.table(
-            TOP.best(space.shape, scored=space.scored(found), best=best, thresholds=thresholds)
-        )
-        thresholds = db.table(TOP.raised(best=best, thresholds=thresholds, top=k))
+        best, thresholds = _raise(space, found, best, thresholds, k)
         return thresholds
 
     if space.required_sets:
         raise_to(space.singles())
     classes = space.rank(thresholds, commonest)
-    larger = apriori.search(
-        space, classes, thresholds, budget, None, lambda level: raise_to(space.completed(level))
+    larger = engines.search(
+        space, classes, thresholds, budget, lambda level: raise_to(space.completed(level))
     )
     return thresholds, best, larger
+
+
+def _raise(
+    space: Space, found: Rows, best: Table | None, thresholds: Table, k: int
+) -> tuple[Table | None, Table]:
+    scored = space.scored(found)
+    best = space.db.table(TOP.best(space.shape, scored=scored, best=best, thresholds=thresholds))
+    return best, space.db.table(TOP.raised(best=best, thresholds=thresholds, top=k))

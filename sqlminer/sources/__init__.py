@@ -42,8 +42,10 @@ def read(db: Database, source: object, options: Options, shape: Shape) -> Lines:
 
 
 def _store(reader: Reader, layout: Layout) -> Table:
-    db = reader.db
-    return db.read(
+    db, options = reader.db, reader.options
+    # The user's own SQL may be slow, or give other rows each time.
+    in_place = layout.rereadable and layout.keys and not (options.where or options.value)
+    return (db.view if in_place else db.read)(
         LINES.lines(
             reader.shape,
             source=layout.table,

@@ -35,6 +35,8 @@ class Layout:
     counted_time: bool | None = False
     #: For a log: what became of each of its lines.
     tally: Table | None = None
+    #: Whether to read it again, for each step that needs it, is quicker than to copy it.
+    rereadable: bool = False
 
 
 def unnamed(opened: Opened, options: Options) -> list[str]:

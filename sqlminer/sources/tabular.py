@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sqlminer.db.steps import ANY, Topic
 from sqlminer.errors import SqlminerError, listing
-from sqlminer.sources import columns, guess, layout, names, text
+from sqlminer.sources import columns, guess, layout, locate, names, text
 from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import Opened, Reader
 
@@ -33,7 +33,15 @@ def long(reader: Reader, source: object) -> Layout:
         found,
         item=ANY.text(column=found.cells[item]) if is_enum else found.cells[item],
         listed=listed,
+        rereadable=_is_rereadable(reader, source, opened, found),
     )
+
+
+def _is_rereadable(reader: Reader, source: object, opened: Opened, found: Layout) -> bool:
+    if not (reader.db.live and (files := locate.files_in(source))):
+        return isinstance(source, str) and reader.db.is_stored(opened.table)
+    texts = (opened.columns[name] == "VARCHAR" for name in (*found.keys, *found.cells, *found.by))
+    return files.format == "parquet" and not (found.label or any(texts))
 
 
 def onehot(reader: Reader, source: object) -> Layout:

@@ -73,7 +73,6 @@ def write_run(
     m: Stored,
     origin: Origin,
     baskets: Baskets,
-    found: Found,
     notes: tuple[Note, ...],
 ) -> Stored:
     run = TABLES.run(
@@ -88,8 +87,8 @@ def write_run(
         source=origin.source,
         source_db=origin.source_db,
         options=origin.options,
-        engine=found.engine,
-        engine_reason=found.engine_reason,
+        engine=baskets.engine.name,
+        engine_reason=baskets.engine.reason,
         min_support=m.options.min_support,
         notes=notes or None,
     )

@@ -50,7 +50,7 @@ with unittest.mock.patch({moment!r}, lambda *_: os.kill(os.getpid(), 15)):
 
 def test_a_damaged_numba_cache_is_recompiled(tmp_path, file):
     script = file(
-        "from sqlminer.search.fpgrowth.compiled import compiled\n"
+        "from sqlminer.kernel.compiled import compiled\n"
         "@compiled\ndef twice(x):\n    return 2 * x\nprint(twice(21))",
         "script.py",
     )

@@ -1,0 +1,111 @@
+"""What given.py counts, counted by the kernel."""
+
+from dataclasses import dataclass
+from typing import cast
+
+import numpy as np
+import pyarrow as pa
+
+from sqlminer.db.base import Database
+from sqlminer.db.duck import DuckDB
+from sqlminer.db.steps import ANY, Rows, Topic
+from sqlminer.db.values import Column, Table
+from sqlminer.encode import flat
+from sqlminer.kernel import tally as kernel
+from sqlminer.kernel.compiled import Ints
+from sqlminer.kernel.flat import NONE
+from sqlminer.kernel.waves import Layout
+from sqlminer.records import Baskets, Shape
+
+FPGROWTH, COUNTING = Topic("fpgrowth"), Topic("counting")
+
+
+@dataclass(frozen=True)
+class _Question:
+    layout: Layout
+    wanted: kernel.Wanted
+    #: The itemsets' columns, and their items' ids, in the order of `wanted`.
+    columns: dict[str, Ints]
+    item_ids: Ints
+
+
+def tally(
+    db: Database, baskets: Baskets, wanted: Rows, cells: Rows | None, shape: Shape, in_all_groups: bool
+) -> Table:
+    asked = _ask(db, baskets, wanted, in_all_groups=in_all_groups)
+    numbers, cell_of = _number(db, baskets, cells)
+    weights = flat.weights(db, baskets.baskets, shape)
+    found = kernel.counts(asked.layout, asked.wanted, kernel.Cells(cell_of, numbers.rows, weights))
+    keys = asked.columns["key"][found[:, 0]]
+    rows = pa.table([keys, *found.T[1:]], ["key", "number", "count", "weight"])
+    return db.table(FPGROWTH.tallies(shape, kernel_rows=db.register(rows), cell_numbers=numbers))
+
+
+def tally_in_windows(db: Database, baskets: Baskets, wanted: Rows) -> Table:
+    asked = _ask(db, baskets, wanted, windows=True)
+    numbers, cell_of = _number(db, baskets, COUNTING.cells(baskets=baskets.baskets, cell=Column("granule")))
+    granules, about = np.sort(flat.arrays(db, ANY.everything(source=numbers))["cell"]), asked.columns
+    windows = asked.wanted._replace(
+        firsts=np.searchsorted(granules, about["first"]),
+        lasts=np.searchsorted(granules, about["last"], "right") - 1,
+    )
+    found = kernel.counts(asked.layout, windows, kernel.Cells(cell_of, numbers.rows, NONE))
+    columns = {name: about[name][found[:, 0]] for name in ("key", "first", "last")}
+    return db.register(pa.table(columns | {"count": found[:, 2]}))
+
+
+def values(db: Database, baskets: Baskets, wanted: Rows) -> Rows:
+    assert baskets.baskets
+    asked, scale = _ask(db, baskets, wanted, valued=True), baskets.occurrences.scale
+    worth = flat.by_basket(db, baskets.baskets, FPGROWTH.scaled_value(scale=scale), baskets.baskets.rows)
+    wholes, parts = kernel.values(asked.layout, asked.wanted, kernel.Cells(NONE, 1, worth))
+    sizes = np.diff(asked.wanted.ends)
+    columns = [asked.columns["key"].repeat(sizes), asked.item_ids.astype("i4"), parts, wholes.repeat(sizes)]
+    rows = db.register(pa.table(columns, ["key", "item_id", "value", "basket_value"]))
+    return FPGROWTH.values(kernel_rows=rows, scale=scale)
+
+
+def _number(db: Database, baskets: Baskets, cells: Rows | None) -> tuple[Table, Ints]:
+    """The cells with their numbers, and each basket's."""
+    numbers = db.table(FPGROWTH.cell_numbers(cells=cells or COUNTING.one_cell()))
+    if cells is None or baskets.baskets is None:
+        return numbers, NONE
+    numbered = FPGROWTH.numbered_cells(cells=cells, cell_numbers=numbers)
+    return numbers, flat.by_basket(db, numbered, Column("number"), baskets.baskets.rows, missing=-1)
+
+
+def _ask(
+    db: Database,
+    baskets: Baskets,
+    wanted: Rows,
+    in_all_groups: bool = False,
+    windows: bool = False,
+    valued: bool = False,
+) -> _Question:
+    """Labels the wanted items, the commonest first, so that each itemset's rarest leads it."""
+    assert baskets.occurrences.flat
+    rows = cast(DuckDB, db).arrow(FPGROWTH.wanted(itemsets=wanted, windows=windows))
+    lists = rows["item_ids"].combine_chunks()
+    sizes, item_ids = np.array(lists.value_lengths(), np.int64), np.array(lists.flatten(), np.int64)
+    columns = {name: np.array(rows[name], np.int64) for name in rows.column_names if name != "item_ids"}
+    known = flat.arrays(db, FPGROWTH.units(item_counts=baskets.item_counts))
+    if in_all_groups:
+        members, kinds = item_ids, known["unit"] & 0xFFFFFFFF
+    else:
+        members, kinds = ((columns["group_id"] - 1) << 32).repeat(sizes) + item_ids, known["unit"]
+
+    distinct, member_at = np.unique(members, return_inverse=True)
+    used = np.isin(kinds, distinct)
+    unit_at = np.searchsorted(distinct, kinds[used])
+    counts = np.bincount(unit_at, known["count"][used], len(distinct)).astype(np.int64)
+    by_count = np.argsort(-counts, kind="stable")
+    label_of = np.argsort(by_count) + 1
+    labels, starts = label_of[member_at], sizes.cumsum() - sizes
+    order = np.argsort(np.maximum.reduceat(labels, starts)) if len(sizes) else NONE
+    in_turn = np.argsort(np.argsort(order).repeat(sizes) << 32 | labels)
+    layout = Layout(
+        baskets.occurrences.flat, known["unit"][used], label_of[unit_at], np.append(0, counts[by_count]),
+        keyed=baskets.baskets is not None, valued=valued,
+    )  # fmt: skip
+    itemsets = kernel.Wanted(np.append(0, sizes[order].cumsum()), labels[in_turn], NONE, NONE)
+    return _Question(layout, itemsets, {name: c[order] for name, c in columns.items()}, item_ids[in_turn])

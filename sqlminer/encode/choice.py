@@ -1,0 +1,30 @@
+"""Which engine starts: SQL, unless the data is large or dense, or its baskets are long."""
+
+from sqlminer.db.base import Database
+from sqlminer.db.steps import Topic
+from sqlminer.db.values import Table
+from sqlminer.records import Engine
+
+FPGROWTH = Topic("fpgrowth")
+# Below this many rows, SQL is done before Numba has been imported, unless a level proves large.
+_FEW_ROWS = 50_000
+_MANY_ROWS = 3_000_000
+MANY_PAIRS = 40_000_000
+# Data is dense if an average row's item is in this share of the baskets.
+_DENSE = 0.2
+
+
+def choose(db: Database, lines: Table, items: Table) -> Engine:
+    if db.distributed:
+        return Engine("sql", "the only one outside DuckDB")
+    if lines.rows < _FEW_ROWS or not items.rows:
+        return Engine("sql", "the data is small", on_trial=True)
+    if lines.rows > _MANY_ROWS:
+        return Engine("fpgrowth", "the data is large")
+    work = db.row(FPGROWTH.workload(lines=lines, items=items))
+    share = f"a typical row's item is in about {min(work.density, 1):.0%} of the baskets"
+    if work.density >= _DENSE:
+        return Engine("fpgrowth", f"the data is dense ({share})")
+    if work.pairs > MANY_PAIRS:
+        return Engine("fpgrowth", "the baskets are long")
+    return Engine("sql", f"the data is sparse ({share})", on_trial=True)

@@ -1,1 +1,0 @@
-"""FP-Growth, for dense data. Importing this package imports Numba, so only that path does."""

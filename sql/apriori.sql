@@ -59,6 +59,16 @@ SELECT base + partner AS pair, local_id,
 FROM paired
 WHERE partner < rank;
 
+-- name: sifted
+-- Of very many pairs, most are rare. Counting them in buckets needs only an array, and no pair of a
+-- rare bucket can be frequent (the hashing of Park, Chen and Yu).
+SELECT *
+FROM $pair_candidates
+WHERE pair & ($buckets - 1) IN (
+  SELECT pair % $buckets FROM $pair_candidates GROUP BY 1
+  HAVING count(*) >= (SELECT min(min_count) FROM $ranked)
+);
+
 -- name: pair_counts
 -- How many baskets hold each pair. With one slice only, rare pairs can go at once.
 SELECT pair, count(*) AS count,

@@ -93,7 +93,7 @@ SELECT * FROM $frequent WHERE len(item_ids) > 1;
 -- With a cell per basket: for each itemset and item, what the item's lines were worth in the
 -- baskets that hold the itemset; and what the itemset's lines, and those whole baskets, were worth.
 WITH worth AS (
-  SELECT basket_id, item_id, sum(value) AS value FROM $occurrences GROUP BY basket_id, item_id
+  SELECT basket_id, item_id, sum(money(value)) AS value FROM $occurrences GROUP BY basket_id, item_id
 ), sums AS (
   SELECT m.key, m.item_id, sum(w.value) AS value, sum(b.value) AS basket_value
   FROM $matches AS h

@@ -34,18 +34,19 @@ SELECT 1 AS group_id, CAST(0 AS BIGINT) AS code, CAST($baskets AS BIGINT) AS bas
 -- The power of ten that makes all values whole, unless their sums could then overflow.
 SELECT CASE WHEN total * scale < 4e18 THEN scale END AS scale
 FROM (
-  SELECT coalesce(sum(abs(CAST(value AS DOUBLE))), 0) AS total,
-    CASE WHEN total < 4e10 THEN 100000000 WHEN bool_and(value % 0.01 = 0) THEN 100 END AS scale
+  SELECT coalesce(sum(abs(value)), 0) AS total,
+    CASE WHEN total < 4e10 THEN 100000000 WHEN max(abs(value - round(value, 2))) < 5e-9 THEN 100 END AS scale
   FROM $lines
 );
 
 -- name: rows
--- The occurrences, in any order. A digest only chooses the slice that a basket falls into.
+-- The occurrences, in any order. A digest only chooses the slice that a basket falls into: with
+-- groups, a run of baskets goes together, so that a slice has few groups.
 SELECT basket_id AS basket,
-  unit(group_id, item_id) AS unit,                   -- if grouped
-  item_id AS unit,                                   -- unless grouped
-  CAST(hash(basket_id) >> 33 AS INTEGER) AS digest,  -- if $text_keys
-  CAST(value * $scale AS BIGINT) AS value,           -- if $scale
+  unit(group_id, item_id) AS unit, basket_id // $run AS digest,  -- if grouped
+  item_id AS unit,                                               -- unless grouped
+  CAST(hash(basket_id) >> 33 AS INTEGER) AS digest,              -- if $text_keys
+  CAST(round(coalesce(value, 0) * $scale) AS BIGINT) AS value,   -- if $scale
 FROM $occurrences;
 
 -- name: by_basket
@@ -53,8 +54,10 @@ FROM $occurrences;
 SELECT basket_id, CAST($number AS BIGINT) AS number FROM $baskets;
 
 -- name: scaled_value
--- A value as a whole number.
-value * $scale;
+-- A value as a whole number. Floating point is quicker, where it has the digits.
+CASE WHEN abs(value) < 1e7 THEN CAST(round(CAST(value AS DOUBLE) * $scale) AS BIGINT)
+  ELSE CAST(value * $scale AS BIGINT)
+END;
 
 -- name: slice_counts
 -- The kernel's counts of units, as those of items.
@@ -93,7 +96,16 @@ JOIN $ranked AS b ON b.group_id = g.group_id AND b.item_id = g.item_id;
 -- The kernel's itemsets, in the form that both engines hand over.
 SELECT group_id, key, item_ids, counts AS count,
   weight,  -- if carried
+  items,   -- if $named
 FROM $kernel_rows;
+
+-- name: items
+-- The items by id, for the kernel to put in its itemsets. DuckDB then only copies them.
+SELECT item FROM $items ORDER BY item_id;
+
+-- name: named_singles
+-- Itemsets of one item in the same form.
+SELECT s.*, [i.item] AS items FROM $singles AS s JOIN $items AS i ON i.item_id = s.item_ids[1];
 
 -- name: pair_counts
 -- Its pairs, numbered as in apriori.sql.

@@ -21,7 +21,7 @@ WITH chosen AS (
     $moment AS moment,                                     -- if timed
     $weight AS weight,                                     -- if basket_weighted
     $group_key AS group_key,                               -- if grouped
-    CAST(coalesce($value, 0) AS DECIMAL(28, 8)) AS value,  -- if valued
+    CAST($value AS DOUBLE) AS value,                       -- if valued
     $basket AS basket, $item AS item
   FROM $source
   WHERE $where  -- if $where

@@ -28,6 +28,10 @@ CAST(
   + CASE WHEN floor(least($share * $total, 1e18)) / nullif($total, 0) < $share THEN 1 ELSE 0 END
 AS BIGINT);
 
+-- name: money(value)
+-- A line's value as a decimal, so that sums are exact in any order.
+CAST(coalesce($value, 0) AS DECIMAL(28, 8));
+
 -- name: eased(threshold)
 -- Weighted scores are not exact, so their threshold gives way a little, in favour of passing.
 $threshold

@@ -194,6 +194,8 @@ class Measure:
 class Found:
     #: group_id, key, item_ids, count, and what else the measure has.
     frequent: Rows
+    #: Whether they have their `items` too.
+    named: bool
     thresholds: Table
     measure: Measure
     #: The items that a rule may lead to, if only some may.

@@ -1,7 +1,12 @@
+import os
+
 import duckdb
 import pytest
 from helpers import ENGINES
 from hypothesis import HealthCheck, settings
+
+# The kernel then raises an error for any index outside its array.
+os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 
 settings.register_profile(
     "seeded",

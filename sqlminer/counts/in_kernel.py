@@ -30,7 +30,12 @@ class _Question:
 
 
 def tally(
-    db: Database, baskets: Baskets, wanted: Rows, cells: Rows | None, shape: Shape, in_all_groups: bool
+    db: Database,
+    baskets: Baskets,
+    wanted: Rows,
+    cells: Rows | None,
+    shape: Shape,
+    in_all_groups: bool,
 ) -> Table:
     asked = _ask(db, baskets, wanted, in_all_groups=in_all_groups)
     numbers, cell_of = _number(db, baskets, cells)
@@ -43,8 +48,13 @@ def tally(
 
 def tally_in_windows(db: Database, baskets: Baskets, wanted: Rows) -> Table:
     asked = _ask(db, baskets, wanted, windows=True)
-    numbers, cell_of = _number(db, baskets, COUNTING.cells(baskets=baskets.baskets, cell=Column("granule")))
-    granules, about = np.sort(flat.arrays(db, ANY.everything(source=numbers))["cell"]), asked.columns
+    numbers, cell_of = _number(
+        db, baskets, COUNTING.cells(baskets=baskets.baskets, cell=Column("granule"))
+    )
+    granules, about = (
+        np.sort(flat.arrays(db, ANY.everything(source=numbers))["cell"]),
+        asked.columns,
+    )
     windows = asked.wanted._replace(
         firsts=np.searchsorted(granules, about["first"]),
         lasts=np.searchsorted(granules, about["last"], "right") - 1,
@@ -57,10 +67,17 @@ def tally_in_windows(db: Database, baskets: Baskets, wanted: Rows) -> Table:
 def values(db: Database, baskets: Baskets, wanted: Rows) -> Rows:
     assert baskets.baskets
     asked, scale = _ask(db, baskets, wanted, valued=True), baskets.occurrences.scale
-    worth = flat.by_basket(db, baskets.baskets, FPGROWTH.scaled_value(scale=scale), baskets.baskets.rows)
+    worth = flat.by_basket(
+        db, baskets.baskets, FPGROWTH.scaled_value(scale=scale), baskets.baskets.rows
+    )
     wholes, parts = kernel.values(asked.layout, asked.wanted, kernel.Cells(NONE, 1, worth))
     sizes = np.diff(asked.wanted.ends)
-    columns = [asked.columns["key"].repeat(sizes), asked.item_ids.astype("i4"), parts, wholes.repeat(sizes)]
+    columns = [
+        asked.columns["key"].repeat(sizes),
+        asked.item_ids.astype("i4"),
+        parts,
+        wholes.repeat(sizes),
+    ]
     rows = db.register(pa.table(columns, ["key", "item_id", "value", "basket_value"]))
     return FPGROWTH.values(kernel_rows=rows, scale=scale)
 
@@ -87,7 +104,9 @@ def _ask(
     rows = cast(DuckDB, db).arrow(FPGROWTH.wanted(itemsets=wanted, windows=windows))
     lists = rows["item_ids"].combine_chunks()
     sizes, item_ids = np.array(lists.value_lengths(), np.int64), np.array(lists.flatten(), np.int64)
-    columns = {name: np.array(rows[name], np.int64) for name in rows.column_names if name != "item_ids"}
+    columns = {
+        name: np.array(rows[name], np.int64) for name in rows.column_names if name != "item_ids"
+    }
     known = flat.arrays(db, FPGROWTH.units(item_counts=baskets.item_counts))
     if in_all_groups:
         members, kinds = item_ids, known["unit"] & 0xFFFFFFFF
@@ -108,4 +127,6 @@ def _ask(
         keyed=baskets.baskets is not None, valued=valued,
     )  # fmt: skip
     itemsets = kernel.Wanted(np.append(0, sizes[order].cumsum()), labels[in_turn], NONE, NONE)
-    return _Question(layout, itemsets, {name: c[order] for name, c in columns.items()}, item_ids[in_turn])
+    return _Question(
+        layout, itemsets, {name: c[order] for name, c in columns.items()}, item_ids[in_turn]
+    )

@@ -82,9 +82,11 @@ class Database(ABC):
             examples = listing(row.example for row in rows)
             raise SqlminerError(problem.replace("{examples}", examples))
 
-    def check_keys(self, table: Table, problem: str) -> None:
-        """Refuse to go on if two rows have the same `key`."""
+    @contextmanager
+    def checking_keys(self, table: Table, problem: str) -> Iterator[None]:
+        """By the end of the block, refuse to go on if two rows have the same `key`."""
         self.check(ANY.same_key(source=table), problem)
+        yield
 
     def drop(self, *tables: object) -> None:
         """Drop those that are scratch tables."""

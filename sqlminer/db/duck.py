@@ -1,6 +1,7 @@
 """DuckDB as the database: scratch in TEMP tables, the model in one transaction."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
 from math import ceil
@@ -106,14 +107,20 @@ class DuckDB(Database):
     def has_room(self, size: int) -> bool:
         return size < min(self.resources[0] // 4, 2**30)
 
-    def check_keys(self, table: Table, problem: str) -> None:
-        if table.rows < 200_000:
-            return super().check_keys(table, problem)
+    @contextmanager
+    def checking_keys(self, table: Table, problem: str) -> Iterator[None]:
+        if table.rows < 50_000:
+            with super().checking_keys(table, problem):
+                yield
+            return
         import numpy
 
-        # NumPy sorts integers several times faster than DuckDB groups them.
-        keys = numpy.sort(self.arrow(ANY.project(source=table, columns=Column("key")))["key"])
-        if (keys[1:] == keys[:-1]).any():
+        # NumPy sorts integers several times faster than DuckDB groups them, and on a spare core.
+        keys = self.arrow(ANY.project(source=table, columns=Column("key")))["key"]
+        with ThreadPoolExecutor(1) as pool:
+            distinct = pool.submit(lambda: numpy.diff(numpy.sort(keys)).all())
+            yield
+        if not distinct.result():
             raise SqlminerError(problem)
 
     def counting_in_arrays(self) -> AbstractContextManager[None]:

@@ -46,7 +46,7 @@ def _as_keyed(
 
     widened = db.columns(lines.table)["basket"] in _NARROW_KEYS
     keyed = db.view(FPGROWTH.keyed(lines=lines.table, items=items, widened=widened))
-    occurrences = flat.add(db, Occurrences(keyed), lines.table.rows, shape)
+    occurrences = flat.add(db, Occurrences(keyed), lines.table.rows, None, shape)
     assert occurrences.flat
     groups = db.table(
         FPGROWTH.one_group(baskets=occurrences.flat.baskets, line_count=occurrences.flat.rows)
@@ -106,7 +106,7 @@ def _as_numbered(
         if in_sql:
             occurrences = weights.carried(db, baskets, occurrences)
     if not in_sql:
-        occurrences = flattened(db, occurrences, shape)
+        occurrences = flattened(db, occurrences, baskets, shape)
     sums = options.weighting == "sum"
     groups = db.table(
         ENCODE.groups(shape, baskets=baskets, group_names=group_names, sums_item_weights=sums)
@@ -119,10 +119,12 @@ def _as_numbered(
     )  # fmt: skip
 
 
-def flattened(db: Database, occurrences: Occurrences, shape: Shape) -> Occurrences:
+def flattened(
+    db: Database, occurrences: Occurrences, baskets: Table | None, shape: Shape
+) -> Occurrences:
     from sqlminer.encode import flat
 
-    return flat.add(db, occurrences, occurrences.table.rows, shape)
+    return flat.add(db, occurrences, occurrences.table.rows, baskets, shape)
 
 
 def count_items(

@@ -26,7 +26,9 @@ _MOST_SLICES = 256
 _BYTES_PER_ROW = 64
 
 
-def add(db: Database, occurrences: Occurrences, rows: int, shape: Shape) -> Occurrences:
+def add(
+    db: Database, occurrences: Occurrences, rows: int, baskets: Table | None, shape: Shape
+) -> Occurrences:
     """The same occurrences, of about this many rows, in the kernel's arrays as well."""
     duck = cast(DuckDB, db)
     resources = Resources(*duck.resources)
@@ -34,8 +36,15 @@ def add(db: Database, occurrences: Occurrences, rows: int, shape: Shape) -> Occu
     most_rows = resources.memory // (2 * resources.threads * _BYTES_PER_ROW)
     slices = max(min(ceil(rows / _SLICE_ROWS), _MOST_SLICES), ceil(rows / most_rows), db.slices(1))
     slices = max(slices, min(resources.threads, rows // 50_000))
+    run = 1 + baskets.rows // (8 * slices) if baskets else None
     batches = duck.batches(
-        FPGROWTH.rows(shape, occurrences=occurrences.table, text_keys=text_keys, scale=occurrences.scale),
+        FPGROWTH.rows(
+            shape,
+            occurrences=occurrences.table,
+            text_keys=text_keys,
+            run=run,
+            scale=occurrences.scale,
+        ),
         rows=max(1000, min(most_rows, max(_SLICE_ROWS // 2, 20_000 * slices))),
         streamed=rows * (48 if text_keys else 24) > resources.memory // 4,
     )
@@ -61,7 +70,9 @@ def weights(db: Database, baskets: Table | None, shape: Shape) -> Ints:
     return flat.NONE
 
 
-def slice_counts(db: Database, held: flat.Flat, baskets: Table | None, shape: Shape) -> Iterator[Table]:
+def slice_counts(
+    db: Database, held: flat.Flat, baskets: Table | None, shape: Shape
+) -> Iterator[Table]:
     weight_of = weights(db, baskets, shape)
 
     def count(slice: flat.Slice) -> pa.RecordBatch:
@@ -72,7 +83,9 @@ def slice_counts(db: Database, held: flat.Flat, baskets: Table | None, shape: Sh
         return pa.record_batch(columns)
 
     counted = held.map(count)
-    schema = pa.schema((name, pa.int64()) for name in ("unit", "count", "weight")[: 2 + shape.carried])
+    schema = pa.schema(
+        (name, pa.int64()) for name in ("unit", "count", "weight")[: 2 + shape.carried]
+    )
     for _ in range(0, len(held.slices) or 1, 32):
         rows = db.register(pa.Table.from_batches(islice(counted, 32), schema))
         yield db.table(FPGROWTH.slice_counts(shape, kernel_rows=rows))

@@ -114,7 +114,10 @@ def frequent(
         for at in range(first + gap, end):
             while at - gap >= first and slots[at - gap, ITEM] > slots[at, ITEM]:
                 for field in (ITEM, COUNT, WEIGHT):
-                    slots[at, field], slots[at - gap, field] = slots[at - gap, field], slots[at, field]
+                    slots[at, field], slots[at - gap, field] = (
+                        slots[at - gap, field],
+                        slots[at, field],
+                    )
                 at -= gap
         gap = gap // 3 + 1 if gap > 1 else 0
     return end

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import DTypeLike
 
 from sqlminer.errors import DoesNotFit
 from sqlminer.kernel.bases import COUNT, ITEM, PARENT, WEIGHT
@@ -40,16 +41,23 @@ class _Itemsets(NamedTuple):
     item_ids: Ints
 
 
-def schema(weighted: bool) -> pa.Schema:
+def schema(weighted: bool, items: Ints | None) -> pa.Schema:
     numbers = ["key", "counts", "weight"][: 2 + weighted]
     return pa.schema(
-        [("group_id", pa.int32()), *((name, pa.int64()) for name in numbers), ("item_ids", pa.list_(pa.int32()))]
+        [
+            ("group_id", pa.int32()),
+            *((name, pa.int64()) for name in numbers),
+            ("item_ids", pa.list_(pa.int32())),
+        ]
+        + ([] if items is None else [("items", pa.list_(pa.from_numpy_dtype(items.dtype)))])
     )
 
 
 def itemsets(
-    found: list[Ints], names: Names, asked: Question, resources: Resources
+    found: list[Ints], names: Names, asked: Question, items: Ints | None, resources: Resources
 ) -> Iterator[pa.RecordBatch]:
+    """`items` are the items themselves by id, if the itemsets are to hold those too."""
+
     def totals_of(links: Ints) -> Ints:
         totals = np.zeros((len(links) + 1, 2), np.int64)
         _extents(links, names, asked, np.zeros((len(links) + 1, 2), np.int32), totals)
@@ -59,28 +67,45 @@ def itemsets(
         for links, totals in zip(found, list(resources.map(totals_of, found)), strict=True):
             marks = np.searchsorted(totals[:, 0], np.arange(0, totals[-1, 0], _PIECE_ITEMSETS))
             for start, stop in pairwise(np.unique([*marks, len(links)]).tolist()):
-                rows, items = (totals[stop] - totals[start]).tolist()
-                if 32 * rows + 4 * items > resources.memory // 2 or items >= 2**31:
+                rows, length = (totals[stop] - totals[start]).tolist()
+                if 32 * rows + 12 * length > resources.memory // 2 or length >= 2**31:
                     raise DoesNotFit
-                yield partial(_piece, links, start, stop, names, asked, rows, items)
+                yield partial(_piece, links, start, stop, names, asked, items, rows, length)
 
     return resources.map(lambda piece: piece(), pieces())
 
 
 def _piece(
-    links: Ints, start: int, stop: int, names: Names, asked: Question, rows: int, items: int
+    links: Ints,
+    start: int,
+    stop: int,
+    names: Names,
+    asked: Question,
+    items: Ints | None,
+    rows: int,
+    length: int,
 ) -> pa.RecordBatch:
     # Arrow's pool keeps the pages that it frees, and fresh ones cost more than filling them.
-    def empty(length: int, type: str) -> Ints:
+    def empty(length: int, type: DTypeLike) -> Ints:
         return np.frombuffer(pa.allocate_buffer(length * np.dtype(type).itemsize), type)
 
     weights = empty(rows * bool(len(asked.basket_weights)), "i8")
-    ids, offsets = empty(items + 16, "i4"), empty(rows + 1, "i4")
+    ids, offsets = empty(length + 16, "i4"), empty(rows + 1, "i4")
     out = _Itemsets(empty(rows, "i4"), empty(rows, "i8"), empty(rows, "i8"), weights, offsets, ids)
     stack = np.zeros((_LONGEST, _LONGEST), np.int32), np.empty((_LONGEST, 2), np.int64)
     _expand(links, start, stop, names, asked, out, *stack, np.empty(len(names.code), np.int64))
-    weighted, lists = len(asked.basket_weights) > 0, pa.ListArray.from_arrays(offsets, ids[:items])
-    return pa.record_batch([*out[: 3 + weighted], lists], schema(weighted))
+    weighted, members = len(asked.basket_weights) > 0, [ids[:length]]
+    if items is not None:
+        members.append(empty(length, items.dtype))
+        _look_up(items, *members)
+    lists = (pa.ListArray.from_arrays(offsets, each) for each in members)
+    return pa.record_batch([*out[: 3 + weighted], *lists], schema(weighted, items))
+
+
+@compiled
+def _look_up(items: Ints, ids: Ints, found: Ints) -> None:
+    for at in range(len(ids)):
+        found[at] = items[u(ids[at])]
 
 
 @compiled

@@ -147,7 +147,9 @@ def _class(
                     status = FULL
                     break
                 labels = lowest, beyond if kind == ROOT else item
-                last = bases.frequent(base, volume, labels, least, least_weight, weighted, slots, end)
+                last = bases.frequent(
+                    base, volume, labels, least, least_weight, weighted, slots, end
+                )
 
         # Some may not follow it, and those that are in all its baskets leave the search.
         parent, optional, kept = frames[depth, LINK], frames[depth, OPTIONAL], end
@@ -203,7 +205,10 @@ def _class(
                     base, volume, slots[end:kept], weighted, work.nodes, nodes, work.children
                 )
             else:
-                kind, width = BITMAPS, bases.spread(base, volume, paths, slots[end:kept], weighted, maps)
+                kind, width = (
+                    BITMAPS,
+                    bases.spread(base, volume, paths, slots[end:kept], weighted, maps),
+                )
                 top = (kept - end + 1) * width
             if nodes == FULL or width == FULL:
                 status = FULL
@@ -235,7 +240,11 @@ def subsets(items: int, fewest: int, most: int) -> int:
 def _raise_floor(asked: Question, work: Work, group: int, count: int, itemsets: int) -> None:
     """To the K-th best count that this thread has seen, or above it if over 10 K itemsets tie."""
     histogram = work.histogram[asked.histogram_starts[group] :]
-    floor, reached, itemsets = work.floors[group], work.reached[group], min(itemsets, 10 * asked.top + 1)
+    floor, reached, itemsets = (
+        work.floors[group],
+        work.reached[group],
+        min(itemsets, 10 * asked.top + 1),
+    )
     if count >= floor:
         histogram[count] += itemsets
         reached += itemsets

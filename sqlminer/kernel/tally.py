@@ -65,7 +65,10 @@ def values(layout: Layout, wanted: Wanted, cells: Cells) -> tuple[Ints, Ints]:
     wholes, parts = np.zeros(len(wanted.ends) - 1, np.int64), np.zeros(len(wanted.labels), np.int64)
 
     def add(wave: Wave, first: int, last: int, work: _Work, _: int) -> None:
-        _add_values(wave, wanted, first, last, cells, work, wholes, parts)
+        low, high = wanted.labels[wanted.ends[[first + 1, last]] - 1]
+        lines = (wave.places[wave.starts[low] : wave.starts[high + 1]] & LENGTH).sum()
+        worth, ends = np.empty(lines + 1, np.int64), np.zeros_like(work.slot_of)
+        _add_values(wave, wanted, first, last, cells, work, worth, ends, wholes, parts)
 
     list(_in_shares(layout, wanted, cells, add))
     return wholes, parts
@@ -141,6 +144,7 @@ def _lay_out(
             work.slot_of[label], top = top, top + width
     work.words[:top] = 0
     for at in range(held):
+        prefetch(baskets, work.places[u(min(at + 8, held - 1))] >> SHIFT)
         start, word, bit = work.places[at] >> SHIFT, at >> 6, u(1) << u(at & 63)
         work.words[u(work.slot_of[leader] + word)] |= bit
         for label in baskets[start + 1 : start + (work.places[at] & LENGTH)]:
@@ -212,24 +216,44 @@ def _count(
 @compiled
 def _add_values(
     wave: Wave, wanted: Wanted, first: int, last: int, cells: Cells, work: _Work,
-    wholes: Ints, parts: Ints,
+    worth: Ints, ends: Ints, wholes: Ints, parts: Ints,
 ) -> None:  # fmt: skip
+    """An item's values are in `worth`, in the order of its bits, up to `ends` of its label."""
+    words = work.words
     while first < last:
         end, held, _ = _lay_out(wave, wanted, first, last, cells, work)
+        width, top = (held + 63) // 64, 0
+        members = wanted.labels[wanted.ends[first] : wanted.ends[end]]
+        for label in members:
+            ends[label] = -1
+        for label in members:
+            if ends[label] < 0:
+                ends[label] = top
+                for word in words[work.slot_of[label] : work.slot_of[label] + width]:
+                    top += bit_count(word)
+        for basket in range(held):
+            place, ahead = work.places[basket], work.places[min(basket + 8, held - 1)] >> SHIFT
+            prefetch(wave.baskets, ahead)
+            prefetch(wave.values, ahead)
+            prefetch(wave.values, ahead + 8)
+            for at in range((place >> SHIFT) + 1, (place >> SHIFT) + (place & LENGTH) + 1):
+                label = wave.baskets[u(at)]
+                is_wanted = work.slot_of[label] > 0
+                worth[u(ends[label] if is_wanted else top)] = wave.values[u(at)]
+                ends[label] += is_wanted
         for itemset in range(first, end):
-            _match(wanted, itemset, (held + 63) // 64, work)
-            for at in range((held + 63) // 64):
-                word = work.words[at]
-                while word:
-                    basket = u(64 * at + bit_count(~word & (word - u(1))))
-                    word &= word - u(1)
-                    wholes[itemset] += work.amounts[basket]
-                    place = u(work.places[basket] >> SHIFT)
-                    for member in range(wanted.ends[itemset], wanted.ends[itemset + 1]):
-                        place += u(1)
-                        while wave.baskets[place] != wanted.labels[u(member)]:
-                            place += u(1)
-                        parts[u(member)] += wave.values[place]
-        for label in wanted.labels[wanted.ends[first] : wanted.ends[end]]:
+            _match(wanted, itemset, width, work)
+            wholes[itemset] = _between(work, 0, held)[1]
+            for member in range(wanted.ends[itemset], wanted.ends[itemset + 1]):
+                label, total = wanted.labels[member], 0
+                start = ends[label]
+                for at in range(width - 1, -1, -1):
+                    word, theirs = words[u(at)], words[u(work.slot_of[label] + at)]
+                    start -= bit_count(theirs)
+                    while word:
+                        total += worth[u(start + bit_count(theirs & ~word & (word - u(1))))]
+                        word &= word - u(1)
+                parts[member] = total
+        for label in members:
             work.slot_of[label] = 0
         first = end

@@ -82,7 +82,9 @@ class Layout:
             with turn:
                 start = _reserve(slice, order, labels, leads, size, free, firsts)
             places, heads = np.empty(len(sizes), np.int64), slice.keys if self.keyed else NONE
-            _fill(slice, order, labels, leads, sizes, start, firsts, places, heads, self.whole, wave)
+            _fill(
+                slice, order, labels, leads, sizes, start, firsts, places, heads, self.whole, wave
+            )
             if self.merging:
                 _merge(places, baskets, np.zeros(2 << len(places).bit_length(), np.int64))
 

@@ -20,7 +20,9 @@ class TooMany(Exception):
         self.labels, self.count = labels, count
 
 
-def mine(wave: Wave, items: search.Items, asked: search.Question, resources: Resources) -> list[Ints]:
+def mine(
+    wave: Wave, items: search.Items, asked: search.Question, resources: Resources
+) -> list[Ints]:
     """Arrays of links."""
     turn, most = np.zeros(1, np.int64), resources.memory // resources.threads // _BYTES_PER_ROOM
 
@@ -56,7 +58,9 @@ def _arrays(room: int, items: search.Items, asked: search.Question) -> search.Wo
 
     paths = room // 2 + 2
     return search.Work(
-        bases.Base(np.empty(room, np.uint32), ints(paths), ints(paths), by_label(), by_label(), by_label()),
+        bases.Base(
+            np.empty(room, np.uint32), ints(paths), ints(paths), by_label(), by_label(), by_label()
+        ),
         bases.Bitmaps(np.empty(room, np.uint64), ints(room // 64 + 1), ints(room), ints(32)),
         nodes=ints(room // 2, 5),
         children=np.empty(2 * room, np.int32),

@@ -1,5 +1,7 @@
 """From Baskets to Found: set the thresholds, run the engine, keep what is frequent."""
 
+from dataclasses import replace
+
 from sqlminer.db.base import Database
 from sqlminer.db.steps import Call, Rows, Topic
 from sqlminer.db.values import Table
@@ -9,7 +11,7 @@ from sqlminer.search import constraints, engines, measures, top
 from sqlminer.search.budget import Budget
 from sqlminer.search.space import Space
 
-CLASSES, TEMPORAL = Topic("classes"), Topic("temporal")
+CLASSES, TEMPORAL, FPGROWTH = Topic("classes"), Topic("temporal"), Topic("fpgrowth")
 
 
 def search(db: Database, baskets: Baskets, clock: Clock, options: Options, shape: Shape) -> Found:
@@ -37,11 +39,19 @@ def search(db: Database, baskets: Baskets, clock: Clock, options: Options, shape
         budget.spend(everything := _frequent(space, best.larger, thresholds), None)
         frequent: Rows = everything
     else:
-        budget.spend(singles := space.frequent(space.singles(), thresholds), 1)
-        larger = engines.search(space, space.rank(thresholds), thresholds, budget)
+        budget.spend(first := space.frequent(space.singles(), thresholds), 1)
+        singles: Rows = first
         exact = shape.plain and not shape.constrained
+        if (
+            exact
+            and baskets.occurrences.flat
+            and db.columns(baskets.items)["item"] in ("INTEGER", "BIGINT")
+        ):
+            space = replace(space, named=True)
+            singles = FPGROWTH.named_singles(singles=singles, items=baskets.items)
+        larger = engines.search(space, space.rank(thresholds), thresholds, budget)
         frequent = db.union([singles, *larger]) if exact else _frequent(space, larger, thresholds)
-    return Found(frequent, thresholds, measure, space.consequents, notes)
+    return Found(frequent, space.named, thresholds, measure, space.consequents, notes)
 
 
 def _frequent(space: Space, larger: list[Call], thresholds: Table) -> Table:

@@ -16,8 +16,9 @@ APRIORI = Topic("apriori")
 # A level with more candidates is counted in batches, so that the budget can stop it early.
 _BATCH_CANDIDATES = 4_000_000
 _BYTES_PER_PAIR = 8
-# A level is large if it joins more words than this, and more than ten for each row.
-_MANY_WORDS = 10_000_000
+_BUCKETS = 2**21
+# A level is large if it joins more words than this, and more than this for each row.
+_MANY_WORDS, _WORDS_PER_ROW = 10_000_000, 10
 # Keeping an itemset costs about as much as joining this many words.
 _WORDS_PER_ITEMSET = 50
 
@@ -36,7 +37,7 @@ def search(
     db, shape, pairs = space.db, space.shape, Pairs(space, classes.ranked)
     # A search for the top itemsets raises its threshold faster than its levels grow.
     on_trial = space.baskets.engine.on_trial and not raise_thresholds
-    patience = max(_MANY_WORDS, 10 * space.occurrences.table.rows) if on_trial else None
+    patience = max(_MANY_WORDS, _WORDS_PER_ROW * space.occurrences.table.rows) if on_trial else None
     level: Rows
     level, reaching, classes = level_two(space, pairs.counts(), classes, thresholds, budget)
     found, words = [APRIORI.found(shape, level=reaching)], None
@@ -122,6 +123,12 @@ class Pairs:
                 raise LargeLevel(f"{volume:,} pairs in the baskets")
             if db.has_room(volume * _BYTES_PER_PAIR):
                 candidates = self.stored[first] = db.table(self._candidates(held, first))
+                if self.ranked.rows**2 > 8 * _BUCKETS and not space.occurrences.sliced:
+                    sifted = APRIORI.sifted(
+                        pair_candidates=candidates, buckets=_BUCKETS, ranked=self.ranked
+                    )
+                    with db.counting_in_arrays():
+                        candidates = self.stored[first] = db.table(sifted)
             counts = APRIORI.pair_counts(
                 space.shape,
                 pair_candidates=candidates,

@@ -35,8 +35,10 @@ def narrow(
         )
         occurrences = replace(occurrences, table=db.table(wanted))
         if occurrences.flat:
-            occurrences = flattened(db, occurrences, shape)
-        item_counts = count_items(db, occurrences, baskets.baskets, baskets.items, baskets.groups, shape)
+            occurrences = flattened(db, occurrences, baskets.baskets, shape)
+        item_counts = count_items(
+            db, occurrences, baskets.baskets, baskets.items, baskets.groups, shape
+        )
     if excluded:
         item_counts = db.table(CONSTRAINTS.without(item_counts=item_counts, named=excluded))
     return Space(

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import count
+from typing import cast
 
 import numpy as np
 import pyarrow as pa
 
+from sqlminer.db.duck import DuckDB
 from sqlminer.db.steps import ANY, Call, Rows, Topic
 from sqlminer.db.values import Table
 from sqlminer.encode import flat
@@ -44,7 +47,9 @@ def search(
         if size > (budget.max_size or size):
             break
         if shape.anchored:
-            kernel.anchor(APRIORI.growing(shape, level=level, limits=classes.limits, anchoring=True))
+            kernel.anchor(
+                APRIORI.growing(shape, level=level, limits=classes.limits, anchoring=True)
+            )
         elif found:
             kernel.limit(classes)
         spent, deepest = budget.spent, size if raise_thresholds else None
@@ -62,7 +67,9 @@ def top(
     start = kernel.floors.copy()
     found = kernel.find(budget, 2, k=k, first=commonest)
     risen = kernel.floors > start
-    floors = space.db.register(pa.table({"group_id": kernel.group_ids[risen], "floor": kernel.floors[risen]}))
+    floors = space.db.register(
+        pa.table({"group_id": kernel.group_ids[risen], "floor": kernel.floors[risen]})
+    )
     raised = FPGROWTH.raised(thresholds=thresholds, groups=space.baskets.groups, floors=floors)
     return [found], space.db.table(raised)
 
@@ -75,6 +82,12 @@ class _Kernel:
         self.space, self.ranked = space, classes.ranked
         self.resources = space.occurrences.flat.resources
         self.weights = flat.weights(space.db, space.baskets.baskets, space.shape)
+        self.items: Ints | None = None
+        if space.named:
+            self.items = np.array(
+                cast(DuckDB, space.db).arrow(FPGROWTH.items(items=space.baskets.items))["item"]
+            )
+            self.items = np.append(self.items[:1], self.items)  # ids start at 1
         self.anchors: tuple[Ints, ...] = (NONE, NONE, NONE)
         self.kin = np.zeros(self.ranked.rows + 2, np.int64), NONE
         if space.kin:
@@ -112,7 +125,11 @@ class _Kernel:
     ) -> Call:
         log.info("FP-Growth: searching")
         about, floors = self.about, self.floors
-        sizes = np.maximum.reduceat(about["count"], self.label_starts[:-1]) + 2 if k and len(floors) else NONE
+        sizes = (
+            np.maximum.reduceat(about["count"], self.label_starts[:-1]) + 2
+            if k and len(floors)
+            else NONE
+        )
         asked = Question(
             min_size, max_size or budget.max_size or 2**31, budget.room, k, self.label_starts,
             np.append(0, sizes.cumsum()), floors, self.weights, *np.zeros((2, 1), np.int64),
@@ -126,10 +143,12 @@ class _Kernel:
             ]
         except workers.TooMany as reached:
             ids, group_id = about["item_id"][reached.labels], about["group_id"][reached.labels[0]]
-            raise budget.shared_items(reached.count, len(ids), ids.tolist(), int(group_id)) from None
+            raise budget.shared_items(
+                reached.count, len(ids), ids.tolist(), int(group_id)
+            ) from None
         budget.spent += int(asked.spent[0])
         names = expand.Names._make(about[name] for name in expand.Names._fields)
-        return self._hand_over(expand.itemsets(links, names, asked, self.resources))
+        return self._hand_over(expand.itemsets(links, names, asked, self.items, self.resources))
 
     def _waves(self, first: int) -> Iterator[Wave]:
         """The commonest leaders come first. A wave of the `first` few may rule out many others."""
@@ -159,13 +178,14 @@ class _Kernel:
     def _hand_over(self, batches: Iterator[pa.RecordBatch]) -> Call:
         """DuckDB reads the batches where they are, and stores those that there is no room for."""
         db, shape, stored, waiting, size = self.space.db, self.space.shape, [], [], 0
-        schema = expand.schema(weighted=shape.carried)
+        schema = expand.schema(shape.carried, self.items)
+        found = partial(FPGROWTH.found, shape, named=self.items is not None)
         for batch in batches:
             waiting.append(batch)
             if (size := size + batch.nbytes) > self.resources.memory // 4:
                 rows = db.register(pa.Table.from_batches(waiting))
-                stored.append(db.table(FPGROWTH.found(shape, kernel_rows=rows)))
+                stored.append(db.table(found(kernel_rows=rows)))
                 db.drop(rows)
                 waiting, size = [], 0
-        last = FPGROWTH.found(shape, kernel_rows=db.register(pa.Table.from_batches(waiting, schema)))
+        last = found(kernel_rows=db.register(pa.Table.from_batches(waiting, schema)))
         return ANY.everything(source=db.union([*stored, last]))

@@ -33,6 +33,8 @@ class Space:
     consequents: Table | None = None
     #: Set if the required items are left out of `item_counts`, to be added to what is found.
     required_sets: Table | None = None
+    #: Whether the engine hands over `items` beside `item_ids`.
+    named: bool = False
 
     @property
     def kin(self) -> Table | None:

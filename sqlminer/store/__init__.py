@@ -14,8 +14,14 @@ def write_model(
     write: Writer, model: Stored, baskets: Baskets, found: Found, counts: Counts
 ) -> Stored:
     model = tables.write_counts(write, model, baskets, found, counts)
-    for add in (views.write_itemsets, views.write_rules, views.write_quality, views.write_indirect):
-        model = add(write, model)
+    with tables.checking_ids(model):
+        for add in (
+            views.write_itemsets,
+            views.write_rules,
+            views.write_quality,
+            views.write_indirect,
+        ):
+            model = add(write, model)
     return model
 
 

@@ -1,5 +1,6 @@
 """Stores a run's counts, in tables whose names start with _."""
 
+from contextlib import AbstractContextManager
 from math import comb
 
 from sqlminer import __version__
@@ -21,9 +22,11 @@ def write_counts(
         None if shape.distributed else db.table(TABLES.dictionary(shape, items=baskets.items))
     )
 
-    def itemsets(counted: Rows) -> Call:
+    def itemsets(counted: Rows, has_items: bool = False) -> Call:
         named = TABLES.named(counted=counted, items=baskets.items)
-        return TABLES.itemsets(shape, counted=counted, dictionary=dictionary, named=named)
+        return TABLES.itemsets(
+            shape, counted=counted, dictionary=dictionary, named=named, has_items=has_items
+        )
 
     m = write.table(
         m,
@@ -50,10 +53,7 @@ def write_counts(
         ),
     )
     m = write.table(m, "_skipped", TABLES.skipped(skipped=baskets.skipped))
-    m = write.table(m, "_itemsets", itemsets(found.frequent))
-    db.check_keys(
-        m["_itemsets"], "Two itemsets have the same 63-bit id. Raise the threshold a little."
-    )
+    m = write.table(m, "_itemsets", itemsets(found.frequent, found.named))
     _warn_of_many_rules(m)
     masks = TABLES.masks(_itemsets=m["_itemsets"], max_consequent=options.max_consequent)
     for name, rows in {
@@ -66,6 +66,12 @@ def write_counts(
     }.items():
         m = write.table(m, name, rows) if rows else m
     return m
+
+
+def checking_ids(m: Stored) -> AbstractContextManager[None]:
+    return m.db.checking_keys(
+        m["_itemsets"], "Two itemsets have the same 63-bit id. Raise the threshold a little."
+    )
 
 
 def write_run(

@@ -35,7 +35,10 @@ SELECT 1 AS group_id, CAST(0 AS BIGINT) AS code, CAST($baskets AS BIGINT) AS bas
 SELECT CASE WHEN total * scale < 4e18 THEN scale END AS scale
 FROM (
   SELECT coalesce(sum(abs(value)), 0) AS total,
-    CASE WHEN total < 4e10 THEN 100000000 WHEN max(abs(value - round(value, 2))) < 5e-9 THEN 100 END AS scale
+    CASE
+      WHEN total < 4e10 AND coalesce(max(abs(value)), 0) < 1e7 THEN 100000000
+      WHEN max(abs(value)) < 1e13 AND max(abs(value - round(value * 100) / 100)) < 5e-9 THEN 100
+    END AS scale
   FROM $lines
 );
 

@@ -29,8 +29,11 @@ CAST(
 AS BIGINT);
 
 -- name: money(value)
--- A line's value as a decimal, so that sums are exact in any order.
-CAST(coalesce($value, 0) AS DECIMAL(28, 8));
+-- A line's value as a decimal, so that sums are exact in any order. A large one goes by its text,
+-- which leaves out the digits that floating point does not have.
+CASE WHEN abs($value) >= 1e7 THEN CAST(CAST($value AS VARCHAR) AS DECIMAL(28, 8))
+  ELSE CAST(coalesce($value, 0) AS DECIMAL(28, 8))
+END;
 
 -- name: eased(threshold)
 -- Weighted scores are not exact, so their threshold gives way a little, in favour of passing.

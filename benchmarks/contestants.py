@@ -19,6 +19,11 @@ def answer(con, table):
         FROM {table}""").fetchall()[0]
 
 
+def clear(con):
+    """Between laps, so that nobody is timed dropping the last one's result."""
+    con.execute("DROP SCHEMA IF EXISTS mining CASCADE; DROP TABLE IF EXISTS peer")
+
+
 def ours(con, **options):
     sqlminer.mine("lines", con=con, basket="basket", item="item", **options)
     con.sql("SELECT max(len(items)), max(items[1]), sum(count) FROM mining.itemsets").fetchall()

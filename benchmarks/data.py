@@ -18,6 +18,14 @@ def load(con, name):
     if name == "quest":
         con.register("generated", quest(10_000_000))
         query, parameters = "FROM generated", []
+    elif name == "quest_text":
+        con.register("generated", quest(10_000_000))
+        query = """SELECT 'order-' || basket AS basket, 'sku-' || item AS item FROM generated
+                   ORDER BY hash(basket * 1009::BIGINT + item)"""
+        parameters = []
+    elif name == "quest_20000":
+        con.register("generated", quest(10_000_000, items=20_000, patterns=20_000))
+        query, parameters = "FROM generated", []
     elif name == "online_retail":
         query = """
             SELECT InvoiceNo AS basket, StockCode AS item, InvoiceDate AS time, Quantity AS quantity,

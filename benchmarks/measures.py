@@ -19,7 +19,12 @@ def _beside_plain(con, row, name, options, plain, repeats):
         "plain": partial(contestants.ours, con, **plain),
     }
     found = {}
-    seconds = medians(runs, repeats, lambda who, _: found.update({who: _itemsets(con)}))
+    seconds = medians(
+        runs,
+        repeats,
+        lambda who, _: found.update({who: _itemsets(con)}),
+        partial(contestants.clear, con),
+    )
     row(name, *found.values(), *seconds.values(), seconds["it"] / seconds["plain"])
 
 
@@ -93,27 +98,34 @@ def weights(repeats):
             )
 
 
-def groups(repeats):
+def variants(repeats):
+    """Each beside the plain run at 0.1%."""
     row = table(
-        "4.5 million rows", "Itemsets", "Plain itemsets", "Seconds", "Plain seconds", "Ratio"
+        "Quest, 10 million rows", "Itemsets", "Plain itemsets", "Seconds", "Plain seconds", "Ratio"
     )
     with duckdb.connect(config={"memory_limit": "10GB"}) as con:
-        con.register("generated", data.quest(4_500_000))
-        con.execute("CREATE TABLE lines AS SELECT *, hash(basket) % 450 AS store FROM generated")
-        by_store = {"by": "store", "min_support": 0.01}
-        contestants.ours(con, **by_store)
-        found = _itemsets(con)
-        contestants.ours(con, min_count=20, engine="fpgrowth")
-        query = "SELECT count FROM mining.itemsets ORDER BY count DESC LIMIT 1 OFFSET ?"
-        [(count,)] = con.execute(query, [found]).fetchall()
-        _beside_plain(con, row, "450 stores at 1%", by_store, {"min_count": count}, repeats)
+        con.register("generated", data.quest(10_000_000))
+        con.execute("""CREATE TABLE lines AS
+            SELECT *, hash(basket) % 450 AS store, 1.0 + basket % 7 AS weight, item % 50 + 0.99 AS price,
+              TIMESTAMP '2024-01-01' + to_seconds(basket * 30) AS time FROM generated""")
+        con.execute("CREATE TABLE bands AS SELECT DISTINCT item, 1 + hash(item) % 5 FROM lines")
         plain = {"min_support": 0.001}
-        [(item,)] = con.sql("SELECT item FROM mining.items ORDER BY count DESC LIMIT 1").fetchall()
+        work = {
+            "lifespans": plain | {"time": "time", "lifespan": True},
+            "item weights, mean": {"item_weights": "bands", "min_weighted_support": 0.003},
+            "basket weights": {"basket_weight": "weight", "min_weighted_support": 0.001},
+            "450 stores at 1%": {"by": "store", "min_support": 0.01},
+            "values and months": plain | {"value": "price", "time": "time", "period": "month"},
+        }
+        for name, options in work.items():
+            _beside_plain(con, row, name, options, plain, repeats)
+        contestants.ours(con)
+        [(count,)] = con.sql("SELECT min_count FROM mining.run").fetchall()
         _beside_plain(
             con,
             row,
-            "--consequent the commonest item",
-            plain | {"consequent": item},
-            plain,
+            "no threshold, beside the one that it finds",
+            {},
+            {"min_count": count},
             repeats,
         )

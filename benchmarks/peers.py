@@ -13,7 +13,6 @@ SPARSE = [
     ("retail", "0.0002"),
     ("T10I4D100K", "0.001"),
     ("online_retail", "0.005"),
-    ("quest", "0.001"),
 ]
 
 
@@ -23,6 +22,11 @@ def dense(repeats):
 
 def sparse(repeats):
     race(SPARSE, ["sql", "fpgrowth"], repeats)
+
+
+def large(repeats):
+    race([("quest", "0.001")], ["auto", "sql"], repeats)
+    race([("quest_text", "0.001"), ("quest_20000", "0.0001")], ["auto"], repeats)
 
 
 def race(work, engines, repeats):
@@ -48,15 +52,19 @@ def _race(con, name, support, engines, repeats):
         for engine in engines
     }
     for algorithm in ("fpgrowth", "eclat"):
-        entries[f"pyfim {algorithm}"] = partial(contestants.pyfim, con, count, algorithm)
+        if algorithm == "fpgrowth" or not name.startswith("quest"):
+            entries[f"pyfim {algorithm}"] = partial(contestants.pyfim, con, count, algorithm)
         # rusket's Eclat needs a bitmap of all baskets per item, and minutes on the largest sets.
-        if algorithm == "fpgrowth" or name not in ("retail", "quest"):
+        if algorithm == "fpgrowth" or not name.startswith(("retail", "quest")):
             entries[f"rusket {algorithm}"] = partial(contestants.rusket_, con, count, algorithm)
     if name == "T10I4D100K":  # once is enough to place it; it needs minutes on the dense sets
         entries["mlxtend"] = partial(contestants.mlxtend, con, count)
     answers = {}
     seconds = medians(
-        entries, repeats, lambda who, found: answers.update({who: contestants.answer(con, found)})
+        entries,
+        repeats,
+        lambda who, found: answers.update({who: contestants.answer(con, found)}),
+        before=partial(contestants.clear, con),
     )
     if len(set(answers.values())) > 1:
         raise SystemExit(f"The answers for {name} differ: {answers}")

@@ -14,13 +14,61 @@ from benchmarks.timing import command, medians, table
 COLUMNS = ("--basket", "basket", "--item", "item", "--limit", 1)
 
 
+def _write_parts(folder, parts):
+    for part in range(parts):
+        rows = data.quest(10_000_000, first_basket=part * 2_000_000)
+        pq.write_table(rows, Path(folder, f"part{part}.parquet"), row_group_size=120_000)
+
+
+def billion(repeats):
+    row = table("Parquet file, --memory-limit 3GB", "Seconds", "Peak memory (GB)")
+    with tempfile.TemporaryDirectory() as folder:
+        _write_parts(folder, 100)
+        options = (*COLUMNS, "--memory-limit", "3GB", "--min-support", 0.001)
+        row("a billion rows, 0.1%", *command("mine", Path(folder, "part*.parquet"), *options))
+
+
+def csv(repeats):
+    row = table(
+        "CSV of 10 million rows, six columns", "Seconds", "Over DuckDB's load", "Peak memory (GB)"
+    )
+    with tempfile.TemporaryDirectory() as folder, duckdb.connect() as con:
+        con.register("generated", data.quest(10_000_000))
+        con.sql("""
+            SELECT 'INV' || basket AS basket, 'SKU-' || item AS item, 'Product number ' || item AS product,
+              1 + (basket + item) % 5 AS quantity, item % 50 + 0.99 AS price,
+              TIMESTAMP '2024-01-01' + to_seconds(basket * 30) AS time
+            FROM generated""").write_csv(file := f"{folder}/lines.csv")
+        [load] = medians(
+            {"load": lambda: con.execute("CREATE TABLE t AS FROM read_csv(?)", [file])},
+            repeats,
+            before=lambda: con.execute("DROP TABLE IF EXISTS t"),
+        ).values()
+        row("DuckDB loads it into a table", load, 1.0, "")
+        rich = (
+            "--label",
+            "product",
+            "--where",
+            "quantity > 1",
+            "--value",
+            "quantity * price",
+            "--time",
+            "time",
+            "--period",
+            "month",
+        )
+        for name, options in (("`mine`", ()), ("with a label, a filter, values and months", rich)):
+            seconds, peak = min(
+                command("mine", file, *COLUMNS, "--min-support", 0.001, *options) for _ in range(2)
+            )
+            row(name, seconds, seconds / load, peak)
+
+
 def memory(repeats):
     row = table("Parquet file, --memory-limit 2GB", "Seconds", "Peak memory (GB)")
     limit = (*COLUMNS, "--memory-limit", "2GB")
     with tempfile.TemporaryDirectory() as folder:
-        for part in range(10):
-            rows = data.quest(10_000_000, first_basket=part * 2_000_000)
-            pq.write_table(rows, Path(folder, f"part{part}.parquet"), row_group_size=120_000)
+        _write_parts(folder, 10)
         for name, pattern in (("10 million rows", "part0"), ("100 million rows", "part*")):
             source = Path(folder, pattern + ".parquet")
             row(f"{name}, 0.1%", *command("mine", source, *limit, "--min-support", 0.001))

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 
-def medians(contestants, repeats, check=None):
+def medians(contestants, repeats, check=None, before=None):
     """Times the contestants in turn, after a warm-up whose results `check` sees."""
     seconds = {name: [] for name in contestants}
     for lap in range(repeats + 1):
@@ -14,6 +14,8 @@ def medians(contestants, repeats, check=None):
             # One lap shows well enough that a contestant is far behind.
             if lap > 1 and seconds[name][0] > 4 * min(s[0] for s in seconds.values()) + 1:
                 continue
+            if before:
+                before()
             started = time.perf_counter()
             result = run()
             if lap:

@@ -1,11 +1,20 @@
 -- Numbers, truth values and times as people write them.
 
+-- name: is_iso(text)
+-- Whether text is a date or a time as databases write it, which needs no pattern to read.
+CASE WHEN $text LIKE '____-__-__ __:__:__' OR $text LIKE '____-__-__'
+  THEN TRY_CAST($text AS TIMESTAMP) IS NOT NULL ELSE false
+END;
+
 -- name: profile
 -- Which types fit every value of a text column. A leading zero marks a code, not a number.
 WITH cells AS (
   SELECT cell, upper(cell) IN ('NA', 'N/A', '#N/A', 'NULL', 'NAN') AS is_mark,
     regexp_full_match(cell, '[+-]?(0|[1-9][\d.,]*|0?[.,]\d+)([eE][+-]?\d+)?') AS is_number
-  FROM (SELECT DISTINCT trim($column) AS cell FROM $source)
+  FROM (
+    SELECT DISTINCT trim(cell) AS cell
+    FROM (SELECT DISTINCT CASE WHEN is_iso($column) THEN '2000-01-01' ELSE $column END AS cell FROM $source)
+  )
   WHERE cell <> ''
 )
 SELECT
@@ -47,8 +56,9 @@ TRY_CAST($column AS BIGINT);
 
 -- name: number
 -- Text as numbers, perhaps with thousands separators.
-TRY_CAST(
-  replace(regexp_replace($column, '[^-+0-9eE' || $decimal || ']', '', 'g'), ',', '.') AS DOUBLE
+coalesce(
+  CASE WHEN $decimal = '.' AND $column < 'A' THEN TRY_CAST($column AS DOUBLE) END,
+  TRY_CAST(replace(regexp_replace($column, '[^-+0-9eE' || $decimal || ']', '', 'g'), ',', '.') AS DOUBLE)
 );
 
 -- name: double
@@ -63,7 +73,7 @@ SELECT DISTINCT $column AS example FROM $source WHERE $column <> round($column) 
 -- Of two ways, a and b, to read a cell as a time: a value that each cannot read, and one on which
 -- they differ.
 WITH cells AS (
-  SELECT DISTINCT cell FROM (SELECT unnest([$columns]) AS cell FROM $source)
+  SELECT DISTINCT cell FROM (SELECT unnest([$columns]) AS cell FROM $source) WHERE NOT is_iso(cell)
 ), readings AS (
   SELECT cell, $a AS a, $b AS b
   FROM cells
@@ -78,6 +88,7 @@ FROM readings;
 -- name: time
 -- Text as local times, or NULL where no format fits.
 CASE
+  WHEN is_iso($column) THEN TRY_CAST($column AS TIMESTAMP)
   WHEN regexp_matches($column, '^ *\d{4}-.*:\d\d(\.\d+)? ?(Z|UTC|[+-]\d\d(:?\d\d)?) *$')
     THEN timezone(
       $time_zone, TRY_CAST(regexp_replace(

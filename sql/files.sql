@@ -16,12 +16,15 @@ FROM read_csv(
   [$files], columns = $types, delim = $separator, skip = $skip, quote = '"', escape = '"',
   header = false, auto_detect = false, hive_partitioning = false
 )
-WHERE trim(concat($cells)) <> '';
+WHERE CASE WHEN c0 >= '!' THEN true ELSE trim(concat($cells)) <> '' END;
 
 -- name: cleaned(text)
 -- Text trimmed, or NULL if that leaves none. Spellings that look the same (an accent as one
--- character or two, a space that does not break) become the same.
-nullif(trim(replace(nfc_normalize($text), chr(160), ' ')), '');
+-- character or two, a space that does not break) become the same. Most text is ASCII and needs
+-- none of that.
+CASE WHEN $text >= '!' AND strlen($text) = length($text) AND NOT ends_with($text, ' ') THEN $text
+  ELSE nullif(trim(replace(nfc_normalize($text), chr(160), ' ')), '')
+END;
 
 -- name: cell
 -- A text or JSON cell of a file.

@@ -38,8 +38,10 @@ SELECT * EXCLUDE (item), lower(item) AS item FROM $lines;
 -- name: total_row
 -- The key of a row that sums up the others, if there is one.
 SELECT text AS example
-FROM (SELECT CAST(basket AS VARCHAR) AS text FROM (SELECT DISTINCT basket FROM $lines))
-WHERE regexp_full_match(lower(text), '(grand |sub)?totals?:?|sum:?')
+FROM (SELECT CAST(basket AS VARCHAR) AS text FROM $lines)
+WHERE CASE WHEN contains(text, 'otal') OR contains(text, 'OTAL') OR strlen(text) < 5
+  THEN regexp_full_match(lower(text), '(grand |sub)?totals?:?|sum:?')
+END
 LIMIT 1;
 
 -- name: odd_item

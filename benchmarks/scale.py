@@ -15,9 +15,18 @@ COLUMNS = ("--basket", "basket", "--item", "item", "--limit", 1)
 
 
 def _write_parts(folder, parts):
+    """Of 10 million rows each. Past the tenth, they repeat those with other keys."""
     for part in range(parts):
-        rows = data.quest(10_000_000, first_basket=part * 2_000_000)
-        pq.write_table(rows, Path(folder, f"part{part}.parquet"), row_group_size=120_000)
+        file = Path(folder, f"part{part}.parquet")
+        if part < 10:
+            pq.write_table(
+                data.quest(10_000_000, first_basket=part * 2_000_000), file, row_group_size=120_000
+            )
+        else:
+            rows = duckdb.read_parquet(str(Path(folder, f"part{part % 10}.parquet")))
+            rows.project(f"basket + {part // 10 * 20_000_000} AS basket, item").write_parquet(
+                str(file)
+            )
 
 
 def billion(repeats):

@@ -1,3 +1,4 @@
+import gc
 import statistics
 import subprocess
 import sys
@@ -14,6 +15,7 @@ def medians(contestants, repeats, check=None, before=None):
             # One lap shows well enough that a contestant is far behind.
             if lap > 1 and seconds[name][0] > 4 * min(s[0] for s in seconds.values()) + 1:
                 continue
+            gc.collect()  # so that nobody pays for another's garbage
             if before:
                 before()
             started = time.perf_counter()

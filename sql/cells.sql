@@ -6,19 +6,45 @@ CASE WHEN $text LIKE '____-__-__ __:__:__' OR $text LIKE '____-__-__'
   THEN TRY_CAST($text AS TIMESTAMP) IS NOT NULL ELSE false
 END;
 
+-- name: all_iso
+-- Whether a column has values, and all are such.
+SELECT EXISTS (SELECT 1 FROM $source WHERE $column IS NOT NULL)
+  AND (SELECT 1 FROM $source WHERE $column <> '' AND NOT is_iso($column) LIMIT 1) IS NULL AS found;
+
+-- name: iso_time
+-- They as times.
+TRY_CAST($column AS TIMESTAMP);
+
+-- name: currency()
+-- The pattern of a currency's sign or code.
+'[A-Z]{0,2}\p{Sc}|\b(USD|EUR|GBP|CHF|CAD|AUD|NZD|JPY|CNY|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|HUF|ZAR|Rs|kr)\.?|zł|Kč';
+
+-- name: bare(text)
+-- Money without its currency, and with a minus in front where accounts have brackets or one behind.
+regexp_replace(
+  regexp_replace(replace($text, '−', '-'), ' *(' || currency() || ') *', ''), '^\((.+)\)$|^(.+)-$', '-\1\2'
+);
+
 -- name: profile
 -- Which types fit every value of a text column. A leading zero marks a code, not a number.
-WITH cells AS (
-  SELECT cell, upper(cell) IN ('NA', 'N/A', '#N/A', 'NULL', 'NAN') AS is_mark,
+WITH written AS (
+  SELECT DISTINCT trim(text) AS text FROM (SELECT DISTINCT $column AS text FROM $source)
+), cells AS (
+  SELECT text, cell,
+    upper(cell) IN ('NA', 'N/A', 'NULL', 'NONE', 'NAN', '-', '?') OR regexp_full_match(cell, '#[A-Z/0]+[!?]|#N/A') AS is_mark,
     regexp_full_match(cell, '[+-]?(0|[1-9][\d.,]*|0?[.,]\d+)([eE][+-]?\d+)?') AS is_number
   FROM (
-    SELECT DISTINCT trim(cell) AS cell
-    FROM (SELECT DISTINCT CASE WHEN is_iso($column) THEN '2000-01-01' ELSE $column END AS cell FROM $source)
+    SELECT text,
+      bare(text) AS cell  -- if $money
+      text AS cell        -- unless $money
+    FROM written
   )
-  WHERE cell <> ''
+  WHERE text <> ''
 )
 SELECT
   count(*) AS filled,
+  bool_or(cell <> text) AS is_money,
+  list(DISTINCT regexp_extract(text, currency())) FILTER (WHERE regexp_matches(text, currency())) AS currencies,
   (SELECT count(*) FROM cells WHERE is_mark) AS marked,
   bool_and(regexp_full_match(cell, '[+-]?(0|[1-9]\d{0,17})')) AS "integer",
   bool_and(regexp_full_match(cell,
@@ -28,7 +54,7 @@ SELECT
     '[+-]?((0|[1-9]\d{0,17}|[1-9]\d{0,2}([. ''\x{a0}\x{202f}]\d{3})+)(,\d*)?|,\d+)([eE][+-]?\d+)?'
   )) AS comma,
   count(*) FILTER (WHERE is_number) AS numbers,
-  min(cell) FILTER (WHERE NOT is_number) AS not_a_number,
+  min(text) FILTER (WHERE NOT is_number) AS not_a_number,
   bool_or(contains(cell, ',')) AS has_comma,
   min(cell) FILTER (WHERE regexp_matches(cell, '[.,]')) AS example,
   bool_and(lower(cell) IN ('true', 'false')) AS "boolean",
@@ -56,10 +82,14 @@ TRY_CAST($column AS BIGINT);
 
 -- name: number
 -- Text as numbers, perhaps with thousands separators.
-coalesce(
+CASE WHEN $column NOT LIKE '#%' THEN coalesce(
   CASE WHEN $decimal = '.' AND $column < 'A' THEN TRY_CAST($column AS DOUBLE) END,
   TRY_CAST(replace(regexp_replace($column, '[^-+0-9eE' || $decimal || ']', '', 'g'), ',', '.') AS DOUBLE)
-);
+) END;
+
+-- name: amount
+-- Money as the text of a number.
+bare($column);
 
 -- name: double
 -- Numbers in floating point.
@@ -111,3 +141,24 @@ coalesce(
   try_strptime(trim($column), ['%Y-%m-%d', '%Y-%m-%d %H:%M:%S'])
     + CASE WHEN regexp_matches($column, '^ *\d{4}') THEN INTERVAL 0 SECOND END
 );
+
+-- name: time_of_day
+-- A cell as the time since midnight. A spreadsheet may have put a date before it.
+try_strptime(
+  upper(regexp_replace(trim(CAST($column AS VARCHAR)), '^\d{4}-\d\d-\d\d[ T]', '')),
+  ['%H:%M:%S', '%H:%M', '%H:%M:%S.%f', '%I:%M:%S %p', '%I:%M %p', '%I:%M%p', '%H.%M.%S']
+) - TIMESTAMP '1900-01-01';
+
+-- name: not_a_time_of_day
+-- Examples of cells that are none.
+SELECT cell AS example FROM (SELECT DISTINCT CAST($column AS VARCHAR) AS cell FROM $source)
+WHERE trim(cell) <> '' AND $reading IS NULL
+LIMIT 3;
+
+-- name: at_time_of_day
+-- A date and a time of day as one. Without the second, the first stands as it is.
+coalesce(date_trunc('day', $date) + $time, $date);
+
+-- name: dated_lines
+-- The lines, with times that are whole numbers read as the dates that they spell.
+SELECT * REPLACE (strptime(CAST(moment AS VARCHAR), $format) AS moment) FROM $lines;

@@ -9,14 +9,19 @@ SELECT * FROM read_parquet([$files], union_by_name = true);
 SELECT * FROM read_json([$files], union_by_name = true, sample_size = -1);
 
 -- name: delimited
--- The rows of text files of one shape that are not empty. DuckDB's own detection is off, because it
--- merges codes such as 1.10 and 1.1, and drops the first rows of ragged files.
+-- The rows of text files of one shape that are neither empty nor the header again. DuckDB's own
+-- detection is off, because it merges codes such as 1.10 and 1.1, and drops the first rows of
+-- ragged files.
 SELECT $columns
 FROM read_csv(
-  [$files], columns = $types, delim = $separator, skip = $skip, quote = '"', escape = '"',
+  [$files], columns = $types, delim = $separator, skip = $skip, quote = '"', escape = $escape,
   header = false, auto_detect = false, hive_partitioning = false
 )
-WHERE CASE WHEN c0 >= '!' THEN true ELSE trim(concat($cells)) <> '' END;
+WHERE CASE
+  WHEN lower($last) = $last_name THEN NOT contains(lower(coalesce(c0, '')), $first_name)  -- if $last_name
+  WHEN c0 >= '!' THEN true
+  ELSE trim(concat($cells)) <> ''
+END;
 
 -- name: cleaned(text)
 -- Text trimmed, or NULL if that leaves none. Spellings that look the same (an accent as one
@@ -32,9 +37,32 @@ cleaned(json_extract_string($column, '$'))  -- if $json
 cleaned($column)                            -- unless $json
 ;
 
+-- name: split_cell
+-- The items in a cell.
+string_split(item, $separator);
+
+-- name: list_cell
+-- The same for a list as JSON, Python, NumPy or a database writes it.
+CASE
+  WHEN trim(item) IN ('', 'set()') THEN []
+  WHEN json_valid(item) AND starts_with(item, '[') THEN from_json(item, '["VARCHAR"]')
+  ELSE CAST('[' || regexp_replace(regexp_replace(regexp_replace(trim(item)[2:-2],
+    '(^|, )(None|nan)(,|$)', '\1NULL\3', 'g'), '''\s+''', chr(39) || ', ' || chr(39), 'g'), ',\s*$', '') || ']' AS VARCHAR[])
+END;
+
+-- name: unpacked
+-- The lines with one item each. An empty list leaves a row, so that its basket counts.
+SELECT * EXCLUDE (item), cleaned(item) AS item
+FROM (
+  SELECT * EXCLUDE (items), unnest(CASE WHEN len(items) > 0 THEN items ELSE [NULL] END) AS item
+  FROM (SELECT * EXCLUDE (item), $items AS items FROM $lines)
+);
+
 -- name: text_lines
 -- A file's lines that are not blank, whole. No text holds the separator or the quote.
-SELECT line
+SELECT
+  replace(line, '\"', '""') AS line  -- if $backslashes
+  line                               -- unless $backslashes
 FROM read_csv(
   [$files], columns = {'line': 'VARCHAR'}, delim = chr(1), quote = '', escape = '', skip = $skip,
   header = false, auto_detect = false, hive_partitioning = false
@@ -79,7 +107,9 @@ SELECT
   list_filter(cells, lambda cell, place: cell IS NOT NULL AND place NOT IN ($positions))
     AS "items of the row"
 FROM split
-WHERE list_count(cells) > 0;
+WHERE list_count(cells) > 0
+  AND list_filter(cells, lambda cell: cell IS NOT NULL) <> [$header]  -- if $header
+;
 
 -- name: nth
 -- One of a line's cells.

@@ -7,11 +7,11 @@ list_filter([$cells], lambda cell: trim(CAST(cell AS VARCHAR)) <> '');
 -- name: odd_columns
 -- The columns of a one-hot table that may not be items: a cell is neither yes nor no, or no two
 -- are alike.
-SELECT place, example, baskets
+SELECT place, example, baskets, is_unique
 FROM (
   SELECT place, sum(baskets) AS baskets, max(baskets) = 1 AND count(cell) = count(*) AS is_unique,
     min(cell) FILTER (WHERE NOT regexp_full_match(
-      lower(trim(cell)), 'true|false|t|f|yes|no|y|n|x|na|nan|null|\?|-|[-+]?[\d.,]*'
+      lower(trim(cell)), 'true|false|t|f|yes|no|y|n|x|n/?a|#n/a|nan|null|none|\?|-|[-+]?[\d.,]*(\de[-+]?\d+)?'
     )) AS example
   FROM (
     SELECT place, cell, count(*) AS baskets
@@ -26,7 +26,7 @@ ORDER BY example IS NULL, place;
 -- name: marked
 -- The names of a one-hot row's cells that say yes, or hold a quantity above zero.
 list_where([$names], list_transform([$cells], lambda cell:
-  coalesce(regexp_full_match(lower(trim(cell)), 'true|t|yes|y|x|\+?[\d.,]*[1-9][\d.,]*'), false)
+  coalesce(regexp_full_match(lower(trim(cell)), 'true|t|yes|y|x|\+?[\d.,]*[1-9][\d.,]*(e[-+]?\d+)?'), false)
 ));
 
 -- name: attribute
@@ -56,3 +56,41 @@ SELECT min(value) AS low, max(value) AS high FROM binned GROUP BY bin ORDER BY b
 CASE WHEN NOT isnan($number) THEN
   list_extract([$names], len(list_filter([$highs], lambda upper_end: upper_end < $number)) + 1)
 END;
+
+-- name: numbered
+-- The rows, each with its place in the source.
+SELECT *, row_number() OVER () AS $line FROM $source;
+
+-- name: filled_down
+-- A cell, or else the nearest one above it.
+last_value($column IGNORE NULLS) OVER (ORDER BY $line);
+
+-- name: of_basket
+-- The one value that a column has among the rows of a basket.
+max($column) OVER (PARTITION BY $keys);
+
+-- name: replaced
+-- The rows, with other values in some columns, and perhaps more columns.
+SELECT * REPLACE ($columns),
+  $more,  -- if $more
+FROM $source;
+
+-- name: widened
+-- The rows with one more column.
+SELECT *, $more FROM $source;
+
+-- name: elements
+-- A row for each element of a list, and one for an empty list.
+unnest(CASE WHEN len($column) > 0 THEN $column ELSE [NULL] END);
+
+-- name: fields
+-- The fields of a nested column.
+SELECT unnest($column) FROM $source;
+
+-- name: field
+-- One of them.
+struct_extract($column, $name);
+
+-- name: first_texts
+-- The first rows, as lists of text.
+SELECT [$cells] AS cells FROM $source LIMIT 200;

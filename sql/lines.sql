@@ -21,7 +21,7 @@ WITH chosen AS (
     $moment AS moment,                                     -- if timed
     $weight AS weight,                                     -- if basket_weighted
     $group_key AS group_key,                               -- if grouped
-    CAST($value AS DOUBLE) AS value,                       -- if valued
+    nullif(CAST($value AS DOUBLE), CAST('NaN' AS DOUBLE)) AS value,  -- if valued
     $basket AS basket, $item AS item
   FROM $source
   WHERE $where  -- if $where
@@ -35,21 +35,20 @@ FROM chosen;
 -- The lines with their items in lower case.
 SELECT * EXCLUDE (item), lower(item) AS item FROM $lines;
 
--- name: total_row
--- The key of a row that sums up the others, if there is one.
-SELECT text AS example
-FROM (SELECT CAST(basket AS VARCHAR) AS text FROM $lines)
-WHERE CASE WHEN contains(text, 'otal') OR contains(text, 'OTAL') OR strlen(text) < 5
-  THEN regexp_full_match(lower(text), '(grand |sub)?totals?:?|sum:?')
-END
-LIMIT 1;
+-- name: whole_items
+-- The lines with their items as whole numbers.
+SELECT * EXCLUDE (item), TRY_CAST(item AS BIGINT) AS item FROM $lines;
 
--- name: odd_item
--- The items' type, if a script cannot mine it as it is.
-SELECT typeof(item) AS example
-FROM $lines
-WHERE regexp_matches(typeof(item), '\]$|^(STRUCT|MAP|UNION|BLOB|ENUM)')
-LIMIT 1;
+-- name: valueless
+-- A line for the summary, if some rows have no value.
+SELECT CASE WHEN count(*) > count(value) THEN
+  '--value is empty or no number in ' || (count(*) - count(value)) || ' of the rows, which count 0.'
+END AS note
+FROM $lines;
+
+-- name: has_item
+-- A row if some line has this item.
+SELECT 1 AS found FROM $lines WHERE text_of(item) = text_of($text) LIMIT 1;
 
 -- name: listed
 -- One of the user's other tables: the text of an item, and the facts about it.

@@ -34,6 +34,12 @@ SELECT * FROM $source AS listed(item, fact1);
 -- The same, with two facts.
 SELECT * FROM $source AS listed(item, fact1, fact2);
 
+-- name: later_facts
+-- The columns, past the first few, that are named as weights or supports are.
+SELECT name AS example
+FROM (SELECT unnest(json_keys(to_json(listed))[$first + 1:]) AS name FROM (SELECT * FROM $source LIMIT 1) AS listed)
+WHERE regexp_matches(lower(name), 'weight|support');
+
 -- name: cell_macro
 -- A script cannot know its source's types, so it has macros that take any. This one trims text.
 CREATE OR REPLACE TEMP MACRO sqlminer_cell (t VARCHAR) AS $cell, (t) AS t;

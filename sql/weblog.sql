@@ -1,82 +1,4 @@
--- From the lines of a web server's log to visits.
-
--- name: lines
--- One file's lines, whole. Only a W3C log needs them numbered, and so read in order.
-SELECT coalesce(line, '') AS line,
-  row_number() OVER () AS line_number,  -- if $w3c
-FROM read_csv(
-  [$files], columns = {'line': 'VARCHAR'}, delim = chr(1), quote = '', escape = '',
-  header = false, auto_detect = false, hive_partitioning = false,
-  parallel = false,  -- if $w3c
-  new_line = '\n'
-);
-
--- name: common
--- The fields of the Common or Combined Log Format. A line of another shape has no time. Splitting
--- at the quotes is several times faster than one pattern with groups.
-WITH unescaped AS (
-  SELECT line, replace(replace(replace(line, '\\', '%5C'), '\"', '%22'), ' "" [', ' - [') AS text
-  FROM $log_lines
-), split AS (
-  SELECT line,
-    CASE WHEN regexp_full_match(text, '[^"]+\] "[^"]*" \d{3} (\d+|-)( "[^"]*" "[^"]*".*| [^"]*)?')
-      THEN string_split(text, '"')
-    END AS parts
-  FROM unescaped
-), fields AS (
-  SELECT line, parts, split_part(parts[2], ' ', 1) AS method,
-    -- A virtual host may come first, and proxies add a list of addresses.
-    regexp_extract(
-      parts[1], '^(?:[^ :]+:\d+ )?([^ ]+(?:, [^ ]+)*) [^ ]+ (.+) \[(.*)\] $', ['host', 'login', 'time']
-    ) AS who
-  FROM split
-)
-SELECT
-  line,
-  epoch_us(try_strptime(who.time, '%d/%b/%Y:%H:%M:%S %z')) AS microseconds,
-  who.host AS host,
-  who.login AS login,
-  coalesce(parts[6], '') AS agent,
-  method,
-  regexp_replace(substring(parts[2], len(method) + 2), ' +HTTP/\S*\s*$', '') AS target,
-  TRY_CAST(substring(parts[3], 2, 3) AS INTEGER) AS status
-FROM fields;
-
--- name: w3c
--- The fields of a W3C extended log, such as IIS writes, by the #Fields line above each line.
-WITH directives AS (
-  SELECT line_number, regexp_split_to_array(lower(trim(substring(line, 9))), '[ \t]+') AS names
-  FROM $log_lines
-  WHERE starts_with(line, '#Fields:')
-), places AS (
-  SELECT line_number, len(names) AS width,
-    list_position(names, 'date') AS date_at,
-    list_position(names, 'time') AS time_at,
-    list_position(names, 'c-ip') AS host_at,
-    list_position(names, 'cs-username') AS login_at,
-    list_position(names, 'cs(user-agent)') AS agent_at,
-    list_position(names, 'cs-method') AS method_at,
-    coalesce(list_position(names, 'cs-uri-stem'), list_position(names, 'cs-uri')) AS path_at,
-    list_position(names, 'cs-uri-query') AS query_at,
-    list_position(names, 'sc-status') AS status_at
-  FROM directives
-), split AS (
-  SELECT l.line, p.*, string_split(replace(trim(l.line), chr(9), ' '), ' ') AS cells
-  FROM $log_lines AS l
-  ASOF LEFT JOIN places AS p ON l.line_number >= p.line_number
-)
-SELECT
-  line,
-  CASE WHEN len(cells) = width THEN epoch_us(try_strptime(
-    cells[date_at] || ' ' || cells[time_at], ['%Y-%m-%d %H:%M:%S', '%Y-%m-%d %H:%M:%S.%f']
-  )) END AS microseconds,
-  cells[host_at] AS host,
-  coalesce(cells[login_at], '-') AS login,
-  coalesce(replace(replace(cells[agent_at], '+', ' '), '%20', ' '), '') AS agent,
-  cells[method_at] AS method,
-  cells[path_at] || coalesce('?' || nullif(cells[query_at], '-'), '') AS target,
-  TRY_CAST(cells[status_at] AS INTEGER) AS status
-FROM split;
+-- From the fields of a log's lines to visits.
 
 -- name: matches
 -- Whether a user agent matches a pattern.
@@ -86,16 +8,44 @@ regexp_matches(agent, $pattern);
 -- The user agents that are robots. Each distinct agent is matched once.
 SELECT agent FROM (SELECT DISTINCT agent FROM $fields) WHERE list_bool_or([$matches]);
 
+-- name: client(address)
+-- The first of some forwarded addresses, without its port.
+CASE WHEN contains($address, ':')
+  THEN regexp_replace(trim(split_part($address, ',', 1)), '^\[(.*)\](?::\d+)?$|^([^:]*):\d+$', '\1\2')
+  ELSE split_part($address, ',', 1)
+END;
+
+-- name: spelt(address)
+-- One spelling for an address: its escapes in capitals, and none where none is needed.
+CASE WHEN contains($address, '%') THEN array_to_string(list_transform(string_split($address, '%'),
+  lambda part, place: CASE
+    WHEN place = 1 THEN part
+    WHEN regexp_matches(part, '^(?i)(2[de]|3\d|[46][1-9a-f]|[57][0-9a]|5f|7e)') THEN url_decode('%' || part[1:2]) || part[3:]
+    WHEN regexp_matches(part, '^(?i)[\da-f]{2}') THEN '%' || upper(part[1:2]) || part[3:]
+    ELSE '%' || part
+  END), '')
+  ELSE $address
+END;
+
 -- name: requests
 -- A row per line, with the reason, if any, that it is not a page view. A visitor is the login if
 -- there is one, else the host and user agent; only a digest of that is kept.
-WITH paths AS (
-  SELECT *,
-    regexp_replace(split_part(trim(target), '#', 1), '^https?://[^/?]*/?', '/') AS address,
-    split_part(address, '?', 1) AS path,
-    microseconds IS NULL OR status IS NULL OR host IS NULL OR method IS NULL OR target IS NULL
-      OR contains(line, chr(65533)) AS is_malformed
+WITH targets AS (
+  SELECT *, split_part(trim(target), '#', 1) AS url,
+    CASE WHEN starts_with(url, 'http') THEN regexp_extract(url, '^https?://([^/?]*)', 1) END AS named_site,
+    CASE WHEN starts_with(url, 'http') THEN regexp_replace(url, '^https?://[^/?]*/?', '/') ELSE url END AS local
   FROM $fields
+), addresses AS (
+  SELECT *, CASE WHEN contains(local, '=')
+    THEN regexp_replace(local, '(?i);j?sessionid=[^/?;]*|[?&](phpsessid|jsessionid)=[^&]*$', '') ELSE local
+  END AS sessionless
+  FROM targets
+), paths AS (
+  SELECT *, spelt(sessionless) AS address, split_part(address, '?', 1) AS path,
+    regexp_replace(lower(coalesce(nullif(site, ''), named_site)), '^www\.|:\d+$|^[-_]$', '', 'g') AS site_name,
+    microseconds IS NULL OR status IS NULL OR host IS NULL OR login IS NULL OR method IS NULL
+      OR target IS NULL OR contains(line, chr(65533)) AS is_malformed
+  FROM addresses
 ), judged AS (
   SELECT *, CASE
       WHEN trim(line) = '' OR starts_with(line, '#') THEN 'blank or comment'
@@ -104,9 +54,11 @@ WITH paths AS (
       WHEN NOT (status BETWEEN 200 AND 299 OR status = 304) THEN 'failed request'
       WHEN method <> 'GET' THEN 'not a GET'
       WHEN regexp_matches(
-        lower(path), '\.(gif|jpe?g|png|webp|avif|svg|ico|bmp|xbm|tiff?|css|m?js|map|woff2?|ttf|otf|eot)$'
+        lower(path), '\.(gif|jpe?g|png|webp|avif|svg|ico|bmp|xbm|tiff?|css|m?js|map|woff2?|ttf|otf|eot'
+          || '|json|wasm|webmanifest|mp[34]|m4[asv]|webm|og[gv]|wav|mov|m3u8|mpd|vtt)$'
       ) THEN 'asset'
-      WHEN regexp_full_match(path, $excluded) THEN 'excluded page'  -- if $excluded
+      WHEN regexp_full_match(path, $excluded) OR regexp_full_match(site_name || path, $excluded)  -- if $excluded
+        THEN 'excluded page'  -- if $excluded
       WHEN path = '' THEN 'malformed'
     END AS reason
   FROM paths
@@ -114,10 +66,11 @@ WITH paths AS (
 SELECT
   reason,
   CASE WHEN reason IS NULL OR reason NOT IN ('blank or comment', 'malformed') THEN md5_number(
-    CASE WHEN login <> '-' THEN 'login ' || login ELSE 'host ' || host || chr(10) || agent END
+    CASE WHEN login <> '-' THEN 'login ' || login ELSE 'host ' || client(coalesce(forwarded, host)) || chr(10) || agent END
   ) END AS visitor,
   microseconds,
   CASE WHEN reason IS NULL THEN if($keep_query, address, path) END AS page,
+  CASE WHEN reason IS NULL THEN nullif(site_name, '') END AS site,
   path = '/robots.txt' AS asks_for_robots_txt,
   CASE WHEN reason = 'malformed' THEN left(line, 200) END AS sample
 FROM judged;
@@ -132,7 +85,7 @@ FROM $requests;
 
 -- name: sorted_out
 -- The requests, with every line of a visitor who asked for /robots.txt put down to a robot.
-SELECT r.visitor, r.microseconds, r.page,
+SELECT r.visitor, r.microseconds, r.site, r.page,
   CASE WHEN robot.visitor IS NULL THEN r.reason ELSE 'robot' END AS reason
 FROM $requests AS r
 LEFT JOIN (SELECT DISTINCT visitor FROM $requests WHERE asks_for_robots_txt) AS robot
@@ -142,11 +95,15 @@ LEFT JOIN (SELECT DISTINCT visitor FROM $requests WHERE asks_for_robots_txt) AS 
 -- How many lines met each fate.
 SELECT coalesce(reason, 'kept') AS reason, count(*) AS row_count FROM $sorted_out GROUP BY ALL;
 
+-- name: sites
+-- The sites that have page views, the commonest first.
+SELECT site FROM $sorted_out WHERE reason IS NULL AND site IS NOT NULL GROUP BY site ORDER BY count(*) DESC, site;
+
 -- name: visits
 -- A row per page view. A gap longer than the time-out starts a new visit, and visits are numbered
--- in order of their start.
+-- in order of their start. The pages of other sites than the main one have theirs in front.
 WITH gaps AS (
-  SELECT visitor, microseconds, page,
+  SELECT visitor, microseconds, CASE WHEN site <> $site THEN site || page ELSE page END AS page,
     microseconds - lag(microseconds) OVER (PARTITION BY visitor ORDER BY microseconds) AS gap
   FROM $sorted_out
   WHERE reason IS NULL

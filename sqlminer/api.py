@@ -191,7 +191,7 @@ def sessions(
     ):
         database.check_writable()
         database.refuse_to_replace("main", {table.lower()})
-        visits, tally = weblog.read_visits(reader, source)
+        visits, tally, _ = weblog.read_visits(reader, source)
         with database.publishing("main", {table.lower()}) as publish:
             stored = publish("TABLE", table, weblog.WEBLOG.in_order(visits=visits), _VISITS)
         fates = {row.reason: row.row_count for row in database.rows(ANY.everything(source=tally))}
@@ -199,6 +199,8 @@ def sessions(
         connections.keep(database.con)
     told = ", ".join(f"{reason} {lines:,}" for reason, lines in sorted(fates.items()))
     log.warning(f"Read {sum(fates.values()):,} lines: {told or 'none'}.")
+    for note in reader.notes:
+        log.warning(note)
     return database.relation(ANY.everything(source=stored))
 
 

@@ -23,7 +23,7 @@ def evaluate(
     if not options.top_k:
         options = replace(options, max_size=2)  # every ranking is made from pairs
     shape, write = Shape.of(options), Writer(db)
-    lines = sources.read(db, source, options, shape)
+    lines = sources.read(db, source, options, shape, "evaluate")
     split = db.table(EVALUATE.split(lines=lines.table, n=holdout))
     questions = db.table(
         EVALUATE.questions(held_out=EVALUATE.part(lines=lines.table, split=split, held_out=True))

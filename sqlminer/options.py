@@ -31,7 +31,7 @@ class Options:
     basket: Sequence[str] = option(
         "Input", "COLS", "The column, or columns, that identify a basket.", layouts=_TABLES)
     item: str | None = option(
-        "Input", "COL", "The column that holds the item, or a list of items.", layouts=("long",))
+        "Input", "COL", "The column that holds the item, or a list of items; a.b for a nested field.", layouts=("long",))
     where: str | None = option(
         "Input", "SQL", "Mine only the rows that meet this condition.")
     label: str | None = option(
@@ -41,8 +41,16 @@ class Options:
         "onehot: a column per item. wide: each cell is an item. weblog: a web server's log.",
         choices=(*_TABLES, "weblog"), not_in=_LIVE_DUCKDB, but=("long",))
     header: bool | None = option(
-        "Input", "FLAG", "In the baskets layout, whether the first row names the columns.",
-        layouts=_TABLES, not_in=_LIVE_DUCKDB)
+        "Input", "FLAG", "Whether a text file's first row names the columns; without, they are column1, column2, ... "
+        "Only the baskets layout has none unless you say so.", layouts=_TABLES, not_in=_LIVE_DUCKDB)
+    split: str | None = option(
+        "Input", "TEXT", "What separates several items in one cell: any text, 'tab', 'space' or 'none'.",
+        layouts=("long", "baskets"), not_in=_LIVE_DUCKDB)
+    ignore: Sequence[str] = option(
+        "Input", "COLS", "Columns that hold no items.", layouts=_TABLES[1:])
+    fill_down: bool | None = option(
+        "Input", "FLAG", "Whether a row without a basket key belongs to the basket above, or is skipped.",
+        layouts=("long",), needs=("basket",), not_in=_LIVE_DUCKDB)
     bins: int | None = option(
         "Input", "N", "The intervals per numeric column; 4 if omitted.", least=2, most=1000, layouts=("wide",))
     fold_case: bool = option(
@@ -59,6 +67,11 @@ class Options:
     encoding: str | None = option(
         "Input", "TEXT", "The file's encoding, if not UTF-8, UTF-16 or Windows-1252.", not_in=_LIVE_DUCKDB)
 
+    log_format: str | None = option(
+        "Web logs", "TEXT", "Apache's or nginx's own format string, or common, combined, vhost_combined, alb, elb, "
+        "json or w3c. Found if omitted.", layouts=("weblog",))
+    site: str | None = option(
+        "Web logs", "TEXT", "The host whose pages go by their path alone; the commonest if omitted.", layouts=("weblog",))
     timeout: float | None = option(
         "Web logs", "F", "The minutes of silence that end a visit; 30 if omitted.", above=True, layouts=("weblog",))
     keep_query: bool = option(
@@ -83,7 +96,7 @@ class Options:
         "Thresholds", "N", "The most items in a rule's consequent.", 1, least=1)
 
     time: str | None = option(
-        "Time", "COL", "When each row happened.", needs=("lifespan", "period"), layouts=_TABLES)
+        "Time", "COL", "When each row happened: one column, or DATE,TIME.", needs=("lifespan", "period"), layouts=_TABLES)
     lifespan: bool = option(
         "Time", "FLAG", "Judge each itemset only among the baskets of its items' common lifespan.", False,
         needs=("time",), conflicts=_MEASURES[1:])
@@ -240,7 +253,28 @@ class Options:
 
 
 SPECS: dict[str, Spec] = {field.name: field.metadata["spec"] for field in fields(Options)}
-INPUT_OPTIONS = ("basket", "item", "where", "layout", "header", "sheet", "separator", "encoding")
+INPUT_OPTIONS = (
+    "basket",
+    "item",
+    "where",
+    "layout",
+    "header",
+    "split",
+    "ignore",
+    "fill_down",
+    "sheet",
+    "separator",
+    "encoding",
+)
 INDIRECT_OPTIONS = ("alpha", "indirect_norm", "min_indirect_confidence")
 LIMITS = ("memory_limit", "threads")
-WEBLOG_OPTIONS = ("timeout", "keep_query", "exclude_page", "time_zone", "encoding", *LIMITS)
+WEBLOG_OPTIONS = (
+    "log_format",
+    "site",
+    "timeout",
+    "keep_query",
+    "exclude_page",
+    "time_zone",
+    "encoding",
+    *LIMITS,
+)

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from sqlminer import counts, sources, store
@@ -31,7 +32,9 @@ def run(
 ) -> None:
     """`previous` are the rules of the model that a refresh replaces."""
     shape = Shape.of(options, db.distributed)
+    source = locate.resolved(db, source)
     lines = sources.read(db, source, options, shape)
+    options = replace(options, **lines.settled)
     baskets, found = find(db, lines, options, shape)
     if previous and not baskets.item_counts.rows:
         raise SqlminerError(

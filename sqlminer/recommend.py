@@ -30,7 +30,7 @@ def suggest(
             raise SqlminerError("Name the basket and item columns with basket= and item=.")
         source = items if several else [[None if item is None else str(item) for item in items]]
 
-    lines = sources.read(db, source, options, Shape()).table
+    lines = sources.read(db, source, options, Shape(), None).table
     catalog = db.table(RECOMMEND.catalog(items=model["items"]))
     spellings = db.table(RECOMMEND.spellings(shape, lines=lines, catalog=catalog))
     db.check(CONSTRAINTS.shared_label(named=spellings), SHARED_LABEL.capitalize())

@@ -1,8 +1,8 @@
 """What the stages of a run hand forward: Lines -> Baskets -> Found -> Counts -> Stored."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 from sqlminer.db.steps import Call, Rows, Topic
 from sqlminer.db.values import Table
@@ -104,6 +104,8 @@ class Lines:
     #: For a log: what became of each of its lines.
     tally: Table | None = None
     notes: tuple[Note, ...] = ()
+    #: Options that the data settled, and that a refresh must keep.
+    settled: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -61,6 +61,8 @@ def checked(name: str, spec: Spec, value: Any) -> Any:
             if spec.kind == "COLS" and not all(isinstance(column, str) for column in values):
                 raise refuse("a column name or a list of them")
             return values
+        case "COL" if name == "time" and isinstance(value, list | tuple):
+            return ",".join(map(str, value))
         case "COL" | "SQL" if not isinstance(value, str):
             raise refuse("text")
         case "TEXT":

@@ -8,6 +8,7 @@ from sqlminer.db.steps import ANY, Rows, Topic
 from sqlminer.db.values import Alias
 from sqlminer.errors import SqlminerError, listing
 from sqlminer.sources import guess, layout, locate, names, text
+from sqlminer.sources.advice import Unclear
 from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import Opened, Reader
 from sqlminer.sources.text import TextFile
@@ -22,7 +23,7 @@ def baskets(reader: Reader, source: object) -> Layout:
     elif texts := reader.texts(files := locate.files_in(source)):
         table, separator = db.union([_split(reader, file) for file in texts]), ","
     else:
-        table = locate.open_typed(db, source, files)
+        table = reader.open_typed(source, files)
     opened = Opened(table, db.columns(table), separator)
     cells = layout.unnamed(opened, reader.options)
     lists = [name for name in cells if opened.columns[name].endswith("]")]
@@ -30,6 +31,22 @@ def baskets(reader: Reader, source: object) -> Layout:
         raise SqlminerError(
             f"Several columns hold lists: {listing(lists)}. Use --item, without --layout."
         )
+    numeric = [
+        name
+        for name in cells
+        if opened.columns[name] != "VARCHAR"
+        and not opened.columns[name].startswith(("ENUM", '"NULL"'))
+    ]
+    if not lists and len(numeric) < len(cells) and reader.options.header is not False:
+        rows = reader.first_rows(opened, numeric) if numeric else []
+        if full := [
+            name for at, name in enumerate(numeric) if rows and all(row[at] for row in rows)
+        ]:
+            raise Unclear(
+                f"Beside items that are text, every row has a figure in {listing(full)}. Leave that "
+                "out, or add --no-header if it is an item.",
+                ignore=(*reader.options.ignore, *full),
+            )
     found = layout.pick(reader, opened, lists or cells)
     items = list(found.cells.values())
     if not lists and len({opened.columns[name] for name in cells}) > 1:
@@ -73,19 +90,37 @@ def _split(reader: Reader, file: TextFile) -> Rows:
     wanted = names.named(options)
     if options.header:
         header = text.find_header(file, separator, wanted, ragged=True)
+        above, top = file.rows(header.separator)[0]
+        # With one cell, a header looks like a title, unless it is a name for items.
+        if guess.header_row([row for _, row in file.rows(header.separator)]) == top:
+            header = text.header_at(file, header.separator, above, top, ragged=True)
     else:
         if options.header is None:
             guess.refuse_header(file, separator or ",")
         width = max((len(row) for _, row in file.rows(separator or " ")), default=1)
-        numbered = tuple(f"column{at}" for at in range(1, width + 1))
-        header = text.Header(separator or ",", int(file.sample.startswith("sep=")), numbered)
-    if not options.basket and options.header is not False:
-        guess.refuse_ids(file, header)
+        header = text.Header.numbered(separator or ",", int(file.sample.startswith("sep=")), width)
     hint = "" if options.header else "Without --header, columns are numbered"
     taken = [names.find(name, header.names, hint or "The header") for name in wanted]
+    rows = [row for above, row in file.rows(header.separator) if above >= header.skip]
+    if options.header is not False and rows:
+        if guess.counts_items(rows) and header.names[0] not in taken:
+            reader.notes.append("The first column counts each basket's items, and is left out.")
+            taken.append(header.names[0])
+        odd = guess.other_columns(rows, header)
+        if left := [name for some in odd.values() for name in some if name not in taken]:
+            is_key = "basket" in odd and left[0] == header.names[0] and not options.basket
+            raise Unclear(
+                f"In {file.name}, {listing(left)} seems to hold no items. If it does, add --no-header.",
+                basket=left[:1] if is_key else options.basket,
+                ignore=(*options.ignore, *left[is_key:]),
+            )
     shown = dict.fromkeys(taken + reader.mentioned(header.names))
 
-    lines = db.table(FILES.text_lines(files=locate.pattern(file.path), skip=header.skip))
+    lines = db.table(
+        FILES.text_lines(
+            files=locate.pattern(file.path), skip=header.skip, backslashes=file.backslashes
+        )
+    )
     if separator is None or (file.separator and all(len(row) == 1 for _, row in file.rows(","))):
         separator = "," if db.rows(FILES.not_integers(text_lines=lines)) else " "
     marks = {"separator": separator, "escaped": text.escaped(separator)}
@@ -93,6 +128,8 @@ def _split(reader: Reader, file: TextFile) -> Rows:
     db.check(FILES.open_quotes(text_lines=lines, **marks), problem)
     return FILES.split_lines(
         text_lines=lines,
+        header=header.written
+        and tuple(n for at, n in enumerate(header.names, 1) if n != f"column{at}"),
         positions=tuple(header.names.index(name) + 1 for name in taken) or (0,),
         columns=tuple(
             Alias(FILES.nth(position=header.names.index(name) + 1), name) for name in shown

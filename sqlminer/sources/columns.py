@@ -1,14 +1,17 @@
 """Reads the numbers and dates that people write as text."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import product
 from types import SimpleNamespace as Row
+from unicodedata import category
 
 from sqlminer.db.steps import ANY, Call, Rows, Topic
 from sqlminer.db.values import Column
 from sqlminer.errors import SqlminerError, listing, log
 from sqlminer.options import Options
+from sqlminer.sources.advice import Unclear
 from sqlminer.sources.reader import UNSEEN, Reader
 
 CELLS, TIMES, SCRIPT = Topic("cells"), Topic("times"), Topic("script")
@@ -27,7 +30,12 @@ PROFILED = ("VARCHAR", *_FRACTIONAL)
 def typed(reader: Reader, table: Rows, name: str, separator: str) -> object:
     """A text column as whole numbers, numbers, truth values or times, if every value is one."""
     column = Column(name)
-    fits = reader.db.row(CELLS.profile(source=table, column=column))
+    if reader.db.row(CELLS.all_iso(source=table, column=column)).found:
+        return CELLS.iso_time(column=column)
+    # SQL that names a currency deals with the text itself.
+    sql = f"{reader.options.where} {reader.options.value}"
+    money = not any(category(sign) == "Sc" for text in re.findall("'[^']*'", sql) for sign in text)
+    fits = reader.db.row(CELLS.profile(source=table, column=column, money=money))
     if not fits.filled:
         return CELLS.null() if not fits.marked else column
     if (number := _number(column, fits, reader.options, separator)) is not None:
@@ -50,7 +58,7 @@ def number(reader: Reader, table: Rows, name: str, type: str, separator: str, wh
     """A column that must hold numbers."""
     value: object = Column(name)
     if type == "VARCHAR" and reader.db.reads_files:
-        fits = reader.db.row(CELLS.profile(source=table, column=value))
+        fits = reader.db.row(CELLS.profile(source=table, column=value, money=True))
         value = _number(value, fits, reader.options, separator) if fits.filled else None
         if value is None and fits.filled:
             example = fits.not_a_number or fits.example
@@ -65,23 +73,41 @@ def number_if_any(
 ) -> Call | None:
     """A column as numbers, if it is numeric or a text file's column of nothing else."""
     value: object = column if type.startswith((*_WHOLE, *_FRACTIONAL)) and type[-1] != "]" else None
-    if separator and (fits := reader.db.row(CELLS.profile(source=table, column=column))).filled:
-        value = _number(column, fits, reader.options, separator)
+    profile = CELLS.profile(source=table, column=column, money=True)
+    if (
+        type == "VARCHAR"
+        and (fits := reader.db.row(profile)).filled
+        and (separator or fits.is_money)
+    ):
+        value = _number(column, fits, reader.options, separator or "")
+        if value is None and fits.numbers > 20 and fits.filled - fits.numbers in (1, 2):
+            raise Unclear(
+                f"Column {name!r} has numbers, but also {fits.not_a_number!r}. Correct or empty that "
+                "cell, or leave the column out.",
+                ignore=(*reader.options.ignore, name),
+            )
         if value is None:
             _warn_if_mostly_numbers(name, fits)
     return CELLS.double(column=value) if value else None
 
 
 def _number(column: object, fits: Row, options: Options, separator: str) -> Call | None:
+    if fits.is_money and (fits.point or fits.comma):
+        if len(fits.currencies or ()) > 1:
+            raise SqlminerError(
+                f"One column has amounts in {listing(sorted(fits.currencies))}. Convert them to one currency."
+            )
+        column = CELLS.amount(column=column)
     if fits.integer:
         return CELLS.integer(column=column)
     marks = [mark for mark, fit in ((".", fits.point), (",", fits.comma)) if fit]
     if options.decimal in marks:
         marks = [options.decimal]
     if len(marks) > 1 and fits.example and (separator == ";" or fits.has_comma):
-        raise SqlminerError(
+        raise Unclear(
             f"Numbers such as {fits.example!r} could have a decimal mark or a thousands "
-            "separator. Give --decimal . or --decimal ,"
+            "separator. Give --decimal . or --decimal ,",
+            decimal="," if separator == ";" else ".",
         )
     return CELLS.number(column=column, decimal=marks[0]) if marks else None
 
@@ -97,18 +123,26 @@ def times(
     counted: set[bool | None] = set()
     db, options, written = reader.db, reader.options, []
     for name, type in types.items():
-        column = Column(name)
+        column: object = Column(name)
         if type == "VARCHAR" and not db.reads_files:
             problem = f"{what} must be dates, times or ISO text here, not {{examples}}."
             db.check(TIMES.not_iso(source=table, column=column), problem)
             type = "TIMESTAMP"
+        elif (
+            type == "VARCHAR"
+            and not options.date_format
+            and db.row(CELLS.all_iso(source=table, column=column)).found
+        ):
+            type = "TIMESTAMP"
         elif type == "VARCHAR":
-            fits = reader.db.row(CELLS.profile(source=table, column=column))
+            fits = reader.db.row(CELLS.profile(source=table, column=column, money=False))
             type = "BIGINT" if fits.integer else type if fits.filled else '"NULL"'
         if type == UNSEEN:
             values[name] = SCRIPT.moment(column=column)
             counted.add(None)
         elif type.startswith(("DATE", "TIMESTAMP")):
+            if types[name] == "VARCHAR" and db.reads_files:
+                column = CELLS.iso_time(column=column)
             values[name] = TIMES.local(
                 column=column, time_zone="ZONE" in type and (options.time_zone or "UTC")
             )
@@ -130,6 +164,16 @@ def times(
         read = _time_reading(reader, table, written, what)
         values |= {name: read(ANY.text(column=Column(name))) for name in written}
     return [values[name] for name in types], counted
+
+
+def time_of_day(reader: Reader, table: Rows, name: str) -> Call:
+    odd = CELLS.not_a_time_of_day(
+        source=table, column=Column(name), reading=CELLS.time_of_day(column=Column("cell"))
+    )
+    reader.db.check(
+        odd, "The second column of --time must hold times of day, such as 09:15, not {examples}."
+    )
+    return CELLS.time_of_day(column=Column(name))
 
 
 def _time_reading(

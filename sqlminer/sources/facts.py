@@ -1,5 +1,6 @@
 """The user's other tables, such as weights or shelf dates: an item, then facts about it."""
 
+import re
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,11 +10,16 @@ from sqlminer.db.values import Alias, Column, Table
 from sqlminer.errors import SqlminerError, listing
 from sqlminer.options import HEAVIEST
 from sqlminer.records import Facts
-from sqlminer.sources import baskets, columns, text, times
-from sqlminer.sources.reader import Reader
+from sqlminer.sources import baskets, columns, guess, text, times
+from sqlminer.sources.reader import Opened, Reader
 from sqlminer.specs import flag
 
 LINES, LAYOUTS, CELLS = Topic("lines"), Topic("layouts"), Topic("cells")
+_NAMES = {
+    "item_weights": ["^weights?$|^(item|product)[ _]?weight$"],
+    "item_supports": ["support|^mis$"],
+    "availability": ["from|start|first|launch", "(^|[ _])to$|until|end|last"],
+}
 
 
 @dataclass(frozen=True)
@@ -27,19 +33,19 @@ class _Listing:
     separator: str
 
 
-def read(reader: Reader) -> Facts:
+def read(reader: Reader, lines: Table) -> Facts:
     return Facts(
-        _numbers(reader, "item_weights", "finite numbers of at least 0", 0.0, HEAVIEST),
-        _numbers(reader, "item_supports", "above 0 and at most 1", sys.float_info.min, 1.0),
-        _hierarchy(reader),
+        _numbers(reader, lines, "item_weights", "finite numbers of at least 0", 0.0, HEAVIEST),
+        _numbers(reader, lines, "item_supports", "above 0 and at most 1", sys.float_info.min, 1.0),
+        _hierarchy(reader, lines),
     )
 
 
-def availability(reader: Reader, counted: bool | None) -> Call | None:
+def availability(reader: Reader, lines: Table, counted: bool | None) -> Call | None:
     options = reader.options
     if options.availability is None:
         return None
-    listed = _listing(reader, "availability", facts=2)
+    listed = _listing(reader, lines, "availability", facts=2)
     types = dict(zip(("fact1", "fact2"), listed.types, strict=True))
     start, end = times.like_the_baskets(reader, counted, listed.table, types, "--availability")
     return LINES.availability(
@@ -51,11 +57,13 @@ def availability(reader: Reader, counted: bool | None) -> Call | None:
     )
 
 
-def _numbers(reader: Reader, option: str, allowed: str, least: float, most: float) -> Table | None:
+def _numbers(
+    reader: Reader, lines: Table, option: str, allowed: str, least: float, most: float
+) -> Table | None:
     db, name = reader.db, flag(option)
     if getattr(reader.options, option) is None:
         return None
-    listed = _listing(reader, option, facts=1)
+    listed = _listing(reader, lines, option, facts=1)
     number = columns.number(reader, listed.table, "fact1", listed.types[0], listed.separator, name)
     numbers = db.table(LINES.numbers(listed=listed.table, number=number))
     problem = f"{name} must be {allowed}. See {{examples}}."
@@ -66,10 +74,10 @@ def _numbers(reader: Reader, option: str, allowed: str, least: float, most: floa
     return numbers
 
 
-def _hierarchy(reader: Reader) -> Table | None:
+def _hierarchy(reader: Reader, lines: Table) -> Table | None:
     if reader.options.hierarchy is None:
         return None
-    listed = _listing(reader, "hierarchy", facts=None)
+    listed = _listing(reader, lines, "hierarchy", facts=None)
     names = (
         LAYOUTS.attribute(name=name, column=Column(f"fact{at}"))
         for at, name in enumerate(listed.names, 1)
@@ -77,8 +85,8 @@ def _hierarchy(reader: Reader) -> Table | None:
     return reader.db.table(LINES.paths(listed=listed.table, names=tuple(names)))
 
 
-def _listing(reader: Reader, option: str, facts: int | None) -> _Listing:
-    """Read an option's table by position. `facts` is how many columns follow the item."""
+def _listing(reader: Reader, lines: Table, option: str, facts: int | None) -> _Listing:
+    """Read an option's table as an item and facts. `facts` is how many columns follow the item."""
     db, source = reader.db, getattr(reader.options, option)
     if isinstance(source, Mapping) or (baskets.is_list(source) and hasattr(source, "items")):
         source = [
@@ -89,14 +97,16 @@ def _listing(reader: Reader, option: str, facts: int | None) -> _Listing:
         if baskets.is_list(source):
             source = _arrow(list(source), facts)
         with reader.explaining():
-            opened = reader.open(source, lambda file: _header(file, facts), by_position=facts)
+            opened = reader.open(
+                source, lambda file: _header(reader, lines, file, facts), by_position=facts
+            )
             item, *names = opened.columns
             if len(names) < (facts or 1):
                 raise SqlminerError(
                     f"It needs {1 + (facts or 1)} columns, the item first, "
                     f"but has {listing(opened.columns)}."
                 )
-            names = names[:facts]
+            names = _chosen(reader, opened, option, names) if facts and names[facts:] else names
             cells = tuple(Alias(Column(name), f"fact{at}") for at, name in enumerate(names, 1))
             table = db.read(
                 LINES.listed(reader.shape, source=opened.table, item=opened.cell(item), facts=cells)
@@ -110,13 +120,48 @@ def _listing(reader: Reader, option: str, facts: int | None) -> _Listing:
     return _Listing(table, names, types, opened.separator or "")
 
 
-def _header(file: text.TextFile, facts: int | None) -> text.Header:
+def _header(reader: Reader, lines: Table, file: text.TextFile, facts: int | None) -> text.Header:
+    """The first row is data if it names an item, or has facts like those below it."""
     header = text.find_header(file, None, ())
-    # A weight, a support or a date where a name should be: the file has no header.
-    if facts and header.names[1:] and header.names[1].lstrip("-+.,")[:1].isdigit():
-        names = tuple(f"column{at}" for at in range(1, len(header.names) + 1))
-        return text.Header(header.separator, header.skip - 1, names)
+    item, *cells = header.names
+    below = [row for above, row in file.rows(header.separator) if above >= header.skip]
+    if facts:
+        is_data = any(re.match(r"\W{0,2}\d", cell) for cell in cells)
+    else:
+        is_data = any(
+            row[at : at + 1] == [cell] for row in below for at, cell in enumerate(cells, 1)
+        )
+        is_data |= reader.options.header is False and not guess.is_name(item)
+    if is_data or (
+        not guess.is_name(item)
+        and reader.db.rows(LINES.has_item(reader.shape, lines=lines, text=item))
+    ):
+        reader.notes.append(f"{file.name} is read as having no header.")
+        return text.Header.numbered(header.separator, header.skip - 1, len(header.names))
     return header
+
+
+def _chosen(reader: Reader, opened: Opened, option: str, names: list[str]) -> list[str]:
+    """Of more columns than it needs: those that are named so, or else the only ones with numbers."""
+    by_name = [
+        [name for name in names if re.search(pattern, name, re.I)] for pattern in _NAMES[option]
+    ]
+    chosen = [found[0] for found in by_name if len(found) == 1]
+    if len(set(chosen)) < len(by_name):
+        rows = reader.first_rows(opened, names)
+        cells = zip(names, zip(*rows, strict=True), strict=True) if rows else ()
+        chosen = (
+            [name for name, values in cells if guess.are_figures(values)]
+            if rows
+            else names[: len(by_name)]
+        )
+    if len(chosen) != len(by_name):
+        raise SqlminerError(
+            f"It is not clear which of {listing(names)} to use. Choose the columns in a SELECT, the "
+            f"item first, as in {flag(option)} \"SELECT item, ... FROM 'file.csv'\"."
+        )
+    reader.notes.append(f"{flag(option)} is read from {listing(chosen)}.")
+    return chosen
 
 
 def _arrow(rows: list[object], facts: int | None) -> object:

@@ -1,110 +1,173 @@
-"""What a file looks like. Guesses go into messages only; they never decide how a file is read."""
+"""What rows and columns look like: a header, ids, a count, a total."""
 
-import os
 import re
-import shlex
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import Any
 
-from sqlminer.errors import SqlminerError, listing
-from sqlminer.sources.reader import Opened, Reader
+from sqlminer.errors import listing
+from sqlminer.sources.advice import Unclear
 from sqlminer.sources.text import Header, TextFile
 
-_BASKET = re.compile(
-    r"order|invoice|basket|transaction|receipt|ticket|visit|session|cart|member|bill|^t?id$", re.I
+BASKET = re.compile(
+    r"order|invoice|basket|transaction|receipt|ticket|visit|session|cart|member|bill(?!ing)|^t?id$",
+    re.I,
 )
-_ITEM = re.compile(r"item|sku|product|stock|article|page|url", re.I)
+ITEM = re.compile(r"item|sku|product|stock|article|page|url", re.I)
+HEADING = re.compile(
+    r"(item|product|sku|article|basket|transaction|col(umn)?)s?(\(s\))?[ _]?(list|names?|\d*)", re.I
+)
+TOTAL = re.compile(r"(grand |row |sub)?totals?:?|sum:?|count|(n|num|total)[ _]?items|all", re.I)
+DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b.*|\d\d?:\d\d.*")
 _ID = re.compile(r"(.*[ _])?(t?id|no|nr|number)|index|unnamed.*|column1", re.I)
-_HEADING = re.compile(r"(item|product|sku|article|col(umn)?)s?(\(s\))?[ _]?\d*", re.I)
-_YES_OR_NO = {"", "0", "1", "true", "false"}
-
-quoted = shlex.quote
 
 
 def is_id(name: str) -> bool:
     return bool(_ID.fullmatch(name))
 
 
-def command(reader: Reader, source: object, opened: Opened) -> str:
-    """The command that would fit a source that the given columns do not."""
-    names, options = list(opened.columns), reader.options
-    rows = [row for _, row in opened.file.rows(opened.separator or ",")] if opened.file else []
-    lower = [row for row in rows if row != names]
-    given = {name.casefold() for name in (*options.basket, options.item or "")}
-    basket, item = (
-        next(
-            (n for n in sorted(names, key=lambda n: n.casefold() not in given) if kind.search(n)),
-            None,
-        )
-        for kind in (_BASKET, _ITEM)
+def is_name(cell: str) -> bool:
+    """Whether a column might be called this."""
+    words = (
+        BASKET.search(cell) or ITEM.search(cell) or is_id(cell) or cell.lower() in ("name", "code")
     )
-    if lower and names[2:] and {cell.lower() for row in lower for cell in row[1:]} <= _YES_OR_NO:
-        with_id = any(row[0].lower() not in _YES_OR_NO for row in lower)
-        advice = "--layout onehot" + (f" --basket {quoted(names[0])}" if with_id else "")
-    elif rows and not _header_row(rows) and (len(set(map(len, rows))) > 1 or not (basket and item)):
-        advice = "--layout baskets"
-    elif sum(bool(_HEADING.fullmatch(name)) for name in names) > 2:
-        advice = "--layout baskets --header" + (f" --basket {quoted(basket)}" if basket else "")
-    elif basket and item and basket != item:
-        advice = f"--basket {quoted(basket)} --item {quoted(item)}"
-    else:
-        return "\nIf each row is a basket, give --layout baskets, onehot or wide."
-    name = quoted(str(source)) if isinstance(source, str | os.PathLike) else "SOURCE"
-    if isinstance(source, str) and not opened.file and (file := reader.db.source_file()):
-        name += f" --db {quoted(file)}"
-    return f"\nThis may fit: sqlminer mine {name} {advice}"
+    return bool(words) and not re.search(r"\d", cell)
+
+
+def are_figures(cells: Iterable[str]) -> bool:
+    """Whether the cells that are not empty are all numbers, amounts or dates, and there are some."""
+    filled = [cell for cell in cells if cell]
+    return bool(filled) and all(
+        re.fullmatch(r"\W{0,2}\d[-\d.,:/+ TeE]*\W{0,2}", cell) for cell in filled
+    )
+
+
+def is_data(first: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    """Whether a table's first row, which should name its columns, is like the rows below."""
+    if any(map(is_name, first)) or not below:
+        return False
+    shapes = (re.sub(r"\d+", "0", cell) for cell in first)
+    return any(
+        "0" in shape
+        and all(re.sub(r"\d+", "0", row[at]) == shape for row in below if row[at:] and row[at])
+        and any(row[at:] and row[at] for row in below)
+        for at, shape in enumerate(shapes)
+    )
+
+
+def sum_column(rows: Sequence[Sequence[str]]) -> int | None:
+    """The place of a column that adds up, or counts, the others in every row."""
+    numbers = [[_quantity(cell) for cell in row] for row in rows]
+    for at in range(len(numbers[0]) if numbers[2:] and numbers[0][2:] else 0):
+        sums = all(abs(2 * row[at] - sum(row)) < 1e-6 for row in numbers)
+        counts = not sums and all(row[at] == sum(map(bool, row)) - bool(row[at]) for row in numbers)
+        if (sums or counts) and any(row[at] > 1 for row in numbers):
+            return at
+    return None
+
+
+def sums_the_others(rows: Sequence[Sequence[str]]) -> list[int]:
+    """The columns of numbers, if the last row has the total of each."""
+    columns = {
+        at: [_quantity(row[at]) for row in rows] for at in range(len(rows[0]) if rows[4:] else 0)
+    }
+    numeric = {
+        at: cells for at, cells in columns.items() if cells[-1] and sum(map(bool, cells)) > 2
+    }
+    return list(numeric) if all(abs(2 * c[-1] - sum(c)) < 1e-6 for c in numeric.values()) else []
+
+
+def _quantity(cell: str) -> float:
+    number = re.sub(r"^\W(?=\d)", "", cell).replace(",", ".")
+    return (
+        float(number)
+        if re.fullmatch(r"\d+(\.\d+)?", number)
+        else cell.lower() in ("true", "yes", "x")
+    )
+
+
+def counts_items(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether each basket starts with the number of its items."""
+    return (
+        len({row[0] for row in rows}) > 1
+        and len(rows) > 2
+        and all(row[0] == str(sum(map(bool, row[1:]))) for row in rows)
+    )
 
 
 def refuse_header(file: TextFile, separator: str) -> None:
+    """In the baskets layout."""
     numbered = file.rows(separator)[file.sample.startswith("sep=") :]
     rows = [row for _, row in numbered]
-    if header := _header_row(rows):
-        raise SqlminerError(
+    if header := header_row(rows):
+        raise Unclear(
             f"{file.name} seems to have a header: {listing(filter(None, header), 5)}. Add --header, "
-            "and --basket if a column holds ids; or --no-header if that row is a basket."
+            "or --no-header if that row is a basket.",
+            **with_header(rows, header),
         )
     gaps = [below - above > 1 for (above, _), (below, _) in pairwise(numbered)]
     for at in range(min(3, len(gaps) - 1)):
         above = [cell for row in rows[: at + 1] for cell in row if cell]
         is_apart = gaps[at] and not any(gaps[at + 1 :]) and len(above) == at + 1
         if is_apart and not any(cell in row for cell in above for row in rows[at + 1 :]):
-            raise SqlminerError(
+            raise Unclear(
                 f"{file.name} seems to start with a title: {above[0]!r}. Remove it, or add "
                 "--no-header if it is a basket."
             )
 
 
-def refuse_ids(file: TextFile, header: Header) -> None:
-    rows = [row for above, row in file.rows(header.separator) if above >= header.skip]
-    firsts = [row[0] for row in rows]
+def with_header(rows: list[list[str]], header: list[str]) -> dict[str, Any]:
+    """The options for baskets below this header."""
+    names = tuple(name or f"column{at}" for at, name in enumerate(header, 1))
+    return {"header": True, **other_columns(rows[rows.index(header) + 1 :], Header("", 0, names))}
+
+
+def other_columns(rows: list[list[str]], header: Header) -> dict[str, Any]:
+    """The options for those of a basket's cells that seem to be no items."""
+    if counts_items(rows):
+        return {}
+    firsts, names = [row[0] for row in rows], header.names
     stems = {re.sub(r"\d+$", "#", first) for first in firsts}
     others = {re.sub(r"\d+$", "#", cell) for row in rows for cell in row[1:] if cell}
-    numbered = (
-        len(set(firsts)) == len(rows) > 2 and len(stems) == 1 and others and not stems & others
-    )
-    if header.names[0] != "column1":
-        numbered = numbered or is_id(header.names[0])
-    if numbered:
-        raise SqlminerError(
-            f"The first column of {file.name} seems to hold ids ({listing(firsts[:2])}, ...), not "
-            f"items. Add --basket {quoted(header.names[0])}."
-        )
+    is_key = len(set(firsts)) == len(rows) > 2 and len(stems) == 1 and others and not stems & others
+    is_key = is_key or (header.written and bool(others) and is_id(names[0]))
+    series = [name for name in names if HEADING.fullmatch(name)]
+    odd = [
+        name
+        for at, name in enumerate(names[:8])
+        if (header.written and series[1:] and name not in series and not name.startswith("column"))
+        or _is_apart(rows, at)
+    ]
+    ignored = tuple(name for name in odd if not (is_key and name == names[0]))
+    return ({"basket": names[:1]} if is_key else {}) | ({"ignore": ignored} if ignored else {})
 
 
-def _header_row(rows: list[list[str]]) -> list[str] | None:
+def _is_apart(rows: list[list[str]], at: int) -> bool:
+    """Whether every row has a figure here, and ends in a word."""
+    cells = [row[at] if row[at:] else "" for row in rows]
+    if len(rows) < 5 or not all(cells) or len(set(cells)) < 3 or not are_figures(cells):
+        return False
+    later = [row[-1] for row in ([cell for cell in row[at + 1 :] if cell] for row in rows) if row]
+    return len(later) == len(rows) and not any(are_figures([cell]) for cell in later)
+
+
+def header_row(rows: list[list[str]]) -> list[str] | None:
     """A row near the top whose cells are names of columns, or never occur again while others do."""
     seen = Counter(cell for row in rows for cell in set(row) if cell)
     for row in rows[:5]:
         cells = [cell for cell in row if cell]
         alone = len(rows) > 1 and cells[1:] and all(seen[cell] == 1 for cell in cells)
+        if rows[1:] and cells == row[-1:] and HEADING.fullmatch(cells[0]) and seen[cells[0]] == 1:
+            alone = not re.search(r"\d", cells[0])
         headings = all(
-            _HEADING.fullmatch(cell) or _BASKET.search(cell) or is_id(cell) for cell in cells
+            HEADING.fullmatch(cell) or BASKET.search(cell) or is_id(cell) for cell in cells
         )
         counting = cells[2:] and cells in (
             [str(n + first) for n in range(len(cells))] for first in (0, 1)
         )
         mostly_words = sum(cell.isdigit() for cell in seen) - len(cells) < len(seen) / 4
-        others_like = any(_HEADING.fullmatch(cell) for cell in seen if cell not in cells)
+        others_like = any(HEADING.fullmatch(cell) for cell in seen if cell not in cells)
         if alone and (
             (headings and not others_like) or (counting and mostly_words and len(seen) > len(cells))
         ):

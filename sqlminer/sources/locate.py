@@ -3,8 +3,10 @@
 import glob
 import os
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from sqlminer.db.base import Database
 from sqlminer.db.duck import Relation
@@ -16,6 +18,7 @@ from sqlminer.errors import QueryError, SqlminerError, did_you_mean, listing
 
 FILES = Topic("files")
 QUERY = re.compile(r"\s*(\(|--|/\*\s|(select|with|from|values|pivot|unpivot)[\s(*])", re.I)
+COMPRESSED = re.compile(r"\.(gz|zst|bz2|xz)$", re.I)
 _FORMATS = {
     "parquet": {".parquet", ".pq"},
     "json": {".json", ".jsonl", ".ndjson"},
@@ -48,10 +51,12 @@ def files_in(source: object, look: bool = True) -> Files | None:
     if isinstance(source, str) and QUERY.match(name):
         return None
     if (isinstance(source, os.PathLike) or os.sep in name) and os.path.isdir(name):  # noqa: PTH112
-        raise SqlminerError(f"{name} is a folder. Name its files, as in '{Path(name, '*.csv')}'.")
+        return _folder(Path(name))
     matches = sorted(path for path in map(Path, glob.glob(name, recursive=True)) if path.is_file())  # noqa: PTH207
     if matches:
         formats = {format_of(str(path)) or "text" for path in matches}
+        if formats == {"text", "json"} and all(".json" in path.name for path in matches):
+            formats = {"json"}  # rotated: access.json, access.json.1
         if len(formats) > 1:
             raise SqlminerError(f"{name} matches files of several formats: {listing(formats)}.")
         return _found(matches, formats.pop())
@@ -60,6 +65,34 @@ def files_in(source: object, look: bool = True) -> Files | None:
         near = [path.name for path in folder.iterdir()] if folder.is_dir() else []
         raise SqlminerError(f"There is no file {name}.{did_you_mean(Path(name).name, near)}")
     return None
+
+
+def resolved(db: Database, source: object) -> object:
+    """A bare name is a table's, if there is one, before it is a folder's."""
+    if isinstance(source, str) and db.live and db.reads_files and os.path.isdir(source):  # noqa: PTH112
+        try:
+            _table(db, source)
+        except SqlminerError:
+            return Path(source)
+    return source
+
+
+def _folder(folder: Path) -> Files:
+    if (folder / "_delta_log").is_dir() or any(folder.glob("metadata/*.metadata.json")):
+        raise SqlminerError(
+            f"{folder} is a Delta or Iceberg table, whose files include rows that were deleted. Read it in a SELECT."
+        )
+    paths = sorted(
+        path
+        for path in folder.rglob("*")
+        if path.is_file()
+        and not any(part[0] in "._" and "=" not in part for part in path.relative_to(folder).parts)
+    )
+    if paths and all(format_of(path.name) == "parquet" for path in paths):
+        return _found(paths, "parquet")
+    raise SqlminerError(
+        f"{folder} is a folder, and not of Parquet alone. Name its files, as in '{folder / '*.csv'}'."
+    )
 
 
 def _named(source: object) -> Files | None:
@@ -85,7 +118,7 @@ def _found(paths: list[Path], format: str) -> Files:
 
 
 def format_of(name: str) -> str | None:
-    suffix = Path(name.lower().removesuffix(".gz")).suffix
+    suffix = Path(COMPRESSED.sub("", name.lower())).suffix
     return next((format for format, suffixes in _FORMATS.items() if suffix in suffixes), None)
 
 
@@ -94,7 +127,9 @@ def pattern(path: Path) -> str:
     return glob.escape(str(path.resolve()))
 
 
-def open_typed(db: Database, source: object, files: Files | None) -> Rows:
+def open_typed(
+    db: Database, source: object, files: Files | None, named: Collection[str] = ()
+) -> Rows:
     """A Parquet or JSON file, table, query, relation or frame."""
     if files:
         if files.paths and not any(path.stat().st_size for path in files.paths):
@@ -110,7 +145,26 @@ def open_typed(db: Database, source: object, files: Files | None) -> Rows:
             return _frame(db, source.arrow())
     if type(source).__name__ == "LazyFrame":
         source = source.collect()  # type: ignore[attr-defined]
+    if hasattr(source, "iloc") and hasattr(source, "columns") and db.reads_files:
+        source = _plain_pandas(source, named)
     return _frame(db, source)
+
+
+def _plain_pandas(frame: Any, named: Collection[str]) -> Any:
+    """With an index that options name as columns, and without sparse columns or sets."""
+    if {str(name).casefold() for name in frame.index.names} & {name.casefold() for name in named}:
+        frame = frame.reset_index(drop=set(frame.index.names) <= set(frame.columns))
+    changed = {}
+    for name, column in (frame := frame.rename(columns=str)).items():
+        if hasattr(column, "sparse"):
+            changed[name] = column.sparse.to_dense()
+        elif column.dtype == object and any(
+            isinstance(cell, set | frozenset) for cell in column.iloc[:1000]
+        ):
+            changed[name] = column.map(
+                lambda cell: list(cell) if isinstance(cell, Collection) else None
+            )
+    return frame.assign(**changed) if changed else frame
 
 
 def _frame(db: Database, frame: object) -> Table:

@@ -34,16 +34,17 @@ def split(names: Sequence[str], columns: Iterable[str] = ()) -> list[str]:
     ]
 
 
-def roles(options: Options) -> dict[str, str]:
-    """The columns that say something about a row, by option."""
-    return {
-        role: name
-        for role in ("label", "time", "basket_weight")
-        if (name := getattr(options, role))
-    }
+def roles(options: Options, columns: Iterable[str] = ()) -> dict[str, str]:
+    """The columns that say something about a row, by option; `clock` is the second of --time."""
+    times = split([options.time], columns) if options.time else []
+    if times[2:]:
+        raise SqlminerError("--time takes one column, or a date's and a time of day's.")
+    given = {"label": options.label, "basket_weight": options.basket_weight}
+    given |= zip(("time", "clock"), times, strict=False)
+    return {role: name for role, name in given.items() if name}
 
 
-def named(options: Options) -> list[str]:
+def named(options: Options, columns: Iterable[str] = ()) -> list[str]:
     """All the columns that options name, as the user spelt them."""
-    single = (options.item, *roles(options).values())
-    return [*split(options.basket), *split(options.by), *filter(None, single)]
+    several = split([*options.basket, *options.by, *options.ignore], columns)
+    return [*several, *filter(None, (options.item, *roles(options, columns).values()))]

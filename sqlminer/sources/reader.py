@@ -5,21 +5,21 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sqlminer.db.base import Database
 from sqlminer.db.render import words_in
-from sqlminer.db.steps import Call, Rows, Topic
+from sqlminer.db.steps import ANY, Call, Rows, Topic
 from sqlminer.db.values import Alias, Column, Struct
 from sqlminer.errors import QueryError, SqlminerError, listing
 from sqlminer.options import Options
-from sqlminer.records import Shape
+from sqlminer.records import Note, Shape
 from sqlminer.sources import locate, names, text, workbook
 from sqlminer.sources.locate import Files
 from sqlminer.sources.text import Header, TextFile
 
-FILES, SCRIPT = Topic("files"), Topic("script")
+FILES, LAYOUTS, SCRIPT = Topic("files"), Topic("layouts"), Topic("script")
 #: The type of every column that a script names.
 UNSEEN = "UNSEEN"
 
@@ -47,6 +47,8 @@ class Reader:
     shape: Shape
     #: For copies of files that DuckDB cannot read as they are.
     folder: Path
+    #: What was decided, for the summary.
+    notes: list[Note] = field(default_factory=list)
     _texts: list[TextFile] = field(default_factory=list)
 
     def texts(self, files: Files | None) -> list[TextFile]:
@@ -60,10 +62,21 @@ class Reader:
         texts = [
             text.open_text(path, options.encoding, self.folder)
             if files.format == "text"
-            else workbook.open_sheet(path, options.sheet, named, self.folder)
+            else workbook.open_sheet(
+                path,
+                options.sheet,
+                named,
+                words_in([options.value or ""], self.db.dialect),
+                self.folder,
+            )
             for path in files.paths
         ]
         self._texts += texts
+        self.notes += (
+            f"{file.name} is not UTF-8, and is read as Windows-1252. If letters look wrong, give --encoding."
+            for file in texts
+            if file.assumed_encoding
+        )
         return texts
 
     def open(
@@ -80,11 +93,16 @@ class Reader:
         if not self.db.live:
             return self._unseen(source, files, by_position)
         if not (texts := self.texts(files)):
-            table = locate.open_typed(self.db, source, files)
+            table = self.open_typed(source, files)
             return Opened(table, self.db.columns(table))
         alike: dict[Header, list[TextFile]] = defaultdict(list)
         for file in texts:
-            alike[header_of(file)].append(file)
+            alike[header := header_of(file)].append(file)
+            if (
+                header.written
+                and sum(row == list(header.names) for _, row in file.rows(header.separator)) > 1
+            ):
+                self.notes.append("Rows that repeat the header are left out.")
         first = next(iter(alike))
         named = {
             name.casefold() for name in (*names.named(self.options), *self.mentioned(first.names))
@@ -94,6 +112,16 @@ class Reader:
             [_delimited(files, header, cleaned) for header, files in alike.items()]
         )
         return Opened(table, dict.fromkeys(first.names, "VARCHAR"), first.separator, texts[0])
+
+    def open_typed(self, source: object, files: Files | None) -> Rows:
+        if (
+            files
+            and files.format == "json"
+            and any(path.suffix in (".bz2", ".xz") for path in files.paths)
+        ):
+            copies = (text.decompressed(path, self.folder) for path in files.paths)
+            files = replace(files, patterns=tuple(map(locate.pattern, copies)))
+        return locate.open_typed(self.db, source, files, names.named(self.options))
 
     def _unseen(self, source: object, files: Files | None, by_position: int | None) -> Opened:
         """A script takes the source to have the columns that the options name."""
@@ -108,6 +136,8 @@ class Reader:
             table = locate.open_typed(self.db, source, files)
         if by_position:
             columns = ["item", "fact1", "fact2"][: 1 + by_position]
+            problem = "A script reads this table by position, but it has {examples} in a later column. Choose the columns in a SELECT."
+            self.db.check(SCRIPT.later_facts(source=table, first=1 + by_position), problem)
             table = (SCRIPT.by_position if by_position == 1 else SCRIPT.three_by_position)(
                 source=table
             )
@@ -115,9 +145,16 @@ class Reader:
             self.db.run(SCRIPT.cell_macro(cell=FILES.cell(column=Column("t"), json=False)))
         return Opened(table, dict.fromkeys(columns, UNSEEN), untrimmed=bool(files))
 
-    def mentioned(self, columns: Iterable[str]) -> list[str]:
-        """The columns that the options' SQL may use."""
-        words = words_in(filter(None, (self.options.where, self.options.value)), self.db.dialect)
+    def first_rows(self, opened: Opened, columns: Iterable[str]) -> list[list[str]]:
+        """Some columns of the first rows, as text."""
+        cells = tuple(ANY.text(column=Column(name)) for name in columns)
+        rows = self.db.rows(LAYOUTS.first_texts(source=opened.table, cells=cells))
+        return [[(cell or "").strip() for cell in row.cells] for row in rows]
+
+    def mentioned(self, columns: Iterable[str], *options: str) -> list[str]:
+        """The columns that the SQL of these options, or of any, may use."""
+        texts = (getattr(self.options, name) for name in options or ("where", "value"))
+        words = words_in(filter(None, texts), self.db.dialect)
         return [name for name in columns if name.casefold() in words]
 
     def refuse_unused_options(self) -> None:
@@ -160,12 +197,22 @@ def _delimited(files: list[TextFile], header: Header, first: dict[str, bool]) ->
         types=Struct(tuple((column.name, "VARCHAR") for column in own.values())),
         separator=header.separator,
         skip=header.skip,
+        escape="\\" if files[0].backslashes else '"',
         cells=tuple(own.values()),
+        **_header_again(header),
         columns=tuple(
             Alias(FILES.cell(column=column, json=False) if first[name] else column, name)
             for name, column in ((name, own[name.casefold()]) for name in first)
         ),
     )
+
+
+def _header_again(header: Header) -> dict[str, object]:
+    """How to know a second export's header, which may start with a byte-order mark."""
+    own = [(at, name.lower()) for at, name in enumerate(header.names) if name != f"column{at + 1}"]
+    at, name = own[-1] if own and header.written else (0, None)
+    first = own[0][1] if own and own[0][0] == 0 else ""
+    return {"last": Column(f"c{at}"), "last_name": name, "first_name": first}
 
 
 @contextmanager

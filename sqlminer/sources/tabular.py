@@ -4,26 +4,51 @@ from dataclasses import replace
 
 from sqlminer.db.steps import ANY, Topic
 from sqlminer.errors import SqlminerError, listing
-from sqlminer.sources import columns, guess, layout, locate, names, text
+from sqlminer.sources import (
+    checks,
+    columns,
+    guess,
+    hints,
+    items,
+    layout,
+    locate,
+    names,
+    nested,
+    text,
+)
+from sqlminer.sources.advice import Unclear
 from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import Opened, Reader
 
-LAYOUTS = Topic("layouts")
+LAYOUTS, CHECKS = Topic("layouts"), Topic("checks")
 MOST_COLUMNS = 20_000
 
 
 def long(reader: Reader, source: object) -> Layout:
     options, opened = reader.options, _open(reader, source)
     try:
+        opened = nested.opened_up(reader, opened) if reader.db.reads_files else opened
         item = options.item and names.find(options.item, opened.columns, "--item")
         listed = bool(item) and opened.columns[item or ""].endswith("]")
-        if not item or not (options.basket or listed):
+        if nested.ROW in opened.columns:
+            reader.options = replace(options, basket=(nested.ROW,))
+        elif not item or not (options.basket or listed or _holds_several(reader, opened, item)):
             raise names.NoSuchColumn(
                 f"Name the columns with --basket and --item. The columns are {listing(opened.columns)}."
             )
+        if opened.columns[item or ""].startswith("STRUCT"):
+            raise names.NoSuchColumn(
+                f"{item!r} is nested. Name one of its fields, as in --item {item}.sku"
+            )
+        _refuse_data_as_header(reader, opened)
+        assert item
         found = layout.pick(reader, opened, [item])
     except names.NoSuchColumn as error:
-        raise SqlminerError(f"{error}{guess.command(reader, source, opened)}") from error
+        if changes := hints.options_for(reader, opened):
+            raise Unclear(str(error), **changes) from error
+        raise SqlminerError(
+            f"{error}\nIf each row is a basket, give --layout baskets, onehot or wide."
+        ) from error
     if listed and (options.label or options.value):
         raise SqlminerError(f"--label and --value need one item a row, but {item!r} holds lists.")
     is_enum = (
@@ -37,6 +62,24 @@ def long(reader: Reader, source: object) -> Layout:
     )
 
 
+def _holds_several(reader: Reader, opened: Opened, item: str) -> bool:
+    if reader.options.split or not reader.db.reads_files:
+        return bool(reader.options.split)
+    return items.are_lists([cell for [cell] in reader.first_rows(opened, [item]) if cell])
+
+
+def _refuse_data_as_header(reader: Reader, opened: Opened) -> None:
+    if opened.file and reader.options.header is None:
+        rows, top = (
+            [row for _, row in opened.file.rows(opened.separator or ",")],
+            list(opened.columns),
+        )
+        if top in rows and guess.is_data(top, rows[rows.index(top) + 1 :]):
+            raise names.NoSuchColumn(
+                f"The first row, {listing(top, 5)}, seems to be data. Add --no-header, or --header if it is not."
+            )
+
+
 def _is_rereadable(reader: Reader, source: object, opened: Opened, found: Layout) -> bool:
     if not (reader.db.live and (files := locate.files_in(source))):
         return isinstance(source, str) and reader.db.is_stored(opened.table)
@@ -45,7 +88,27 @@ def _is_rereadable(reader: Reader, source: object, opened: Opened, found: Layout
 
 
 def onehot(reader: Reader, source: object) -> Layout:
-    _, found = _cells(reader, source)
+    opened, found = _cells(reader, source)
+    rows = reader.first_rows(replace(opened, table=found.table), found.cells)
+    if (summed := guess.sum_column(rows)) is not None:
+        name = list(found.cells)[summed]
+        if not guess.TOTAL.fullmatch(name):
+            raise Unclear(
+                f"Column {name!r} adds up the others, so it seems to be no item.",
+                ignore=(*reader.options.ignore, name),
+            )
+        reader.notes.append(f"Column {name!r} adds up the others, and is left out.")
+        found = replace(found, cells={n: cell for n, cell in found.cells.items() if n != name})
+    for at, name in enumerate(found.cells if summed is None else ()):
+        if (
+            guess.TOTAL.fullmatch(name)
+            and rows[2:]
+            and all(guess.are_figures([row[at]]) and row[at] not in ("0", "1") for row in rows)
+        ):
+            raise Unclear(
+                f"Column {name!r} seems to be a total, and no item.",
+                ignore=(*reader.options.ignore, name),
+            )
     cells = tuple(ANY.text(column=column) for column in found.cells.values())
     for odd in reader.db.rows(LAYOUTS.odd_columns(source=found.table, cells=cells)):
         name = list(found.cells)[odd.place - 1]
@@ -55,17 +118,48 @@ def onehot(reader: Reader, source: object) -> Layout:
                 if odd.example is None
                 else f"neither yes nor no: it has {odd.example!r}"
             )
-            raise SqlminerError(
-                f"Column {name!r} looks {looks}. If it identifies the baskets, add "
-                f"--basket {guess.quoted(name)}; if the cells are values, use --layout wide."
+            is_key = odd.is_unique and not reader.options.basket
+            raise Unclear(
+                f"Column {name!r} looks {looks}. Name it with --basket or --ignore; or, if the cells "
+                "are values, use --layout wide.",
+                **({"basket": (name,)} if is_key else {"ignore": (*reader.options.ignore, name)}),
             )
     return replace(found, item=LAYOUTS.marked(names=tuple(found.cells), cells=cells))
 
 
 def wide(reader: Reader, source: object) -> Layout:
     opened, found = _cells(reader, source)
-    items = tuple(_attribute(reader, opened, found, name) for name in found.cells)
-    return replace(found, item=LAYOUTS.filled(cells=items))
+    first = next(iter(found.cells))
+    ids = [cell for [cell] in reader.first_rows(replace(opened, table=found.table), [first])]
+    if (
+        guess.is_id(first)
+        and not found.keys
+        and reader.options.header is not False
+        and len(set(ids)) == len(ids) > 2
+    ):
+        raise Unclear(f"Column {first!r} looks like an id, and no attribute.", basket=(first,))
+    cells = tuple(_attribute(reader, opened, found, name) for name in found.cells)
+    return replace(found, item=LAYOUTS.filled(cells=cells))
+
+
+def _refuse_total_row(reader: Reader, opened: Opened, found: Layout) -> None:
+    db, options = reader.db, reader.options
+    texts = [name for name in list(found.cells)[:3] if opened.columns[name] == "VARCHAR"]
+    where = layout.expression(db, found, "--where", options.where)
+    cells = tuple(ANY.text(column=found.cells[name]) for name in texts)
+    for total in (
+        db.rows(CHECKS.total_cell(source=found.table, cells=cells, where=where)) if cells else ()
+    ):
+        raise Unclear(
+            f"The row with {total.example!r} looks like a sum of the others. Remove it, or leave it out.",
+            where=checks.leaving_out(reader, texts[total.place - 1], total.example),
+        )
+    rows = [] if where else reader.first_rows(replace(opened, table=found.table), found.cells)
+    if (summed := guess.sums_the_others(rows)) and found.keys == {}:
+        name, value = list(found.cells)[summed[0]], rows[-1][summed[0]]
+        raise SqlminerError(
+            f"The last row, with {value} in {name!r}, is the sum of the others. Remove it."
+        )
 
 
 def _attribute(reader: Reader, opened: Opened, found: Layout, name: str) -> object:
@@ -89,14 +183,14 @@ def _attribute(reader: Reader, opened: Opened, found: Layout, name: str) -> obje
 
 def _open(reader: Reader, source: object) -> Opened:
     options = reader.options
-    if options.header is False:
-        raise SqlminerError(
-            "--no-header needs --layout baskets; the other layouts name their columns."
-        )
     separator = text.named_separator(options.separator)
     return reader.open(
         source,
-        lambda file: text.find_header(file, separator, names.named(options)),
+        lambda file: (
+            text.no_header(file, separator)
+            if options.header is False
+            else text.find_header(file, separator, names.named(options))
+        ),
         raw=options.layout == "onehot",
     )
 
@@ -106,4 +200,5 @@ def _cells(reader: Reader, source: object) -> tuple[Opened, Layout]:
     if len(opened.columns) > MOST_COLUMNS:
         raise SqlminerError(f"The source has over {MOST_COLUMNS:,} columns. Use the long layout.")
     found = layout.pick(reader, opened, layout.unnamed(opened, reader.options), stored=True)
+    _refuse_total_row(reader, opened, found)
     return opened, replace(found, listed=True)

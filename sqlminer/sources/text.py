@@ -2,16 +2,16 @@
 
 import codecs
 import csv
-import gzip
 import io
+import lzma
 import re
 import sys
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -19,6 +19,7 @@ from typing import IO
 from unicodedata import normalize
 
 from bs4.dammit import UnicodeDammit
+from xopen import xopen
 
 from sqlminer.errors import SqlminerError, listing
 
@@ -27,6 +28,15 @@ DECODED_BYTES = 64 * 2**20
 _SEPARATORS = (",", ";", "\t", "|")
 _SAMPLE_CHARS = 2**19
 _SAMPLE_ROWS = 200
+_FOUND = ("utf-8", "cp1252", "utf-16le", "utf-16be", "utf-32le", "utf-32be")
+_OTHER_MINERS = {
+    "an ARFF file": re.compile(r"(\s*%.*\n)*\s*@relation\s", re.I),
+    "an SPMF file": re.compile(r"(#.*\n)*@(CONVERTED_FROM|ITEM=)"),
+    "an SPMF file of sequences": re.compile(r"([#%].*\n|\n)*[\d <>\[\]-]+ -1 +-2\b"),
+    "an SPMF file of utilities": re.compile(
+        r"([#%].*\n|\n)*(\d+:-?\d+:-?\d+\n)*\d+( \d+)+:-?[\d.]+:[-\d. ]+(:\d+)?\n"
+    ),
+}
 _BLANK_LINE = re.compile(rb"\n[ \t]+\r?(?:\n|\Z)")
 
 
@@ -39,6 +49,15 @@ class TextFile:
     sample: str
     #: Set if sqlminer wrote the file itself.
     separator: str | None = None
+    #: Whether it is taken for Windows-1252 only because it is not UTF-8.
+    assumed_encoding: bool = False
+
+    @cached_property
+    def backslashes(self) -> bool:
+        """Whether a quote inside a quoted cell follows a backslash, and not another quote."""
+        return not self.separator and bool(
+            re.search(r"""\\"(?![,;\t|\n"])|\\""[,;\t|\n]""", self.sample)
+        )
 
     def rows(self, separator: str) -> list[tuple[int, list[str]]]:
         """The first rows that are not empty, each with the number of rows above it."""
@@ -47,6 +66,7 @@ class TextFile:
             (line + "\n" for line in (lines[:-1] if len(self.sample) == _SAMPLE_CHARS else lines)),
             delimiter=separator,
             skipinitialspace=True,
+            escapechar="\\" if self.backslashes else None,
         )
         rows = (
             (above, [normalize("NFC", cell).strip() for cell in row])
@@ -64,6 +84,12 @@ class Header:
     #: Rows above the data, the header included.
     skip: int
     names: tuple[str, ...]
+    #: Whether the names are the file's own.
+    written: bool = True
+
+    @classmethod
+    def numbered(cls, separator: str, skip: int, width: int) -> "Header":
+        return cls(separator, skip, tuple(f"column{at}" for at in range(1, width + 1)), False)
 
 
 def open_text(path: Path, encoding: str | None, folder: Path) -> TextFile:
@@ -71,18 +97,28 @@ def open_text(path: Path, encoding: str | None, folder: Path) -> TextFile:
     with _opening(path, folder) as (name, path):
         with _bytes(path) as stream:
             start = stream.read(DECODED_BYTES + 1)
+        if start.startswith(b"PK\3\4"):
+            raise SqlminerError(f"{name} is a zip archive. Unpack it first.")
+        found = None
         if encoding is None and len(start) <= DECODED_BYTES:
-            encoding = UnicodeDammit(start, user_encodings=["utf-8", "cp1252"]).original_encoding
-        encoding = codecs.lookup(encoding or "utf-8").name
+            # What it says of a file that fits none of these depends on other packages, and is not used.
+            found = UnicodeDammit(start, user_encodings=["utf-8", "cp1252"]).original_encoding
+        encoding = codecs.lookup(encoding or (found if found in _FOUND else "utf-8")).name
         one_ending = start.count(b"\r") in (0, start.count(b"\n"))
-        if encoding != "utf-8" or not one_ending or _BLANK_LINE.search(start):
+        packed = path.suffix.lower() in (".zst", ".bz2", ".xz")
+        if encoding != "utf-8" or packed or not one_ending or _BLANK_LINE.search(start):
             with io.TextIOWrapper(_bytes(path), encoding) as text:
                 path = _copy((b"\n" if line.isspace() else line.encode() for line in text), folder)
-        file = sampled(name, path)
+        file = replace(sampled(name, path), assumed_encoding=found == "cp1252")
     if "\0" in file.sample:
         raise SqlminerError(
             f"{name} has NUL bytes. If it is UTF-16 text, give --encoding utf-16-le."
         )
+    for format, pattern in _OTHER_MINERS.items():
+        if pattern.match(file.sample):
+            raise SqlminerError(
+                f"{name} is {format}, which sqlminer does not read. Save it as CSV, or as a basket a line."
+            )
     return file
 
 
@@ -109,7 +145,7 @@ def _opening(path: Path, folder: Path) -> Iterator[tuple[str, Path]]:
         yield name, _copy(sys.stdin.buffer, folder) if path == Path("-") else path
     except (LookupError, UnicodeError) as error:
         raise SqlminerError(f"Cannot decode {name}: {error}. Give its --encoding.") from error
-    except (OSError, EOFError, zlib.error) as error:
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         raise SqlminerError(f"Cannot read {name}: {error}.") from error
 
 
@@ -124,7 +160,12 @@ def escaped(character: str) -> str:
 
 
 def _bytes(path: Path) -> IO[bytes]:
-    return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")  # type: ignore[return-value]
+    return xopen(path, "rb", threads=0)
+
+
+def decompressed(path: Path, folder: Path) -> Path:
+    with _opening(path, folder), _bytes(path) as stream:
+        return _copy(stream, folder)
 
 
 def _copy(chunks: Iterable[bytes], folder: Path) -> Path:
@@ -166,7 +207,7 @@ def find_header(
     for candidate in [separator] if separator else _SEPARATORS:
         for above, row in file.rows(candidate):
             if wanted and len(row) > 1 and wanted <= {cell.casefold() for cell in row}:
-                return Header(candidate, above + 1, _distinct(row))
+                return header_at(file, candidate, above, row, ragged)
     separator = separator or find_separator(file) or ","
     rows = file.rows(separator)
     if not rows:
@@ -177,6 +218,22 @@ def find_header(
     above, row = next(
         row for row in rows if sum(map(bool, row[1])) >= max(usual - 1, min(usual, 2))
     )
+    return header_at(file, separator, above, row, ragged)
+
+
+def no_header(file: TextFile, separator: str | None) -> Header:
+    """The data starts where the header would."""
+    found = find_header(file, separator, ())
+    return Header.numbered(found.separator, found.skip - 1, len(found.names))
+
+
+def header_at(file: TextFile, separator: str, above: int, row: list[str], ragged: bool) -> Header:
+    below = [cells for at, cells in file.rows(separator) if at > above]
+    if below and not ragged and all(len(cells) == len(row) + 1 for cells in below):
+        if not any(cells[-1] for cells in below):  # each row ends in a separator
+            row = [*row, ""]
+        elif len({cells[0] for cells in below}) == len(below):  # R names no column of row names
+            row = ["", *row]
     return Header(separator, above + 1, _distinct(row))
 
 

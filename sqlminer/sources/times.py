@@ -5,17 +5,56 @@ there it is None, and macros decide.
 """
 
 import re
+from dataclasses import replace
 
 from sqlminer.db.steps import ANY, Rows, Topic
-from sqlminer.db.values import Alias, Column, Verbatim
+from sqlminer.db.values import Alias, Column, Table, Verbatim
 from sqlminer.errors import SqlminerError
 from sqlminer.options import Options
 from sqlminer.records import Clock
 from sqlminer.sources import columns
+from sqlminer.sources.advice import Unclear
+from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import UNSEEN, Reader
 
 TIMES, SCRIPT = Topic("times"), Topic("script")
+CHECKS, CELLS = Topic("checks"), Topic("cells")
+_MONTH, _DAY = "(19|20)[0-9]{2}(0[1-9]|1[0-2])", "(0[1-9]|[12][0-9]|3[01])"
+_SPELT = {
+    "%Y%m": _MONTH,
+    "%Y%m%d": _MONTH + _DAY,
+    "%Y%m%d%H%M": _MONTH + _DAY + "[0-2][0-9][0-5][0-9]",
+    "%Y%m%d%H%M%S": _MONTH + _DAY + "[0-2][0-9]([0-5][0-9]){2}",
+}
 _SECONDS = {"hour": 3600, "day": 86400, "week": 604800, "month": 1}
+
+
+def settled(reader: Reader, layout: Layout, lines: Table) -> tuple[Table, bool | None]:
+    """The lines, with numbers such as 20240131 as dates; and whether times are still `counted`."""
+    db, counted = reader.db, layout.counted_time
+    seen = counted and [row.text for row in db.rows(CHECKS.one_time(lines=lines))]
+    if counted is not False and not (db.live and db.reads_files):
+        spelt = CHECKS.number_like(lines=lines, pattern="|".join(_SPELT.values()))
+        db.check(spelt, "Times such as {examples} spell dates. Make them dates in a SELECT.")
+    for format, pattern in _SPELT.items():
+        if (
+            seen
+            and re.fullmatch(pattern, seen[0])
+            and db.rows(CHECKS.number_like(lines=lines, pattern=pattern))
+        ):
+            reader.notes.append(f"Times such as {seen[0]} are read as dates.")
+            reader.options = replace(reader.options, date_format=format)
+            return db.table(CELLS.dated_lines(lines=lines, format=format)), False
+    if reader.options.period == "hour-of-day" and not counted and not layout.tally:
+        problem = "--period hour-of-day needs times of day, and --time has only dates, such as {examples}."
+        try:
+            db.check(CHECKS.all_midnight(lines=lines), problem)
+        except SqlminerError as error:
+            for name in filter(re.compile("time|hour", re.I).search, layout.columns):
+                if name.casefold() != str(reader.options.time).casefold():
+                    raise Unclear(str(error), time=f"{reader.options.time},{name}") from None
+            raise
+    return lines, counted
 
 
 def clock(reader: Reader, counted: bool | None) -> Clock:
@@ -25,8 +64,6 @@ def clock(reader: Reader, counted: bool | None) -> Clock:
             f"{'--period' if options.period else '--granularity'} needs dates or times, but column "
             f"{options.time!r} holds whole numbers. If they are dates, give --date-format."
         )
-    if counted is None:
-        _define_macros(reader)
     if options.period in ("hour-of-day", "weekday", "month-of-year"):
         period = TIMES.cycle(period=options.period, time=moment)
     else:
@@ -77,7 +114,7 @@ def _obsolete(reader: Reader, counted: bool | None) -> Rows | None:
     return ANY.project(source=table, columns=Alias(granule(reader.options, counted, when), "value"))
 
 
-def _define_macros(reader: Reader) -> None:
+def define_macros(reader: Reader) -> None:
     db, options, t = reader.db, reader.options, Column("t")
     db.run(
         SCRIPT.moment_macro(

@@ -7,78 +7,85 @@ from pathlib import Path
 from sqlminer.db.steps import Call, Topic
 from sqlminer.db.values import Column, Table
 from sqlminer.errors import SqlminerError, listing, log
-from sqlminer.sources import locate, text
+from sqlminer.sources import locate, logformats, text
 from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import Reader
 
 WEBLOG = Topic("weblog")
-_W3C_NEEDS = ("date", "time", "c-ip", "cs-method", "sc-status")
+# A rotated file may be all but empty. One with more lines than this, and no good one, is another log.
+_FEW_LINES = 20
 
 
 def weblog(reader: Reader, source: object) -> Layout:
-    visits, tally = read_visits(reader, source)
+    visits, tally, site = read_visits(reader, source)
     keys: dict[str, object] = {"visit": Column("visit")}
     return Layout(
-        visits,
-        ["visit", "page", "time"],
-        keys,
-        {},
-        Column("page"),
-        moment=Column("time"),
-        tally=tally,
-    )
+        visits, ["visit", "page", "time"], keys, {}, Column("page"), moment=Column("time"), tally=tally,
+        settled={"site": site},
+    )  # fmt: skip
 
 
-def read_visits(reader: Reader, source: object) -> tuple[Table, Table]:
-    """The visits (visit, page, time), and a tally of what became of each line."""
+def read_visits(reader: Reader, source: object) -> tuple[Table, Table, str | None]:
+    """The visits (visit, page, time); a tally of what became of each line; and the main site."""
     db, options = reader.db, reader.options
     files = locate.files_in(source)
-    if not files or files.format != "text":
+    if not files or files.format not in ("text", "json"):
         raise SqlminerError(
             f"The weblog layout reads log files, and there is none called {source}."
         )
     parts = [_requests(reader, path) for path in files.paths]
+    _refuse_other_formats(reader, dict(zip(files.paths, parts, strict=True)))
     log.info("Splitting visits")
     sorted_out = WEBLOG.sorted_out(requests=db.union(parts))
     tally = db.table(WEBLOG.tally(sorted_out=sorted_out))
+    sites = [row.site for row in db.rows(WEBLOG.sites(sorted_out=sorted_out))]
+    site = (options.site or "").lower().removeprefix("www.") or next(iter(sites), None)
+    if others := [other for other in sites if other != site]:
+        reader.notes.append(
+            f"Pages of {site} go by their path; those of {listing(others, 3)} have the host in front."
+        )
     visits = db.table(
         WEBLOG.visits(
-            sorted_out=sorted_out, minutes=options.timeout or 30.0, time_zone=options.time_zone
+            sorted_out=sorted_out,
+            site=site,
+            minutes=options.timeout or 30.0,
+            time_zone=options.time_zone,
         )
     )
     db.drop(*parts)
-    return visits, tally
+    return visits, tally, site
 
 
 def _requests(reader: Reader, path: Path) -> Table:
     db, options = reader.db, reader.options
     log.info("Reading %s", path)
     file = text.open_leniently(path, reader.options.encoding, reader.folder)
-    fields = re.search(r"^#Fields:(.*)", file.sample, re.M)
-    if fields and (
-        missing := [name for name in _W3C_NEEDS if name not in fields[1].lower().split()]
-    ):
-        raise SqlminerError(f"{file.name} does not log the fields {listing(missing)}.")
     excluded = "|".join(_pattern(str(page)) for page in options.exclude_page)
     with reader.explaining():
-        read = WEBLOG.lines(files=locate.pattern(file.path), w3c=bool(fields))
-        lines = db.table(read) if fields else read
-        parsed = (WEBLOG.w3c if fields else WEBLOG.common)(log_lines=lines)
-        robots = db.table(WEBLOG.robots(fields=parsed, matches=_robot_tests()))
+        fields = logformats.fields(reader, file)
+        robots = db.table(WEBLOG.robots(fields=fields, matches=_robot_tests()))
         requests = db.table(
             WEBLOG.requests(
-                fields=parsed, robots=robots, excluded=excluded, keep_query=options.keep_query
+                fields=fields, robots=robots, excluded=excluded, keep_query=options.keep_query
             )
         )
-    db.drop(lines)
     file.path.unlink()
-    health = db.row(WEBLOG.health(requests=requests))
-    if health.malformed > health.lines / 2:
-        raise SqlminerError(
-            f"{file.name} is not a log in the Common, Combined or W3C extended format: "
-            f"{health.malformed:,} of its {health.lines:,} lines do not fit, such as\n{health.sample!r}"
-        )
     return requests
+
+
+def _refuse_other_formats(reader: Reader, requests: dict[Path, Table]) -> None:
+    health = {path: reader.db.row(WEBLOG.health(requests=rows)) for path, rows in requests.items()}
+    path, worst = max(health.items(), key=lambda file: file[1].malformed - file[1].lines / 2)
+    mostly = sum(file.malformed - file.lines / 2 for file in health.values()) > 0
+    if mostly or (worst.malformed > max(_FEW_LINES, worst.lines / 2)):
+        format = (
+            "that --log-format" if reader.options.log_format else "a format that sqlminer knows"
+        )
+        raise SqlminerError(
+            f"{'Standard input' if path == Path('-') else path} is not a log in {format}: {worst.malformed:,} of its "
+            f"{worst.lines:,} lines do not fit, such as\n{worst.sample!r}\nGive --log-format the text of the "
+            "server's LogFormat or log_format line."
+        )
 
 
 def _pattern(page: str) -> str:

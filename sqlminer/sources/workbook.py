@@ -10,8 +10,13 @@ from sqlminer.errors import SqlminerError, listing
 from sqlminer.sources import text
 
 
-def open_sheet(path: Path, sheet: str | None, named: Sequence[str], folder: Path) -> text.TextFile:
-    """The sheet asked for; otherwise the only one that has rows, or the named columns."""
+def open_sheet(
+    path: Path, sheet: str | None, named: Sequence[str], amounts: set[str], folder: Path
+) -> text.TextFile:
+    """The sheet asked for; otherwise the only one that has rows, or the named columns.
+
+    `amounts` are the names, case-folded, of the columns that are added up.
+    """
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -29,7 +34,7 @@ def open_sheet(path: Path, sheet: str | None, named: Sequence[str], folder: Path
             with NamedTemporaryFile(
                 "w", encoding="utf-8", newline="", dir=folder, delete=False
             ) as copy:
-                rows = _rows(book, name, has_merges=path.suffix.lower() != ".ods")
+                rows = _rows(book, name, amounts, has_merges=path.suffix.lower() != ".ods")
                 csv.writer(copy).writerows(map(_cell, row) for row in rows)
             files[name] = text.sampled(f"{path}, sheet {name!r}", Path(copy.name), ",")
     except (CalamineError, OSError) as error:
@@ -49,18 +54,24 @@ def open_sheet(path: Path, sheet: str | None, named: Sequence[str], folder: Path
     return fitting[0] if fitting else next(iter(filled.values()))
 
 
-def _rows(book: Any, name: str, has_merges: bool) -> list[list[object]]:
+def _rows(book: Any, name: str, amounts: set[str], has_merges: bool) -> list[list[object]]:
     sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
     rows: list[list[object]] = sheet.to_python(skip_empty_area=False)
-    # An order number merged down its lines belongs to each of them.
+    # An order number merged down its lines belongs to each of them. An amount counts once.
+    summed = {
+        at
+        for row in rows[:50]
+        for at, cell in enumerate(row)
+        if isinstance(cell, str) and cell.strip().casefold() in amounts
+    }
     for (top, column), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
-        for row in rows[top + 1 : bottom + 1]:
+        for row in rows[top + 1 : bottom + 1] if column not in summed else ():
             row[column : column + 1] = rows[top][column : column + 1]
     return [row[sheet.start[1] :] for row in rows]
 
 
 def _cell(value: object) -> object:
     if isinstance(value, float):  # a sheet shows 15 digits, and whole numbers without a point
-        return f"{value:.15g}"
+        return int(value) if value.is_integer() and abs(value) <= 2**53 else f"{value:.15g}"
     # A cell's line break would end a basket.
     return " ".join(value.splitlines()) if isinstance(value, str) else value

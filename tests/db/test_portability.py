@@ -21,13 +21,15 @@ ONLY_DUCKDB = {
     "cells",
     "layouts",
     "weblog",
+    "logformats",
+    "checks",
     "fpgrowth",
     "recommend",
     "evaluate",
     "report",
 }
 NOT_ON_SPARK = {
-    "lines.odd_item",
+    "lines.whole_items",
     "model/tables.set_options",
     "model/quality.best_sub_rules",
     "any.union",

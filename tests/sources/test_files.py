@@ -120,9 +120,9 @@ def test_wide_cuts_numbers_into_quantiles(file):
 
 
 def test_wide_names_the_cell_that_keeps_numbers_from_being_cut(file, caplog):
-    sqlminer.mine(file("age,town\n20,x\n21,x\n22,y\n#DIV/0!,y\n"), layout="wide", min_count=1)
+    sqlminer.mine(file("age,town\n20,x\n21,x\n22,y\nold,y\n"), layout="wide", min_count=1)
     warnings = [record.message for record in caplog.records if record.levelname == "WARNING"]
-    assert warnings == ["Column 'age' is read as text, because it has '#DIV/0!'."]
+    assert warnings == ["Column 'age' is read as text, because it has 'old'."]
 
 
 @pytest.mark.parametrize(

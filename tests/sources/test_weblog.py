@@ -5,7 +5,8 @@ from datetime import date, datetime
 
 import duckdb
 import pytest
-from helpers import cli, itemsets, one
+from helpers import ROOT, cli, itemsets, one
+from xopen import xopen
 
 import sqlminer
 from sqlminer import SqlminerError
@@ -139,3 +140,84 @@ def test_damaged_logs_never_give_a_traceback(log, seed):
 @pytest.mark.parametrize("ending", ["\r", "\r\n"])
 def test_line_endings(log, ending):
     assert visits(log((line("/a") + line("/b")).replace("\n", ending))) == ["/a /b"]
+
+
+SAVED = ROOT / "fixtures" / "saved"
+THREE = ["/gin /tonic", "/tea /cups", "/tea /cups"]
+NGINX = '$remote_addr - $remote_user [$time_local] "$request" $status $body_bytes_sent "$http_referer" "$http_user_agent"'
+
+
+@pytest.mark.parametrize(
+    ("name", "format"),
+    [
+        *((name, None) for name in ("vhost.log", "forwarded-last.log", "json.json", "alb.log")),
+        ("alb.log", "alb"),
+        ("plain.log", NGINX),
+        ("forwarded-last.log", NGINX + ' "$http_x_forwarded_for"'),
+        ("vhost.log", r"%v %h %l %u %t \"%r\" %>s %b \"%{Referer}i\" \"%{User-Agent}i\""),
+        ("plain.log", '%a %l %u [%{%d/%b/%Y:%T %z}t] "%m %U%q %H" %>s'),
+    ],
+)
+def test_formats(name, format):
+    assert visits(SAVED / f"log-{name}", log_format=format) == THREE
+
+
+def test_a_format_that_does_not_fit_is_named():
+    with pytest.raises(SqlminerError, match="does not log the client"):
+        visits(SAVED / "log-plain.log", log_format='%t "%r" %s')
+    with pytest.raises(SqlminerError, match="not a log in that --log-format"):
+        visits(SAVED / "log-plain.log", log_format="alb")
+    assert "log-plain.log --layout weblog" in cli("mine", SAVED / "log-plain.log").stderr
+
+
+def test_caddy_logs_nested_json(log):
+    entry = '{"ts":1709287260.5,"request":{"client_ip":"::1","method":"GET","host":"a.example","uri":"/%s","headers":{"User-Agent":["%s"]}},"status":200}\n'
+    assert visits(
+        log(entry % ("a", BROWSER), entry % ("b", BROWSER), entry % ("c", "Googlebot/2.1"))
+    ) == ["/a /b"]
+
+
+def test_a_port_is_no_part_of_a_visitor(log):
+    hosts = [
+        "192.0.2.1:5001",
+        "192.0.2.1:5002",
+        "[2001:db8::1]:80",
+        "2001:db8::1",
+        "2001:db8::2",
+        "192.0.2.1, 10.0.0.7",
+    ]
+    assert visits(log(*(line(f"/{at}", host=host) for at, host in enumerate(hosts)))) == [
+        "/0 /1 /5",
+        "/2 /3",
+        "/4",
+    ]
+    named = [f"www.example.org {line(f'/{at}', host=f'pc{at // 2}.example')}" for at in range(4)]
+    assert visits(log(*named)) == ["/0 /1", "/2 /3"]
+
+
+def test_the_commonest_site_keeps_bare_paths_even_after_a_refresh(log, tmp_path):
+    lines = (SAVED / "log-two-sites.log").read_text().splitlines(keepends=True)
+    path, out = log(*lines, lines[0]), tmp_path / "web.duckdb"
+    pages = {"/", "/about", "blog.example/", "blog.example/about"}
+    with sqlminer.mine(path, layout="weblog", out=out) as model:
+        assert {page for (page,) in model.items.project("item").fetchall()} == pages
+    log(*lines, *lines[2:] * 3)
+    with sqlminer.refresh(out) as model:
+        assert {page for (page,) in model.items.project("item").fetchall()} == pages
+
+
+def test_rotated_logs(tmp_path):
+    model = sqlminer.mine(f"{SAVED}/log-rotated/*", layout="weblog")
+    assert "in 4 visits" in model.summary()
+    assert "malformed 2" in model.summary()
+    with xopen(tmp_path / "access.log.bz2", "w", threads=0) as packed:
+        packed.write((SAVED / "log-plain.log").read_text())
+    assert visits(tmp_path / "access.log.bz2") == THREE
+
+
+def test_one_spelling_for_a_page_and_none_for_a_file(log):
+    pages = ["/caf%C3%A9", "/caf%c3%a9;jsessionid=A1?x", "/%7Ejo", "/~jo", "/100%"]
+    files = [line(f"/a.{kind}", status=206) for kind in ("mp4", "json", "wasm")]
+    assert visits(log(*map(line, pages), *files)) == ["/100% /caf%C3%A9 /caf%C3%A9 /~jo /~jo"]
+    iis = "#Software: Microsoft Internet Information Services\n#Fields: date time c-ip cs-method cs-uri-stem sc-status\n"
+    assert visits(log(iis, *(f"2024-03-01 10:00:00 ::1 GET /{p} 200\n" for p in "Aa"))) == ["/a /a"]

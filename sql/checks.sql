@@ -1,0 +1,107 @@
+-- Looks for rows and cells that are not what they seem. A cheap test comes before each pattern.
+
+-- name: is_total(text)
+-- Whether a cell says that its row sums up the others.
+CASE WHEN contains($text, 'otal') OR contains($text, 'OTAL') OR strlen($text) < 5
+  THEN regexp_full_match(lower($text), '(grand |sub)?totals?:?|sum:?')
+END;
+
+-- name: total_row
+-- The key of such a row, if there is one.
+SELECT text AS example FROM (SELECT CAST(basket AS VARCHAR) AS text FROM $lines) WHERE is_total(text) LIMIT 1;
+
+-- name: total_cell
+-- Among the rows of a table, the place of a column that says so once.
+SELECT place, min(cell) AS example
+FROM (
+  SELECT unnest(cells) AS cell, generate_subscripts(cells, 1) AS place
+  FROM (
+    SELECT [$cells] AS cells FROM $source
+    WHERE $where  -- if $where
+  )
+)
+WHERE is_total(cell)
+GROUP BY place
+HAVING count(*) = 1;
+
+-- name: other_than
+-- A condition that leaves out one value.
+CAST($column AS VARCHAR) IS DISTINCT FROM $value;
+
+-- name: header_row
+-- An item that is named like its column, in a basket without a number.
+SELECT CAST(item AS VARCHAR) AS example FROM $lines
+WHERE CAST(item AS VARCHAR) = $name AND NOT regexp_matches(CAST(basket AS VARCHAR), '\d')
+LIMIT 1;
+
+-- name: odd_item
+-- The items' type, if a script cannot mine it as it is.
+SELECT typeof(item) AS example
+FROM $lines
+WHERE regexp_matches(typeof(item), '\]$|^(STRUCT|MAP|UNION|BLOB|ENUM)')
+LIMIT 1;
+
+-- name: rounded
+-- An id of twelve or more digits that is written with an exponent, and fewer digits than that.
+SELECT text AS example
+FROM (SELECT CAST($column AS VARCHAR) AS text FROM $lines)
+WHERE CASE WHEN contains(text, '+') THEN
+  TRY_CAST(regexp_extract(text, '\b\d(?:[.,]\d+)?[eE]\+(\d\d)\b', 1) AS INTEGER)
+    > greatest(10, len(regexp_extract(text, '[.,](\d+)[eE]\+', 1)))
+END
+LIMIT 1;
+
+-- name: inexact
+-- An id in floating point that is too large to tell from its neighbours.
+SELECT $column AS example FROM $lines WHERE isfinite($column) AND abs($column) > pow(2, $bits) LIMIT 1;
+
+-- name: fractional_item
+-- An item that is no whole number.
+SELECT item FROM $lines WHERE NOT isnan(item) AND (item <> round(item) OR isinf(item)) LIMIT 1;
+
+-- name: keyless
+-- How many rows have an item but no basket key.
+SELECT count(item) AS lines FROM $lines WHERE basket IS NULL;
+
+-- name: repeated_keys
+-- Whether there are keys, and each occurs once.
+SELECT count(basket) > 0 AND count(basket) = count(DISTINCT basket) AS each_once FROM $lines;
+
+-- name: sample
+-- A few lines.
+SELECT CAST(basket AS VARCHAR) AS basket, item FROM $lines WHERE basket IS NOT NULL AND item <> '' LIMIT 300;
+
+-- name: not_a_list
+-- A cell that is not in brackets.
+SELECT item FROM $lines WHERE NOT regexp_full_match(item, '(?s)\s*(\[.*\]|\(.*\)|\{.*\}|set\(\))?\s*') LIMIT 1;
+
+-- name: gaps
+-- Whether a column is empty in some rows but not in all.
+SELECT count($column) BETWEEN 1 AND count(*) - 1 AS found FROM $source;
+
+-- name: once_per_basket
+-- Whether every basket has a value in one row only: its first, if the rows are numbered.
+SELECT bool_and(fits) AND max(lines) > 1 AS found
+FROM (
+  SELECT count(*) AS lines, count($column) = 1
+    AND min($line) = min($line) FILTER (WHERE $column IS NOT NULL)  -- if $line
+    AS fits
+  FROM $source
+  WHERE list_count([$present]) = len([$present])
+  GROUP BY $keys
+);
+
+-- name: number_like
+-- Whether all times that are whole numbers spell dates of this format, from 1900 to 2100.
+SELECT min(text) AS example
+FROM (SELECT CAST(moment AS VARCHAR) AS text FROM $lines WHERE moment IS NOT NULL)
+HAVING bool_and(regexp_full_match(text, $pattern));
+
+-- name: one_time
+-- Any one time, as text.
+SELECT CAST(moment AS VARCHAR) AS text FROM $lines WHERE moment IS NOT NULL LIMIT 1;
+
+-- name: all_midnight
+-- A time, if none has a time of day.
+SELECT CAST(min(moment) AS DATE) AS example FROM $lines
+HAVING max(hour(moment) + minute(moment) + second(moment)) = 0;

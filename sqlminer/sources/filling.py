@@ -1,0 +1,53 @@
+"""Exports that write an order's key, or its other cells, only on its first line."""
+
+from dataclasses import replace
+
+from sqlminer.db.steps import Call, Rows, Topic
+from sqlminer.db.values import Alias, Column, Table
+from sqlminer.errors import listing
+from sqlminer.sources.reader import Opened, Reader
+
+LAYOUTS, CHECKS, LINES = Topic("layouts"), Topic("checks"), Topic("lines")
+_LINE = Column("line of the source")
+
+
+def keys_filled_down(opened: Opened, keys: list[str]) -> Opened:
+    filled = tuple(Alias(LAYOUTS.filled_down(column=Column(key), line=_LINE), key) for key in keys)
+    numbered = LAYOUTS.numbered(source=opened.table, line=_LINE)
+    return replace(opened, table=LAYOUTS.replaced(source=numbered, columns=filled, more=None))
+
+
+def on_first_lines(
+    reader: Reader, opened: Opened, stored: Table, keys: list[str], names: list[str]
+) -> list[str]:
+    """The columns that every basket has on its first line, and on no other."""
+    db, key_columns = reader.db, tuple(map(Column, keys))
+    present = tuple(LINES.present(column=key) for key in key_columns)
+
+    def once(name: str, source: Rows, line: Column | None) -> bool:
+        test = CHECKS.once_per_basket(
+            source=source, column=Column(name), keys=key_columns, present=present, line=line
+        )
+        return bool(db.row(test).found)
+
+    # Only a column that passes the other tests is worth reading again, in order.
+    found = [
+        name
+        for name in names
+        if db.row(CHECKS.gaps(source=stored, column=Column(name))).found
+        and once(name, stored, None)
+        and once(name, LAYOUTS.numbered(source=opened.table, line=_LINE), _LINE)
+    ]
+    if found:
+        reader.notes.append(
+            f"Read from each basket's first line, for all its lines: {listing(found)}."
+        )
+    return found
+
+
+def spread(table: Rows, keys: list[str], names: list[str], more: object) -> Call:
+    key_columns = tuple(map(Column, keys))
+    filled = (
+        Alias(LAYOUTS.of_basket(column=Column(name), keys=key_columns), name) for name in names
+    )
+    return LAYOUTS.replaced(source=table, columns=tuple(filled), more=more)

@@ -1,0 +1,98 @@
+"""The lines' items, one to a row and in one spelling."""
+
+import re
+from collections.abc import Sequence
+
+from sqlminer.db.steps import Call, Topic
+from sqlminer.db.values import Table
+from sqlminer.errors import SqlminerError
+from sqlminer.sources import locate
+from sqlminer.sources.advice import Unclear
+from sqlminer.sources.layout import Layout
+from sqlminer.sources.reader import Reader
+
+LINES, CHECKS, FILES = Topic("lines"), Topic("checks"), Topic("files")
+_NAMED = {"tab": "\t", "\\t": "\t", "space": " "}
+_LIST = re.compile(r"\[.*\]|\(.*\)|\{.*\}|set\(\)", re.S)
+
+
+def tidied(reader: Reader, source: object, layout: Layout, lines: Table, is_mined: bool) -> Table:
+    db, options = reader.db, reader.options
+    type, changes = db.columns(lines)["item"], []
+    if (
+        type == "VARCHAR"
+        and db.live
+        and db.reads_files
+        and options.layout in (None, "long", "baskets")
+    ):
+        cells = _several(reader, lines, is_mined)
+        if cells and (options.label or options.value):
+            raise SqlminerError(
+                "--label and --value need one item a row, but the items' cells hold several."
+            )
+        if not (cells or layout.keys or layout.listed):
+            raise SqlminerError(
+                f"{options.item!r} holds one item a row, so name the baskets' column with --basket."
+            )
+        changes += [lambda: FILES.unpacked(lines=lines, items=cells)] if cells else []
+    elif options.split:
+        raise SqlminerError(f"--split needs items that are text, not {type}.")
+    # A frame, or a file made from one, holds whole numbers as fractions if one is missing.
+    is_frame = not isinstance(source, str) or (db.live and locate.files_in(source))
+    if (
+        type == "DOUBLE"
+        and is_frame
+        and db.reads_files
+        and not db.rows(CHECKS.fractional_item(lines=lines))
+    ):
+        changes.append(lambda: LINES.whole_items(lines=lines))
+    if reader.shape.fold_case and type == "VARCHAR":
+        changes.append(lambda: LINES.folded(lines=lines))
+    for change in changes:
+        before, lines = lines, db.table(change())
+        db.drop(before)
+    return lines
+
+
+def packed_by(cells: Sequence[str]) -> str | None:
+    """The separator, as --split names it, whose parts of one cell turn up in others."""
+    distinct = set(cells)
+    for name in (",", ";", "|", "tab", "space"):
+        parts = [
+            {p.strip() for p in cell.split(_NAMED.get(name, name))} - {""} for cell in distinct
+        ]
+        several = [some for some in parts if len(some) > 1]
+        if name == "space":  # names have spaces, so it takes more: words that are also whole cells
+            if sum(len(some & distinct) > 0 for some in several) > len(several) / 2 or (
+                several and all(part.isdigit() for some in parts for part in some)
+            ):
+                return name
+        elif len(set().union(*parts)) < sum(map(len, parts)):
+            return name
+    return None
+
+
+def are_lists(cells: Sequence[str]) -> bool:
+    return all(map(_LIST.fullmatch, cells)) and any(re.search("[,'\"]", cell) for cell in cells)
+
+
+def _several(reader: Reader, lines: Table, is_mined: bool) -> Call | None:
+    """Each cell as a list of items, if that is what the cells are."""
+    db, split = reader.db, reader.options.split
+    if split:
+        return None if split == "none" else FILES.split_cell(separator=_NAMED.get(split, split))
+    sample = db.rows(CHECKS.sample(lines=lines))
+    cells, alone = [row.item for row in sample], len({row.basket for row in sample}) == len(sample)
+    quoted = any(cell[1:2] in ("'", '"') for cell in cells)
+    if are_lists(cells) and (alone or quoted) and not db.rows(CHECKS.not_a_list(lines=lines)):
+        reader.notes.append("Each cell of items is read as a list.")
+        return FILES.list_cell()
+    separator = is_mined and alone and packed_by(cells)
+    if separator and db.row(CHECKS.repeated_keys(lines=lines)).each_once:
+        example = max(cells, key=lambda cell: cell.count(_NAMED.get(separator, separator)))
+        raise Unclear(
+            f"Every basket has one cell of items, such as {example[:80]!r}. If that is several items, "
+            "give --split; if it is one, --split none.",
+            split=separator,
+        )
+    return None

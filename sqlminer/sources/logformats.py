@@ -1,0 +1,183 @@
+"""Which format a log has, and the step that takes its lines apart."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from sqlminer.db.steps import Call, Rows, Topic
+from sqlminer.db.values import Alias
+from sqlminer.errors import SqlminerError, listing
+from sqlminer.sources import locate
+from sqlminer.sources.reader import Reader
+from sqlminer.sources.text import TextFile
+
+FORMATS = Topic("logformats")
+_BALANCER = '$time_iso8601 $elb $remote_addr:$port $a $b $c $d $status $e $f $g "$request" "$http_user_agent"'
+_PRESETS = {"alb": "$type " + _BALANCER, "elb": _BALANCER}
+_COMMON = ("common", "combined", "vhost_combined")
+_COMMON_LINE = re.compile(r'[^"]+ \[\d\d/\w{3}/\d{4}:.*\] "[^"]*" \d{3} ')
+_W3C_NEEDS = ("date", "time", "c-ip", "cs-method", "sc-status")
+# Each field's names, the best first: Apache's, nginx's, and those in JSON logs.
+_NAMES = {
+    "time": "%t time_iso8601 time_local msec time timestamp @timestamp ts startutc edgestarttimestamp",
+    "host": "%a %h remote_addr client_ip clientip clienthost remote_ip remoteip ip client",
+    "forwarded": "%x-forwarded-for %x-real-ip %cf-connecting-ip http_x_forwarded_for http_x_real_ip "
+    "http_cf_connecting_ip proxy_add_x_forwarded_for x_forwarded_for x-forwarded-for forwarded_for",
+    "site": "%v %V %host host http_host server_name vhost requesthost clientrequesthost",
+    "login": "%u remote_user user_id",
+    "request": "%r request",
+    "method": "%m request_method method requestmethod clientrequestmethod",
+    "target": "%U request_uri uri url path requestpath requesturl clientrequesturi",
+    "query": "%q args query_string",
+    "status": "%s status status_code downstreamstatus edgeresponsestatus",
+    "agent": "%user-agent http_user_agent user_agent useragent user-agent agent request_user-agent clientrequestuseragent",
+}
+_PATTERNS = {
+    "%t": r"\[[^\]]*\]",
+    "time_local": r"\S+ [-+]\d{4}",
+    "%U": r'[^ ?"]*',
+    "%q": r'(?:\?[^ "]*)?',
+    "remote_addr": r"\S+",
+    "status": r"\d{3}|-",
+    "%s": r"\d{3}",
+    **dict.fromkeys(_NAMES["forwarded"].split(), r'[^ ,"]*(?:, ?[^ ,"]+)*'),
+}
+_DIRECTIVE = re.compile(r"%[<>!\d,]*(?:\{([^}]*)\})?[<>]?([a-zA-Z%])|\$\{?(\w+)\}?")
+
+
+def is_log(file: TextFile) -> bool:
+    lines = _first_lines(file)
+    return file.sample.startswith(("#Software", "#Version", "#Fields")) or any(
+        _COMMON_LINE.match(line) or _preset(line) for line in lines[:3]
+    )
+
+
+def fields(reader: Reader, file: TextFile) -> Call:
+    format, lines = reader.options.log_format, _first_lines(file)
+    if format is None:
+        if re.search(r"^#Fields:", file.sample, re.M):
+            format = "w3c"
+        elif not any(map(_COMMON_LINE.match, lines)):
+            format = "json" if _json_paths(lines) else next(filter(None, map(_preset, lines)), None)
+    name = (format or "combined").lower()
+    read = FORMATS.lines(files=locate.pattern(file.path), w3c=name == "w3c")
+    if name in _COMMON:
+        return FORMATS.common(log_lines=read)
+    if name == "w3c":
+        return _w3c(file, reader.db.table(read))
+    if name == "json":
+        paths = _json_paths(lines) or {"time": "$.time"}
+        columns = (
+            Alias(FORMATS.json_field(place=list(paths).index(f) + 1) if f in paths else "", f)
+            for f in _NAMES
+        )
+        found = FORMATS.json_values(
+            log_lines=read, paths=tuple(paths.values()), fields=tuple(columns)
+        )
+        return FORMATS.by_name(fields=found, time_format=None)
+    pattern, names, time_format = _compiled(_PRESETS.get(name, format or ""))
+    return FORMATS.by_name(
+        fields=FORMATS.matched(log_lines=read, pattern=pattern, names=names),
+        time_format=time_format,
+    )
+
+
+def _first_lines(file: TextFile) -> list[str]:
+    return [line for line in file.sample.split("\n", 50)[:50] if line.strip()]
+
+
+def _preset(line: str) -> str | None:
+    starts = {"alb": r"\w+ \d{4}-\S+Z \S+ \S+:\d+ ", "elb": r"\d{4}-\S+Z \S+ \S+:\d+ "}
+    return next((name for name, start in starts.items() if re.match(start, line)), None)
+
+
+def _w3c(file: TextFile, lines: Rows) -> Call:
+    named = re.search(r"^#Fields:(.*)", file.sample, re.M)
+    if missing := [
+        name for name in _W3C_NEEDS if not named or name not in named[1].lower().split()
+    ]:
+        raise SqlminerError(f"{file.name} does not log the fields {listing(missing)}.")
+    software = re.search(r"^#Software:(.*)", file.sample, re.M)
+    return FORMATS.w3c(
+        log_lines=lines, ignores_case=bool(software and re.search("Microsoft|IIS", software[1]))
+    )
+
+
+def _best(logged: list[str]) -> dict[str, str]:
+    """For each field, the name that it is logged under."""
+    found = {
+        field: next((n for n in names.split() if n in logged), None)
+        for field, names in _NAMES.items()
+    }
+    return {field: name for field, name in found.items() if name}
+
+
+def _lacking(found: dict[str, str]) -> list[str]:
+    needs = {
+        "the time": ["time"],
+        "the client": ["host", "forwarded"],
+        "the request": ["request", "target"],
+        "the status": ["status"],
+    }
+    return [what for what, either in needs.items() if found.keys().isdisjoint(either)]
+
+
+def _compiled(format: str) -> tuple[str, tuple[str, ...], str | None]:
+    """A format string as a pattern, the field of each of its groups, and its own format of times."""
+    format = format.replace('\\"', '"').replace("\\t", "\t")
+    directives, time_format = list(_DIRECTIVE.finditer(format)), None
+    logged = [
+        variable.lower() if variable else "%" + (argument.lower() if letter == "i" else letter)
+        for argument, letter, variable in (directive.groups("") for directive in directives)
+    ]
+    if lacking := _lacking(found := _best(logged)):
+        raise SqlminerError(
+            f"--log-format must be one of {listing([*_COMMON, *_PRESETS, 'json', 'w3c'])}, or a format "
+            f"string of Apache or nginx. {format!r} does not log {' or '.join(lacking)}."
+        )
+    pattern, names, end = "^", [], 0
+    field_of = {name: field for field, name in found.items()}
+    for directive, name in zip(directives, logged, strict=True):
+        pattern += _literal(format[end : directive.start()])
+        end, body = directive.end(), _PATTERNS.get(name, ".*?")
+        if name == "%t" and directive[1]:
+            body = ".*?" if " " not in directive[1] else r"\S+" + r" \S+" * directive[1].count(" ")
+            if "%" in directive[1] and "time" not in names:
+                time_format = directive[1].replace("%F", "%Y-%m-%d").replace("%T", "%H:%M:%S")
+        field = field_of.pop(name, None)
+        pattern += f"({body})" if field else f"(?:{body})"
+        names += [field] if field else []
+    absent = [field for field in _NAMES if field not in names]
+    return (
+        pattern + _literal(format[end:]) + "(?: .*)?$" + "()" * len(absent),
+        (*names, *absent),
+        time_format,
+    )
+
+
+def _literal(text: str) -> str:
+    return re.sub(r"[][\\.^$*+?(){}|]", r"\\\g<0>", text)
+
+
+def _json_paths(lines: list[str]) -> dict[str, str]:
+    """The path of each field, if the lines are JSON with all that is needed."""
+
+    def leaves(value: object, name: str, path: str) -> Iterator[tuple[str, str]]:
+        if isinstance(value, dict):
+            for key, inner in value.items():
+                yield from leaves(inner, key.lower(), f"{path}.{json.dumps(key)}")
+        elif isinstance(value, list):
+            yield from leaves(value[0] if value else None, name, path + "[0]")
+        else:
+            yield name, path
+
+    paths: dict[str, str] = {}
+    for line in lines:
+        with suppress(ValueError):
+            paths = (
+                dict(sorted(leaves(json.loads(line), "", "$"), key=lambda leaf: -len(leaf[1])))
+                | paths
+            )
+    found = _best(list(paths))
+    return {} if _lacking(found) else {field: paths[name] for field, name in found.items()}

@@ -1,0 +1,336 @@
+"""Files shaped like real exports: the right answer, or a stop whose command gives it."""
+
+import shlex
+from datetime import date
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from helpers import ROOT, baskets, cli, itemsets, one, rules, spelt
+from scipy import sparse
+from xopen import xopen
+
+import sqlminer
+from sqlminer import SqlminerError
+
+SAVED = ROOT / "fixtures" / "saved"
+SIX = [["tea", "milk"], ["tea", "milk"], ["tea", "milk", "jam"], ["gin"], ["gin", "jam"], ["tea"]]
+LINES = [(key, item) for key, basket in enumerate(SIX, 1) for item in basket]
+LONG = "order,item\n" + "".join(f"{key},{item}\n" for key, item in LINES)
+COLUMNS = {"basket": "order", "item": "item"}
+NAMES = ["tea", "milk", "jam", "gin"]
+MATRIX = np.array([[name in basket for name in NAMES] for basket in SIX])
+
+
+def assert_right(model, milk="milk", tea="tea"):
+    assert one(model.run, "baskets, items") == (6, 4)
+    assert rules(model, "count, confidence, lift")[(milk,), (tea,)] == (3, 1, 1.5)
+
+
+@pytest.fixture
+def mined(tmp_path):
+    """Runs a command, or the one that it suggests if it must stop. Returns the model and the summary."""
+
+    def run(path, options="", stops=None):
+        out = ("--out", tmp_path / "model.duckdb")
+        result = cli("mine", path, *shlex.split(options), *out)
+        if stops:
+            assert result.exit_code == 1
+            assert stops in result.stderr
+            result = cli(*shlex.split(result.stderr.partition("This may fit: sqlminer ")[2]), *out)
+        assert result.exit_code == 0, result.stderr
+        return sqlminer.load(out[1])
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "stops"),
+    [
+        ("shop-export.csv", "--basket Name --item 'Lineitem name' --by Source", None),
+        ("shop-export.csv", """--basket Name --item 'Lineitem name' --where '"Financial Status" = $$paid$$'""", None),
+        ("blank-repeats.csv", "--basket Order --item Product", "--fill-down"),
+        ("cell-python-lists.csv", "--basket order_id --item products", None),
+        ("cell-python-lists.csv", "--item products", None),
+        ("cell-commas.csv", "--basket order_id --item items", "--split ,"),
+        ("quoted-lines.csv", "--layout baskets", "--split ,"),
+        ("words.txt", "--layout baskets", "--split space"),
+        ("nested.json", "--basket id --item line_items.sku", None),
+        ("nested.json", "--item line_items.sku --value line_items.quantity", None),
+        ("nested.json", "--basket id --item line_items", "line_items.sku"),
+        ("count-first.csv", "--layout baskets --header", None),
+        ("count-first.csv", "--layout baskets", "--header"),
+        ("index-first.csv", "--layout baskets", "--header"),
+        ("lone-header.csv", "--layout baskets", "--header"),
+        ("two-exports.csv", "--basket order_id --item product", None),
+        ("no-header-long.csv", "--no-header --basket column1 --item column2", None),
+        ("no-header-long.csv", "--basket s1 --item tea", "--no-header"),
+        ("r-rownames.csv", "--basket order --item product", None),
+        *(
+            (name, "", "Name the columns")
+            for name in (
+                "shop-export.csv", "date-first.csv", "line-id-first.csv", "no-header-long.csv", "nested.json",
+                "blank-repeats.csv", "cell-commas.csv", "cell-python-lists.csv", "count-first.csv", "index-first.csv",
+                "lone-header.csv", "quoted-lines.csv", "words.txt", "two-exports.csv", "r-rownames.csv", "money.csv",
+                "date-and-time.csv",
+            )
+        ),
+    ],
+)  # fmt: skip
+def test_the_six_baskets(mined, name, options, stops):
+    with mined(SAVED / name, options, stops) as model:
+        assert_right(model)
+
+
+def _rows(row):
+    return "".join(row(key, basket) + "\n" for key, basket in enumerate(SIX, 1))
+
+
+def _onehot(header="", last=lambda row: ""):
+    return (
+        ",".join(NAMES)
+        + header
+        + "\n"
+        + "".join(",".join(map(str, r)) + last(r) + "\n" for r in MATRIX.astype(int))
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "stops"),
+    [
+        (_rows(lambda key, b: f"{len(b)};" + ";".join(b)), "--layout baskets", None),
+        (_rows(lambda key, b: f"2024-03-0{key // 2 + 1}," + ",".join(b)), "--layout baskets", "--ignore column1"),
+        ("Till,Item 1,Item 2,Item 3\n" + _rows(lambda key, b: "north," + ",".join(b)), "--layout baskets --header", "--ignore Till"),
+        ("order,item\n" + _rows(lambda key, b: f"{key}," + " | ".join(b)), "--basket order --item item", "--split '|'"),
+        ("order,item\n" + _rows(lambda key, b: f'{key},"{tuple(b)}"'), "--basket order --item item", None),
+        ("order,item\n" + _rows(lambda key, b: f'{key},"{np.array(b)}"'), "--basket order --item item", None),
+        ("order\titem\n" + _rows(lambda key, b: f"{key}\t{{{','.join(b)}}}"), "--basket order --item item", None),
+        ("order;item\n" + _rows(lambda key, b: f"{key};" + str(b).replace("'", '"')), "--basket order --item item", None),
+        (LONG.replace("\n3,tea", "\n\ufeffOrder,Item\n3,tea"), "--basket order --item item", None),
+        (LONG + "Total,11\n", "--basket order --item item", "looks like a sum"),
+        (_onehot(",Total", lambda row: f",{sum(row)}"), "--layout onehot", None),
+        (_onehot(",size", lambda row: f",{sum(row)}"), "--layout onehot", "--ignore size"),
+        (_onehot().replace("0", "0E+00").replace("\n1", "\n1.0E+00"), "--layout onehot", None),
+        (_onehot().replace("0", "n/a"), "--layout onehot", None),
+        ("id," + _onehot().replace("\n", "\nx,")[:-2].replace("x", "T{}").format(*range(6)) + "Total,4,3,2,2\n", "--layout onehot --basket id", "a sum"),
+    ],
+    ids=range(15),
+)  # fmt: skip
+def test_others_of_each_kind(mined, file, content, options, stops):
+    with mined(file(content), options, stops) as model:
+        assert_right(model)
+
+
+def test_good_data_is_not_refused(file):
+    names = ["7", "bowl, large", "bowl, small", "Total", "[new] tea", "1E5"]
+    rows = "".join(f'{key},"{name}"\n' for key in range(1, 9) for name in names[: key % 6 + 1])
+    assert one(sqlminer.mine(file("order,item\n" + rows), **COLUMNS).run, "items") == 6
+    path = file(
+        "".join(",".join(f'"{n}"' for n in names[: key % 6 + 1]) + "\n" for key in range(9))
+    )
+    assert one(sqlminer.mine(path, layout="baskets").run, "baskets, items") == (9, 6)
+    path = file('order,item\n1,"bowl, large"\n2,"bowl, small"\n')
+    assert one(sqlminer.mine(path, split="none", **COLUMNS).run, "items") == 2
+
+
+def test_keys_are_never_filled_unasked(file):
+    model = sqlminer.mine(file(LONG + ",rum\n"), **COLUMNS)
+    assert_right(model)
+    model = sqlminer.mine(
+        SAVED / "blank-repeats.csv", basket="Order", item="Product", fill_down=False
+    )
+    assert "no basket key 5" in model.summary()
+
+
+def test_filling_keeps_the_order_of_a_large_file(file):
+    rows = "".join(f"{key},s{key % 2},a{key % 7}\n,,b{key % 7}\n" for key in range(700_000))
+    model = sqlminer.mine(
+        file("order,shop,item\n" + rows), fill_down=True, by="shop", engine="sql", **COLUMNS
+    )
+    assert model.pairs.aggregate("count(*), min(confidence), min(count)").fetchall() == [
+        (28, 1, 50_000)
+    ]
+
+
+def test_only_what_stands_on_every_first_line_is_filled_and_never_a_value(file):
+    content = "order,item,total,coupon\n1,A,10,x\n1,B,,\n2,A,20,\n2,B,,\n"
+    model = sqlminer.mine(file(content), where="total > 5", value="total", **COLUMNS)
+    assert rules(model, "count, antecedent_value, consequent_value")[("A",), ("B",)] == (2, 30, 0)
+    assert "first line, for all its lines: 'total'" in model.summary()
+    assert "no number in 2 of the rows" in model.summary()
+    assert spelt(
+        itemsets(sqlminer.mine(file(content), where="coupon = 'x'", min_count=1, **COLUMNS))
+    ) == {"A": 1}
+    later = content.replace("1,A,10,x\n1,B,,", "1,A,,\n1,B,10,")
+    assert spelt(
+        itemsets(sqlminer.mine(file(later), where="total > 5", min_count=1, **COLUMNS))
+    ) == {"A": 1, "B": 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "format"),
+    [("shop.arff", "ARFF"), ("spmf-sequences.txt", "SPMF"), ("spmf-utility.txt", "SPMF")],
+)
+def test_other_miners_files_are_refused_by_name(name, format):
+    with pytest.raises(SqlminerError, match=format):
+        sqlminer.mine(SAVED / name, layout="baskets")
+
+
+def test_rounded_ids_are_refused(file):
+    for source, basket, item in [
+        (SAVED / "rounded-ids.csv", "order_id", "product"),
+        (SAVED / "rounded-ids.csv", "product", "order_id"),
+        (file("a;b;c\n1;4,5E+15;x\n"), "a,b", "c"),
+        (pd.DataFrame({"a": [2.0**60, None], "b": "x"}), "a", "b"),
+    ]:
+        with pytest.raises(SqlminerError, match="have been rounded"):
+            sqlminer.mine(source, basket=basket, item=item)
+
+
+@pytest.mark.parametrize(("time", "stops"), [("Date,Time", None), ("Date", "needs times of day")])
+def test_date_and_time_apart(mined, time, stops):
+    options = f"--basket Transaction --item Item --period hour-of-day --time {time}"
+    with mined(SAVED / "date-and-time.csv", options, stops) as model:
+        assert {hour for (hour,) in model.rule_periods.project("period").fetchall()} == {
+            *range(9, 15)
+        }
+
+
+def test_whole_numbers_that_spell_dates(con):
+    source = "FROM (VALUES (1, 'A', 20240131), (2, 'A', 20240201)) t(b, i, t)"
+    options = {
+        "basket": "b",
+        "item": "i",
+        "time": "t",
+        "lifespan": True,
+        "min_count": 1,
+        "max_size": 2,
+    }
+    model = sqlminer.mine(source, con=con, obsolete_before=20240201, **options)
+    assert one(model.itemsets, "valid_from, valid_to") == (date(2024, 1, 31), date(2024, 2, 1))
+    assert "20240131 are read as dates" in model.summary()
+    with pytest.raises(Exception, match="spell dates"):
+        con.execute(sqlminer.compile(source, **options))
+
+
+@pytest.mark.parametrize(
+    ("written", "worth"),
+    [("$2.50", 7.5), ('"2,50 €"', 7.5), ("EUR 2.50", 7.5), ("($2.50)", -7.5), ("-£2.50", -7.5), ("2.50-", -7.5), ('"R$ 1.002,50"', 3007.5)],
+)  # fmt: skip
+def test_money_as_printed(file, written, worth):
+    path = file((SAVED / "money.csv").read_text().replace("$2.50", written))
+    model = sqlminer.mine(path, basket="Transaction ID", item="Item", value='"Net Sales"')
+    assert rules(model, "antecedent_value, consequent_value")[("milk",), ("tea",)] == (worth, worth)
+
+
+def test_values_that_are_missing_are_counted_and_currencies_not_mixed(file):
+    content = "order,item,v\n1,A,$2\n1,B,\n2,A,n/a\n2,B,#DIV/0!\n"
+    model = sqlminer.mine(file(content), value="v", **COLUMNS)
+    assert "in 3 of the rows" in model.summary()
+    assert rules(model, "basket_value")[("A",), ("B",)] == (2,)
+    with pytest.raises(SqlminerError, match="one currency"):
+        sqlminer.mine(file(content + "3,A,€2\n"), value="v", **COLUMNS)
+
+
+def test_a_quote_after_a_backslash():
+    model = sqlminer.mine(SAVED / "backslash-quote.csv", basket="order_id", item="product")
+    assert itemsets(model)['12" pan', "lid"] == 2
+
+
+def test_side_tables(file):
+    for content in ("sku,category_id,weight\na,17,0.5\n", "sku,name,w\na,tea,0.5\n", "a,0.5\n"):
+        model = sqlminer.mine([["a"]], item_weights=file(content), min_count=1)
+        assert one(model.itemsets, "weighted_support") == 0.5
+    with pytest.raises(SqlminerError, match="not clear which"):
+        sqlminer.mine([["a"]], item_weights=file("sku,x,y\na,17,0.5\n"))
+    model = sqlminer.mine(baskets("2*ab"), hierarchy=file("a,food\nb,drink\n"))
+    assert itemsets(model)["column2=drink", "column2=food"] == 2
+    lines = pd.DataFrame({"b": [1, 2], "i": "a", "t": pd.to_datetime(["2024-01-05", "2024-01-06"])})
+    dates = file("a,,2024-01-09\n")
+    model = sqlminer.mine(lines, basket="b", item="i", time="t", lifespan=True, availability=dates)
+    assert one(model.items, "valid_to") == date(2024, 1, 9)
+
+
+def test_workbooks_keep_long_ids_and_count_a_merged_value_once(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["order", "item", "amount"])
+    for last in (1, 2, 3):
+        book.active.append([1234567890123450 + last, "A", 10])
+        book.active.append([None, "B", None])
+        for column in "AC":
+            book.active.merge_cells(f"{column}{2 * last}:{column}{2 * last + 1}")
+    book.save(tmp_path / "book.xlsx")
+    model = sqlminer.mine(tmp_path / "book.xlsx", value="amount", **COLUMNS)
+    assert rules(model, "count, basket_value")[("A",), ("B",)] == (3, 30)
+
+
+def test_wide_money_ids_and_totals(mined, file):
+    rows = "".join(
+        f"{town},${price}.20\n" for town, price in zip("xxyyy", range(1, 6), strict=True)
+    )
+    options = "--layout wide --bins 2 --max-size 1"
+    expected = {"price=1.2..2.2": 2, "price=3.2..5.2": 3, "town=x": 2, "town=y": 3}
+    numbered = ",town,price\n" + "".join(f"{at},{row}\n" for at, row in enumerate(rows.split()))
+    for content, stops in [
+        ("town,price\n" + rows, None),
+        (f"town,price\n{rows}Total,$16.00\n", "a sum"),
+        (numbered, "an id"),
+    ]:
+        with mined(file(content), options, stops) as model:
+            assert spelt(itemsets(model)) == expected
+    with pytest.raises(SqlminerError, match="sum of the others"):
+        sqlminer.mine(file(f"town,price\n{rows},$16.00\n"), layout="wide")
+
+
+def test_frames_as_pandas_users_have_them():
+    numbers = pd.DataFrame(
+        [(k, NAMES.index(i) + 10) for k, i in LINES] + [(6, None)], columns=["order", "item"]
+    )
+    model = sqlminer.mine(numbers, **COLUMNS)
+    assert_right(model, 11, 10)
+    assert ("11", "10") in model.rules.project("antecedent, consequent").fetchall()
+    assert_right(
+        sqlminer.mine(pd.DataFrame(LINES, columns=["order", "item"]).set_index("order"), **COLUMNS)
+    )
+    assert_right(sqlminer.mine(pd.DataFrame({"item": map(set, SIX)}), item="item"))
+    assert_right(sqlminer.mine(pd.DataFrame({"item": map(str, SIX)}), item="item"))
+    assert_right(sqlminer.mine(pd.Series(map(frozenset, SIX))))
+    onehot = pd.DataFrame(MATRIX, columns=NAMES).astype(pd.SparseDtype(bool, False))
+    assert_right(sqlminer.mine(onehot, layout="onehot"))
+    for matrix in (MATRIX, MATRIX.astype(int), sparse.coo_matrix(MATRIX)):
+        assert_right(sqlminer.mine(matrix), 1, 0)
+    assert_right(sqlminer.mine(MATRIX * 3, layout="onehot"), 1, 0)
+
+
+@pytest.mark.parametrize("suffix", ["zst", "bz2", "xz"])
+def test_compressed_files(tmp_path, suffix):
+    for name, content, options in [
+        ("lines.csv", LONG, COLUMNS),
+        ("orders.json", (SAVED / "nested.json").read_text(), {"item": "line_items.sku"}),
+    ]:
+        with xopen(tmp_path / f"{name}.{suffix}", "w", threads=0) as packed:
+            packed.write(content)
+        assert_right(sqlminer.mine(tmp_path / f"{name}.{suffix}", **options))
+
+
+def test_a_folder_of_partitioned_parquet(con, file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    con.execute(f"COPY (FROM '{file(LONG)}') TO 'sales' (FORMAT parquet, PARTITION_BY (\"order\"))")
+    file("", "sales/_SUCCESS")
+    assert_right(sqlminer.mine("sales", **COLUMNS))
+    (tmp_path / "sales" / "_delta_log").mkdir()
+    with pytest.raises(SqlminerError, match="Delta"):
+        sqlminer.mine("sales/", **COLUMNS)
+
+
+def test_decoding_does_not_depend_on_other_packages(file, monkeypatch):
+    monkeypatch.setattr("bs4.dammit._chardet_dammit", lambda _: "windows-1250")
+    path = file("order,item\n1,paštéta ťava\n".encode("cp1250"))
+    with pytest.raises(SqlminerError, match="--encoding"):
+        sqlminer.mine(path, **COLUMNS)
+    assert one(sqlminer.mine(path, encoding="cp1250", **COLUMNS).items, "item") == "paštéta ťava"
+    assert (
+        "Windows-1252"
+        in sqlminer.mine(file("order,item\n1,café\n".encode("cp1252")), **COLUMNS).summary()
+    )

@@ -155,3 +155,7 @@ LEFT JOIN $numbers AS n USING (item_text);
 -- name: unlisted
 -- Examples of items that have none.
 SELECT item_text AS example FROM $numbers WHERE number IS NULL ORDER BY item_id LIMIT 3;
+
+-- name: catalog
+-- The catalog's rows for the items of the data.
+SELECT i.item_id, c.* EXCLUDE (item_text) FROM $items AS i JOIN $catalog AS c ON c.item_text = i.item_text;

@@ -154,6 +154,11 @@ SELECT t.key, n.cell, t.count,
 FROM $kernel_rows AS t
 JOIN $cell_numbers AS n USING (number);
 
+-- name: stratum_counts
+-- The kernel's counts, as strata.sql gives them.
+SELECT CAST((unit >> 32) + 1 AS INTEGER) AS group_id, stratum, CAST(unit & 4294967295 AS INTEGER) AS item_id, count
+FROM $kernel_rows;
+
 -- name: values
 -- The kernel's sums, as counting.sql gives them.
 WITH sums AS (

@@ -48,3 +48,31 @@ CASE WHEN typeof($item) = 'VARCHAR' THEN CAST($item AS VARCHAR) ELSE '' END COLL
 -- name: same_item(a, b)
 -- Whether two items are one, for any reader.
 $a = $b AND exact($a) = exact($b);
+
+-- name: rates()
+-- A rule's four counts among some baskets, any of which may be zero, and the measures that are defined.
+SELECT
+  count AS count,
+  antecedent_count AS antecedent_count,
+  consequent_count AS consequent_count,
+  baskets AS baskets,
+  count / nullif(baskets, 0) AS support,
+  count / nullif(antecedent_count, 0) AS confidence,
+  (CAST(count AS DOUBLE) * baskets)
+    / nullif(CAST(antecedent_count AS DOUBLE) * consequent_count, 0) AS lift;
+
+-- name: deviance(observed, expected)
+-- One cell's part in a likelihood-ratio test.
+CASE WHEN $observed > 0 THEN $observed * ln($observed / $expected) ELSE 0 END;
+
+-- name: verdict(x, m, y, n, comparisons, significance)
+-- A rule held in x of m baskets there, and in y of n here. Is that more than chance, among so many
+-- comparisons?
+CASE
+  WHEN coalesce($m, 0) = 0 OR coalesce($n, 0) = 0 OR $x IS NULL OR $y IS NULL THEN 'unseen'
+  WHEN deviance($x, $m * (($x + $y) / ($m + $n))) + deviance($m - $x, $m * (($m + $n - $x - $y) / ($m + $n)))
+    + deviance($y, $n * (($x + $y) / ($m + $n))) + deviance($n - $y, $n * (($m + $n - $x - $y) / ($m + $n)))
+    < ln(2 * $comparisons / $significance) THEN 'steady'
+  WHEN $y / $n > $x / $m THEN 'stronger'
+  ELSE 'weaker'
+END;

@@ -109,11 +109,3 @@ SELECT
 FROM ranked AS r
 JOIN $evidence AS e ON e.id = r.strongest
 ORDER BY r.basket, r.rank;
-
--- name: ranked_pages
--- The three best partners of each item, the commonest item first.
-SELECT r.*
-FROM $complex_rules AS r
-JOIN $items AS i USING (item)
-WHERE r.rank <= 3
-ORDER BY i.count DESC, r.item, r.rank;

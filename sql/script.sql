@@ -16,6 +16,10 @@ SELECT
   $group_key AS group_key
 WHERE false;
 
+-- name: catalog_stand_in
+-- The same for a catalog, whose own columns a script does not know.
+SELECT '' AS item_text, '' AS "across" WHERE false;
+
 -- name: csv
 -- The rows of CSV files with a header. Keys and items stay text, and no date format is guessed.
 SELECT * FROM read_csv(
@@ -29,6 +33,10 @@ SELECT * FROM read_csv(
 -- name: by_position
 -- A table whose columns go by their places.
 SELECT * FROM $source AS listed(item, fact1);
+
+-- name: first_by_position
+-- The same, with the other columns under their own names.
+SELECT * FROM $source AS listed("item of the catalog");
 
 -- name: three_by_position
 -- The same, with two facts.
@@ -58,8 +66,8 @@ CREATE OR REPLACE TEMP MACRO sqlminer_moment
   END;
 
 -- name: time_macro
--- These cut or number a time. A whole number is used as it is.
-CREATE OR REPLACE TEMP MACRO $name (t TIMESTAMP) AS $of_time, (t BIGINT) AS t;
+-- These cut or number a time.
+CREATE OR REPLACE TEMP MACRO $name (t TIMESTAMP) AS $of_time, (t BIGINT) AS $of_number;
 
 -- name: cell
 -- Calls that macro.
@@ -76,6 +84,10 @@ sqlminer_cut($time);
 -- name: granule
 -- Calls that macro.
 sqlminer_granule($time);
+
+-- name: month
+-- Calls that macro.
+sqlminer_month($time);
 
 -- name: fail
 -- An error, if there are any examples of a problem. It aborts the script's transaction.

@@ -32,6 +32,10 @@ CAST(CASE $unit
   ELSE floor(epoch(CAST($time AS TIMESTAMP)) / $seconds)
 END AS BIGINT);
 
+-- name: month
+-- A number for a time's calendar month, or 0.
+coalesce(year($time) * 12 + month($time), 0);
+
 -- name: cycle
 -- A time's place in the day (0 to 23), the week (Monday is 1) or the year (1 to 12).
 CAST(CASE $period

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from sqlminer.errors import SqlminerError
 
 if TYPE_CHECKING:
-    from sqlminer.api import evaluate, load, mine, refresh, sessions
+    from sqlminer.api import check, evaluate, load, mine, refresh, sessions
     from sqlminer.compiler import compile
     from sqlminer.jobs import sql
     from sqlminer.model import Model
@@ -15,6 +15,7 @@ __version__ = "0.2.0"
 __all__ = [
     "Model",
     "SqlminerError",
+    "check",
     "compile",
     "evaluate",
     "load",

@@ -4,19 +4,19 @@ import inspect
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ParamSpec, cast
 
-from sqlminer import evaluation, pipeline, store
-from sqlminer.db import connections, settings, spark
+from sqlminer import checking, evaluation, pipeline, store
+from sqlminer.db import connections, locks, settings, spark
 from sqlminer.db.connections import File
 from sqlminer.db.duck import Connection, DuckDB, Relation
 from sqlminer.db.steps import ANY
 from sqlminer.errors import SqlminerError, listing, log
 from sqlminer.model import Model, SparkModel
-from sqlminer.options import WEBLOG_OPTIONS, Options
+from sqlminer.options import LIMITS, WEBLOG_OPTIONS, Options
 from sqlminer.records import Shape
 from sqlminer.signals import unwinding_on_sigterm
 from sqlminer.sources import locate, weblog
@@ -130,7 +130,7 @@ def _mine(
             raise SqlminerError(f"The model can go to {out} or to {into!r}, not to both.")
         database.check_writable()
         database.refuse_to_replace(schema, object_names())
-        previous = store.keep_rules(Stored.open(database, schema)) if refreshing else None
+        previous = store.keep(Stored.open(database, schema)) if refreshing else None
         elsewhere = not database.databases()[database.catalog].is_current
         pipeline.run(
             database,
@@ -220,6 +220,44 @@ def evaluate(
     alphas = [Options.parse({"alpha": alpha}).alpha for alpha in alphas]
     with _working(source, con, db, None, parsed, read_only=True) as database:
         rows = evaluation.evaluate(database, source, parsed, k, holdout, alphas)
+    if con is None:
+        connections.keep(database.con)
+    return rows
+
+
+def check(
+    source: object,
+    *,
+    rules: object = None,
+    con: Connection | None = None,
+    db: File | None = None,
+    into: str = "mining",
+    **options: Any,
+) -> Relation:
+    """Count rules on `source`, however rare they are there.
+
+    rules: a model or its file, whose rules then get a verdict; pairs of an antecedent and a
+        consequent; or a source of two such columns. If omitted, the model `into` of `con` or `db`.
+    options: how to read the source. A model's own apply unless you give others, but not its `where`.
+    """
+    if spark.is_session(con) or isinstance(rules, SparkModel):
+        raise SqlminerError("check cannot be used with Spark.")
+    limits = Options.parse({name: options.get(name) for name in LIMITS})
+    with ExitStack() as stack:
+        database = stack.enter_context(_working(source, con, db, None, limits, read_only=True))
+        is_file = isinstance(rules, str | os.PathLike) and os.path.isfile(rules)  # noqa: PTH113
+        if rules is None and con is None and db is None:
+            raise SqlminerError(
+                "Give the rules to check: a model's file as --db or --rules, or a table of them."
+            )
+        if rules is None or (is_file and db and Path(str(rules)).samefile(db)):
+            rules = load(database.con, into)
+        elif is_file and locks.database_kind(Path(str(rules))):
+            rules = stack.enter_context(load(str(rules), into))
+        stored = rules.stored() if isinstance(rules, Model) else None
+        rows = checking.check(
+            database, source, stored or rules, checking.settings(source, stored, options)
+        )
     if con is None:
         connections.keep(database.con)
     return rows

@@ -38,7 +38,7 @@ def evaluate(
         Stored(db, options, (), {}),
         baskets,
         found,
-        counts.count(db, baskets, found, options, shape),
+        counts.count(db, baskets, found, lines.clock, options, replace(shape, judged=False)),
     )
     model = write.table(model, "pairs", model["pairs"])
 

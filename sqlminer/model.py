@@ -34,28 +34,28 @@ class _Views(Generic[Frame]):
 
     @property
     def views(self) -> list[str]:
-        return self._stored().views
+        return self.stored().views
 
     @property
     def settings(self) -> Options:
         """The options that the model was mined, or tuned, with."""
-        return self._stored().options
+        return self.stored().options
 
     def view(self, name: str) -> Frame:
-        return self._db.relation(ANY.everything(source=self._stored().view(name)))  # type: ignore[no-any-return]
+        return self._db.relation(ANY.everything(source=self.stored().view(name)))  # type: ignore[no-any-return]
 
     def summary(self) -> str:
         """What was read and what was found, in a few lines."""
         with self._working() as stored:
             return summary.describe(stored)
 
-    def _stored(self) -> Stored:
+    def stored(self) -> Stored:
         """The model as it is now."""
         return Stored.open(self._db, self.schema)
 
     @contextmanager
     def _working(self) -> Iterator[Stored]:
-        yield self._stored()
+        yield self.stored()
 
     def __getattr__(self, name: str) -> Frame:
         if name.startswith("_") or name not in object_names():
@@ -74,9 +74,9 @@ class SparkModel(_Views[Any]):
 
     def __init__(self, db: Database, schema: str) -> None:
         super().__init__(db, schema)
-        self._opened = super()._stored()  # Spark's catalog is slow to ask
+        self._opened = super().stored()  # Spark's catalog is slow to ask
 
-    def _stored(self) -> Stored:
+    def stored(self) -> Stored:
         return self._opened
 
     def __getattr__(self, name: str) -> Any:
@@ -109,7 +109,7 @@ class Model(_Views[Relation]):
                 known.append(place.schema if place.catalog == db.catalog else full)
                 if name.lower() in (known[-1].lower(), full.lower()):
                     db.catalog, model.schema = place.catalog, place.schema
-                    model._stored()  # which refuses a newer format
+                    model.stored()  # which refuses a newer format
                     return model
             there = f"There are models in {listing(known)}." if known else "This database has none."
             raise SqlminerError(f"There is no model in schema {name!r}. {there}")
@@ -143,13 +143,9 @@ class Model(_Views[Relation]):
             ) from error
 
     def shortlist(self) -> tuple[Relation, str]:
-        """The rules to read first, and a line that says which they are."""
+        """The findings, or else the rules to read first; and a few words on what they are."""
         with self._working() as stored:
             return shortlist.shortlist(self._db, stored)
-
-    def ranked_pages(self) -> Relation:
-        """The three best partners of each item, the commonest item first."""
-        return self._db.relation(recommend.ranked_pages(self._stored()))
 
     def recommend(
         self, baskets: object, /, k: int = 5, *, group: object = None, **options: Any
@@ -230,10 +226,10 @@ class Model(_Views[Relation]):
         tuned = write_indirect(Writer(self._db), stored).objects
         return {name: table for name, table in tuned.items() if table != stored.get(name)}
 
-    def _stored(self) -> Stored:
+    def stored(self) -> Stored:
         if self._owns_connection:  # a relation made from it may outlive the model
             connections.keep(self.con)
-        stored = super()._stored()
+        stored = super().stored()
         if not self._tuned:
             return stored
         return replace(
@@ -245,4 +241,4 @@ class Model(_Views[Relation]):
     @contextmanager
     def _working(self) -> Iterator[Stored]:
         with unwinding_on_sigterm(), self._db.working():
-            yield self._stored()
+            yield self.stored()

@@ -96,7 +96,7 @@ class Options:
         "Thresholds", "N", "The most items in a rule's consequent.", 1, least=1)
 
     time: str | None = option(
-        "Time", "COL", "When each row happened: one column, or DATE,TIME.", needs=("lifespan", "period"), layouts=_TABLES)
+        "Time", "COL", "When each row happened: one column, or DATE,TIME.", layouts=_TABLES)
     lifespan: bool = option(
         "Time", "FLAG", "Judge each itemset only among the baskets of its items' common lifespan.", False,
         needs=("time",), conflicts=_MEASURES[1:])
@@ -163,8 +163,13 @@ class Options:
         "Analysis", "ITEM", "No itemsets with this item. May be repeated.")
     consequent: Items = option(
         "Analysis", "ITEM", "Only rules that lead to this item. May be repeated: any will do.")
+    catalog: object = option(
+        "Analysis", "SOURCE", "A product table: the item, then any columns, which the view items gains.", not_in=("evaluate",))
+    across: str | None = option(
+        "Analysis", "COL", "Only findings whose two items differ in this column of --catalog.",
+        needs=("catalog",), conflicts=("lifespan", *_WEIGHTS))
     significance: float = option(
-        "Analysis", "F", "The level for is_significant and key_rules.", 0.05, most=1, above=True)
+        "Analysis", "F", "The level for findings, verdicts and key_rules.", 0.05, most=1, above=True)
 
     engine: str = option(
         "Resources", "CHOICE", "sql suits sparse data and fpgrowth dense; auto chooses.", "auto",
@@ -278,3 +283,8 @@ WEBLOG_OPTIONS = (
     "encoding",
     *LIMITS,
 )
+#: What says how to read a source that rules are checked on.
+CHECK_OPTIONS = (
+    *INPUT_OPTIONS, "decimal", "date_format", "fold_case", "bins", "by", "hierarchy", "log_format", "site", "timeout",
+    "keep_query", "exclude_page", "significance", "engine", *LIMITS,
+)  # fmt: skip

@@ -7,13 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from sqlminer import counts, sources, store
+from sqlminer.counts.rules import count_gone
 from sqlminer.db import user_sql
 from sqlminer.db.base import Database
-from sqlminer.db.values import Table
 from sqlminer.encode import encode
 from sqlminer.errors import DoesNotFit, SqlminerError, each_warning_once, log
 from sqlminer.options import SPECS, Options
-from sqlminer.records import Baskets, Engine, Found, Lines, Origin, Shape
+from sqlminer.records import Baskets, Engine, Found, Lines, Origin, Previous, Shape
 from sqlminer.search import search
 from sqlminer.search.apriori import LargeLevel
 from sqlminer.sources import locate
@@ -28,9 +28,8 @@ def run(
     options: Options,
     into: str,
     source_db: str | None = None,
-    previous: Table | None = None,
+    previous: Previous | None = None,
 ) -> None:
-    """`previous` are the rules of the model that a refresh replaces."""
     shape = Shape.of(options, db.distributed)
     source = locate.resolved(db, source)
     lines = sources.read(db, source, options, shape)
@@ -41,7 +40,7 @@ def run(
             "The source now has no basket with an item, so the model is left as it was. "
             "To replace it with an empty one, mine again."
         )
-    counted = counts.count(db, baskets, found, options, shape)
+    counted = counts.count(db, baskets, found, lines.clock, options, shape)
 
     log.info("Storing the model")
     with db.publishing(into, object_names()) as publish:
@@ -50,7 +49,10 @@ def run(
         recounted = counts.count_rules(
             db, model["rules"], baskets, found, counted, lines.clock, options, shape
         )
-        model = store.views.write_comparisons(write, model, recounted, previous)
+        model = store.views.write_comparisons(write, model, recounted)
+        if previous:
+            gone = count_gone(db, baskets, previous.rules, model["rules"], shape)
+            model = store.views.write_changes(write, model, previous, gone)
         notes = (*lines.notes, *found.notes, *recounted.notes)
         store.tables.write_run(
             write, model, _origin(db, source, source_db, options), baskets, notes

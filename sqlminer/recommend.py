@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlminer import sources, store
 from sqlminer.db.duck import DuckDB, Relation
-from sqlminer.db.steps import ANY, Call, Topic
+from sqlminer.db.steps import ANY, Topic
 from sqlminer.errors import SHARED_LABEL, SqlminerError, counted, listing, log
 from sqlminer.options import INPUT_OPTIONS, Options
 from sqlminer.records import Shape
@@ -56,10 +56,6 @@ def suggest(
             basket_items=basket_items, evidence=db.table(evidence), k=k, several_baskets=several
         )
     )
-
-
-def ranked_pages(model: Stored) -> Call:
-    return RECOMMEND.ranked_pages(complex_rules=model["complex_rules"], items=model["items"])
 
 
 def _group_id(model: Stored, group: object) -> int:

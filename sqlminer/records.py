@@ -40,6 +40,8 @@ class Shape:
     carried: bool = False
     constrained: bool = False
     wide_consequents: bool = False
+    #: The model has the view findings.
+    judged: bool = False
     #: The database is a cluster.
     distributed: bool = False
 
@@ -67,6 +69,9 @@ class Shape:
             carried=by_basket or long_sums,
             constrained=bool(options.require or options.consequent),
             wide_consequents=options.max_consequent > 1,
+            judged=not (
+                options.lifespan or options.weighted or options.max_size == 1 or options.require[1:]
+            ),
             distributed=distributed,
         )
 
@@ -78,6 +83,8 @@ class Clock:
     time: object = None
     granule: object = None
     period: object = None
+    #: A number for the calendar month; 0 if times are not dates.
+    month: object = 0
     #: A table of one `value`: the granule before which an item is obsolete.
     obsolete_before: Rows | None = None
 
@@ -90,6 +97,7 @@ class Facts:
     item_supports: Table | None = None
     hierarchy: Table | None = None
     availability: Rows | None = None
+    catalog: Table | None = None
 
 
 @dataclass(frozen=True)
@@ -172,6 +180,8 @@ class Baskets:
     #: Every item's `number`.
     item_weights: Table | None
     item_supports: Table | None
+    #: The catalog's rows, by item_id.
+    catalog: Table | None = None
 
 
 @dataclass(frozen=True)
@@ -215,6 +225,8 @@ class Counts:
     wider: Rows | None
     values: Rows | None
     negative: Rows | None
+    #: For each pair, the count that the sizes and months of baskets would give it.
+    expected: Rows | None
 
 
 @dataclass(frozen=True)
@@ -226,6 +238,16 @@ class RuleCounts:
     compared: Table | None = None
     by_group: Rows | None = None
     notes: tuple[Note, ...] = ()
+
+
+@dataclass(frozen=True)
+class Previous:
+    """What a refresh keeps of the model that it replaces."""
+
+    rules: Table
+    #: Itemsets' counts by key, and the most that another can have had in each group.
+    counts: Table
+    ceilings: Table
 
 
 @dataclass(frozen=True)

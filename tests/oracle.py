@@ -3,7 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations
-from math import comb, prod
+from math import comb, log, prod
 
 
 def exact(number):
@@ -216,3 +216,42 @@ def fisher(both, a, c, n):
     return Fraction(
         sum(comb(a, k) * comb(n - a, c - k) for k in range(both, min(a, c) + 1)), comb(n, c)
     )
+
+
+def findings(baskets, months, min_count, min_confidence, significance=0.05, differ=None):
+    """(item, partner, count, expected, score), by rank."""
+    strata = {}
+    for basket, month in zip(map(set, baskets), months, strict=True):
+        if len(basket) > 1:
+            strata.setdefault(((len(basket) - 1).bit_length(), month), []).append(basket)
+    found = frequent(baskets, min_count=min_count, max_size=2)
+    pairs, sound = [itemset for itemset in found if len(itemset) == 2], {}
+    for a, b in pairs:
+        seen = found[a, b]
+        expected = sum(Fraction(count(s, [a]) * count(s, [b]), len(s)) for s in strata.values())
+        surprise = seen * log(seen / expected) - (seen - expected)
+        item, partner = (a, b) if found[a,] <= found[b,] else (b, a)
+        passes = Fraction(seen, found[item,]) >= exact(min_confidence) and (
+            not differ or differ(a, b)
+        )
+        if passes and seen > expected and surprise >= log(len(pairs) / significance):
+            sound[item, partner] = seen, expected
+    by_excess = sorted(sound, key=lambda pair: (sound[pair][1] - sound[pair][0], pair))
+    scores = {
+        pair: (seen - expected)
+        / prod([p for p in by_excess if item in p].index(pair) + 1 for item in pair)
+        for pair, (seen, expected) in sound.items()
+    }
+    return [
+        (*pair, *sound[pair], scores[pair]) for pair in sorted(sound, key=lambda p: (-scores[p], p))
+    ]
+
+
+def verdict(x, m, y, n, comparisons, significance=0.05):
+    if not (m and n):
+        return "unseen"
+    p = Fraction(x + y, m + n)
+    cells = [(x, m * p), (m - x, m * (1 - p)), (y, n * p), (n - y, n * (1 - p))]
+    if sum(o * log(o / e) for o, e in cells if o) < log(2 * comparisons / significance):
+        return "steady"
+    return "stronger" if Fraction(y, n) > Fraction(x, m) else "weaker"

@@ -1,17 +1,5 @@
 -- The views that compare a rule across periods, groups and runs.
 
--- name: rates()
--- A rule's four counts among some baskets, any of which may be zero, and the measures that are defined.
-SELECT
-  count AS count,
-  antecedent_count AS antecedent_count,
-  consequent_count AS consequent_count,
-  baskets AS baskets,
-  count / nullif(baskets, 0) AS support,
-  count / nullif(antecedent_count, 0) AS confidence,
-  (CAST(count AS DOUBLE) * baskets)
-    / nullif(CAST(antecedent_count AS DOUBLE) * consequent_count, 0) AS lift;
-
 -- name: rule_periods
 -- A row per rule and period that has baskets, zeros included.
 WITH keyed AS (
@@ -66,27 +54,71 @@ SELECT
 FROM counts
 JOIN $_group_names AS g USING (group_id);
 
+-- name: group_differences
+-- A row per compared rule and group, against all the other groups together.
+WITH totals AS (
+  SELECT *, count(*) OVER () AS comparisons,
+    CAST(sum(count) OVER (PARTITION BY rule_key) - count AS BIGINT) AS other_count,
+    CAST(sum(antecedent_count) OVER (PARTITION BY rule_key) - antecedent_count AS BIGINT) AS other_antecedent_count
+  FROM (SELECT group_id, rule_key, rule_id, antecedent, consequent, count, antecedent_count, confidence FROM $rule_groups)
+)
+SELECT
+  g.group_id AS group_id, $by,
+  rule_key AS rule_key,
+  rule_id AS rule_id,
+  antecedent AS antecedent,
+  consequent AS consequent,
+  count AS count,
+  antecedent_count AS antecedent_count,
+  confidence AS confidence,
+  other_count AS other_count,
+  other_antecedent_count AS other_antecedent_count,
+  other_count / nullif(other_antecedent_count, 0) AS other_confidence,
+  verdict(other_count, other_antecedent_count, count, antecedent_count, comparisons, $significance) AS verdict
+FROM totals
+JOIN $_group_names AS g USING (group_id);
+
+-- name: recounts
+-- Each new or gone rule's counts in the run that lacks it. If the run before did not keep a new
+-- rule's itemset, its count was at most just below the threshold.
+SELECT rule_id, count, antecedent_count FROM $gone
+UNION ALL
+SELECT r.rule_id, coalesce(whole.count, CASE WHEN c.count IS NOT NULL THEN least(c.count, a.count) END), a.count
+FROM (SELECT * FROM $rules ANTI JOIN $_previous_rules USING (rule_id)) AS r
+JOIN $counts AS a ON a.key = xor(key_in(r.rule_id), consequent_in(r.rule_id))
+LEFT JOIN $counts AS whole ON whole.key = key_in(r.rule_id)
+LEFT JOIN $ceilings AS c ON c.group_id = a.group_id;
+
 -- name: either
 -- A group's value now or before, whichever is there.
 coalesce($now, $before);
 
 -- name: rule_changes
 -- A row per rule that is new, gone or has other figures.
-SELECT
-  $either_group,  -- if grouped
-  coalesce(r.rule_id, p.rule_id) AS rule_id,
-  CASE WHEN p.rule_id IS NULL THEN 'new' WHEN r.rule_id IS NULL THEN 'gone' ELSE 'changed' END AS change,
-  coalesce(r.antecedent, p.antecedent) AS antecedent,
-  coalesce(r.consequent, p.consequent) AS consequent,
-  r.count AS count,
-  p.count AS previous_count,
-  r.support AS support,
-  p.support AS previous_support,
-  r.confidence AS confidence,
-  p.confidence AS previous_confidence,
-  r.lift AS lift,
-  p.lift AS previous_lift
-FROM $rules AS r
-FULL JOIN $_previous_rules AS p ON p.rule_id = r.rule_id
-WHERE r.rule_id IS NULL OR p.rule_id IS NULL
-  OR r.count <> p.count OR r.support <> p.support OR r.confidence <> p.confidence OR r.lift <> p.lift;
+WITH changes AS (
+  SELECT
+    $either_group,  -- if grouped
+    coalesce(r.rule_id, p.rule_id) AS rule_id,
+    CASE WHEN p.rule_id IS NULL THEN 'new' WHEN r.rule_id IS NULL THEN 'gone' ELSE 'changed' END AS change,
+    coalesce(r.antecedent, p.antecedent) AS antecedent,
+    coalesce(r.consequent, p.consequent) AS consequent,
+    r.count AS count,
+    p.count AS previous_count,
+    r.support AS support,
+    p.support AS previous_support,
+    r.confidence AS confidence,
+    p.confidence AS previous_confidence,
+    r.lift AS lift,
+    p.lift AS previous_lift,
+    verdict(
+      coalesce(p.count, o.count), coalesce(p.antecedent_count, o.antecedent_count),
+      coalesce(r.count, o.count), coalesce(r.antecedent_count, o.antecedent_count),
+      count(*) OVER (), $significance
+    ) AS verdict
+  FROM $rules AS r
+  FULL JOIN $_previous_rules AS p ON p.rule_id = r.rule_id
+  LEFT JOIN $_recounts AS o ON o.rule_id = coalesce(r.rule_id, p.rule_id)
+)
+SELECT * FROM changes
+WHERE change <> 'changed' OR count <> previous_count OR support <> previous_support
+  OR confidence <> previous_confidence OR lift <> previous_lift;

@@ -16,8 +16,10 @@ SELECT
   c.count AS count,
   c.count / size.baskets AS support,
   c.valid_from AS valid_from, c.valid_to AS valid_to,  -- if lifespan
+  about.* EXCLUDE (item_id, "across"),  -- if $_catalog
 FROM $_item_counts AS c
 JOIN $_items AS i ON i.item_id = c.item_id
+LEFT JOIN $_catalog AS about ON about.item_id = c.item_id  -- if $_catalog
 JOIN $_groups AS size ON size.group_id = c.group_id
 JOIN $_group_names AS g ON g.group_id = c.group_id  -- if grouped
 ;

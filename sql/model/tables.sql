@@ -79,8 +79,19 @@ WHERE bit_count(mask) <= $max_consequent;
 -- What is needed to tell how the rules of a model that is about to be replaced change.
 SELECT
   $by,  -- if grouped
-  rule_id, antecedent, consequent, count, support, confidence, lift
+  rule_id, antecedent, consequent, count, support, confidence, lift, antecedent_count, antecedent_items,
+  consequent_items
 FROM $rules;
+
+-- name: previous_counts
+-- And its counts, for the rules that are new. Those of lifespans hold in their own windows only.
+SELECT group_id, key, count FROM $_itemsets
+UNION SELECT group_id, key, count FROM $_sides  -- unless lifespan
+;
+
+-- name: ceilings
+-- The most that an itemset can have had without being kept, where that is known.
+SELECT group_id, min_count - 1 AS count FROM $_groups WHERE $is_known;
 
 -- name: run
 -- One row that describes the run.

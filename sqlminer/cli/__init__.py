@@ -3,7 +3,7 @@
 import rich_click as click
 
 from sqlminer import __version__
-from sqlminer.cli import deliver, jobs, mine, recommend, show
+from sqlminer.cli import check, deliver, jobs, mine, recommend, show
 from sqlminer.cli.common import Commands
 
 
@@ -14,11 +14,11 @@ def main() -> None:
 
     \b
     sqlminer mine orders.csv --basket order_id --item sku --out shop.duckdb
-    sqlminer show rules --db shop.duckdb --where "lift > 2"
+    sqlminer check later.csv --db shop.duckdb
     """
 
 
-for module in (mine, show, recommend, jobs, deliver):
+for module in (mine, show, check, recommend, jobs, deliver):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             main.add_command(command)

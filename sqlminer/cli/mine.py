@@ -19,7 +19,7 @@ from sqlminer.cli.common import mining_options, output_options, progress, tell
               help="Mine in Spark, given its master or sc://host; the model goes to its catalog.")  # fmt: skip
 @output_options()
 @click.option("--all", "everything", is_flag=True, panel="Output",
-              help="Show all rules in the table, not just the key ones.")  # fmt: skip
+              help="Show all rules in the table, not the findings.")  # fmt: skip
 def mine(source: str, format: str, limit: int | None, everything: bool, **options: Any) -> None:
     """Find the rules in a file, table or SELECT.
 
@@ -35,21 +35,16 @@ def mine(source: str, format: str, limit: int | None, everything: bool, **option
     if url := options.pop("spark"):
         from sqlminer.cli import spark
 
-        return spark.mine(url, source, format, limit, options)
+        return spark.mine(url, source, format, limit, everything, options)
     started = time.perf_counter()
     with progress(shown=not options["show_sql"]):
         model = api.mine(source, **options)
     with model:
         tell(model.summary())
-        if format != "table" or everything:
-            rows = model.query("rules")
-        elif options["layout"] == "weblog":
-            rows = model.ranked_pages()
-        else:
-            rows, note = model.shortlist()
-            if note:
-                tell(note)
+        rows, note = (
+            (model.query("rules"), "") if format != "table" or everything else model.shortlist()
+        )
         file = options["out"] or options["db"]
         stored = f"Stored in {file}, schema {model.schema}" if file else "Not stored (see --out)"
-        tell(f"{stored}. Took {time.perf_counter() - started:.1f} s.\n")
+        tell(f"{stored}. Took {time.perf_counter() - started:.1f} s.\n" + (note and f"\n{note}\n"))
         print_rows(model.con, rows, format, limit)

@@ -1,19 +1,21 @@
 import rich_click as click
 
-from sqlminer.cli.common import loaded, mining_options, model_options, output_options
+from sqlminer.cli.common import loaded, mining_options, model_options, output_options, tell
 from sqlminer.options import INDIRECT_OPTIONS
 
 
 @click.command()
-@click.argument("view", default="rules")
+@click.argument("view", required=False)
 @model_options()
 @click.option("--where", metavar="SQL", help="Only the rows that meet this condition.")
 @click.option("--sort", "--order-by", metavar="SQL", help="Their order, as in 'confidence DESC'.")
 @click.option("--columns", metavar="SQL", help="The columns to print, as in 'rule_id, lift'.")
 @mining_options(*INDIRECT_OPTIONS)
 @output_options()
-def show(view: str, format: str, limit: int | None, **clauses: str) -> None:
-    """Print a view of a stored model: rules, if none is named.
+def show(view: str | None, format: str, limit: int | None, **clauses: str) -> None:
+    """Print a view of a stored model.
+
+    Without a view, the table shows the findings. CSV, JSON and any clause give rules.
 
     \b
     sqlminer show --db shop.duckdb --where "consequent = 'milk'" --sort "lift DESC"
@@ -23,5 +25,9 @@ def show(view: str, format: str, limit: int | None, **clauses: str) -> None:
 
     with loaded(clauses) as model:
         model.tune(store=False, **{name: clauses.pop(name) for name in INDIRECT_OPTIONS})
-        rows = model.query(view, **clauses)
+        if view or format != "table" or any(clauses.values()):
+            rows = model.query(view or "rules", **clauses)
+        else:
+            rows, note = model.shortlist()
+            tell(note + "\n")
         print_rows(model.con, rows, format, limit, all_columns=bool(clauses["columns"]))

@@ -6,13 +6,20 @@ from sqlminer import api
 from sqlminer.cli.common import progress, tell
 from sqlminer.cli.output import TABLE_ROWS, print_rows
 from sqlminer.db import connections, spark
+from sqlminer.deliver import shortlist
 
 
-def mine(url: str, source: str, format: str, limit: int | None, options: dict[str, Any]) -> None:
+def mine(
+    url: str, source: str, format: str, limit: int | None, everything: bool, options: dict[str, Any]
+) -> None:
     with progress(shown=not options["show_sql"]):
         model: Any = api.mine(source, con=spark.connect(url), **options)
     tell(f"{model.summary()}\nStored in Spark's catalog, schema {model.schema}.\n")
     rules = model.rules.orderBy(["leverage", "rule_id"], ascending=[False, True])
+    if format == "table" and not everything and "findings" in model.views:
+        note = shortlist.about_findings(stored := model.stored())
+        tell(f"{note or shortlist.nothing_stands_out(stored)}\n")
+        rules = model.findings.orderBy("rank", "rule_id") if note else rules
     if format == "table" or limit is not None:
         rules = rules.limit((TABLE_ROWS if limit is None else limit) + 1)
     with connections.connect(None) as con:

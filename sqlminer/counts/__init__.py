@@ -11,10 +11,13 @@ from sqlminer.options import Options
 from sqlminer.records import Baskets, Clock, Counts, Found, RuleCounts, Shape
 
 COUNTING, SIDES, NEGATIVE = Topic("counting"), Topic("sides"), Topic("negative")
+STRATA = Topic("strata")
 _WAYS_OUT = "Raise the support, lower --max-size, or raise --max-itemsets."
 
 
-def count(db: Database, baskets: Baskets, found: Found, options: Options, shape: Shape) -> Counts:
+def count(
+    db: Database, baskets: Baskets, found: Found, clock: Clock, options: Options, shape: Shape
+) -> Counts:
     wider = sides.widen(db, baskets, found, options, shape) if options.require else None
     unknown = shape.constrained or not shape.downward_closed
     return Counts(
@@ -24,6 +27,7 @@ def count(db: Database, baskets: Baskets, found: Found, options: Options, shape:
         wider=wider,
         values=_values(db, baskets, found, options, shape) if options.value else None,
         negative=_negative(db, baskets, found, options, shape) if options.negative else None,
+        expected=_expected(db, baskets, found, clock) if shape.judged else None,
     )
 
 
@@ -71,6 +75,23 @@ def count_rules(
             result, compared=compared, by_group=by_group, notes=(SIDES.coverage(compared=compared),)
         )
     return result
+
+
+def _expected(db: Database, baskets: Baskets, found: Found, clock: Clock) -> Rows:
+    paired = db.table(STRATA.paired(frequent=found.frequent))
+    leaves = STRATA.leaves(items=baskets.items) if baskets.hierarchy else None
+    if baskets.occurrences.flat:
+        from sqlminer.counts import in_kernel
+
+        counts = in_kernel.stratum_counts(db, baskets, paired, leaves, clock.month)
+    else:
+        held = baskets.occurrences.table
+        held = db.table(STRATA.held(occurrences=held)) if baskets.repeats else held
+        strata = db.table(
+            STRATA.of_baskets(held=held, leaves=leaves, baskets=baskets.baskets, month=clock.month)
+        )
+        counts = STRATA.counts(held=held, strata=strata)
+    return STRATA.expected(paired=paired, counts=counts, groups=baskets.groups)
 
 
 def _values(db: Database, baskets: Baskets, found: Found, options: Options, shape: Shape) -> Rows:

@@ -8,9 +8,10 @@ import pyarrow as pa
 
 from sqlminer.db.base import Database
 from sqlminer.db.duck import DuckDB
-from sqlminer.db.steps import ANY, Rows, Topic
+from sqlminer.db.steps import ANY, Call, Rows, Topic
 from sqlminer.db.values import Column, Table
 from sqlminer.encode import flat
+from sqlminer.kernel import strata
 from sqlminer.kernel import tally as kernel
 from sqlminer.kernel.compiled import Ints
 from sqlminer.kernel.flat import NONE
@@ -80,6 +81,28 @@ def values(db: Database, baskets: Baskets, wanted: Rows) -> Rows:
     ]
     rows = db.register(pa.table(columns, ["key", "item_id", "value", "basket_value"]))
     return FPGROWTH.values(kernel_rows=rows, scale=scale)
+
+
+def stratum_counts(
+    db: Database, baskets: Baskets, paired: Table, leaves: Call | None, month: object
+) -> Rows:
+    assert baskets.occurrences.flat
+    sizing, wanted = np.full((2, baskets.items.rows + 1), [[leaves is None], [False]])
+    sizing[flat.arrays(db, leaves)["item_id"] if leaves else NONE], sizing[0] = True, False
+    for ids in flat.arrays(
+        db, ANY.project(source=paired, columns=(Column("a"), Column("b")))
+    ).values():
+        wanted[ids] = True
+    months = (
+        flat.by_basket(db, baskets.baskets, month, baskets.baskets.rows)
+        if baskets.baskets and month
+        else NONE
+    )
+    parts = baskets.occurrences.flat.map(lambda slice: strata.counts(slice, sizing, wanted, months))
+    rows = np.concatenate([np.empty((0, 3), np.int64), *parts])
+    return FPGROWTH.stratum_counts(
+        kernel_rows=db.register(pa.table([*rows.T], ["unit", "stratum", "count"]))
+    )
 
 
 def _number(db: Database, baskets: Baskets, cells: Rows | None) -> tuple[Table, Ints]:

@@ -38,7 +38,7 @@ class Database(ABC):
         table = self._reserve("TABLE", call.step.name)
         return Table(table.parts, self._store("TABLE", table, call))
 
-    def read(self, call: Call) -> Table:
+    def read(self, call: Call, stand_in: Call | None = None) -> Table:
         """The same, for a step over the user's own tables, which a script cannot see."""
         return self.table(call)
 

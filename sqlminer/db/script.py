@@ -102,12 +102,12 @@ class Script(DuckDB):
     def run_quietly(self, calls: Iterable[Call]) -> None:
         self._write(*calls)
 
-    def read(self, call: Call) -> Table:
+    def read(self, call: Call, stand_in: Call | None = None) -> Table:
         table, kind = self._reserve("TABLE", call.step.name), Verbatim("TEMPORARY TABLE")
         self._write(
             DUCKDB.create(kind=kind, name=table, query=Verbatim(self.render(call))), about=call
         )
-        super().run(DUCKDB.create(kind=kind, name=table, query=self._stand_in))
+        super().run(DUCKDB.create(kind=kind, name=table, query=stand_in or self._stand_in))
         return table
 
     def _write(self, *calls: Call, about: Call | None = None) -> None:

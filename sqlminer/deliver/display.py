@@ -25,6 +25,8 @@ _LEAST_FIRST = ("antecedent", "consequent", "itemset", "rule_id", "side", "item"
 
 def best_first(names: Sequence[str]) -> list[str]:
     """The order of a view with these columns."""
+    if "missed_baskets" in names:
+        return ["rank ASC", "score DESC", "rule_id ASC"]
     keys = (
         *((name, "DESC") for name in _GREATEST_FIRST),
         *((name, "ASC") for name in _LEAST_FIRST),
@@ -38,12 +40,16 @@ def columns_for_people(names: Sequence[str]) -> list[str]:
         hidden |= _FOR_PROGRAMS | {"items"}
     if "antecedent" in names:
         hidden |= _DETAILS_OF_RULES
+    if "missed_baskets" in names:
+        hidden |= {"score"}
+    if "verdict" in names:  # it is about confidence
+        hidden |= {name for name in names if name.endswith(("support", "lift", "antecedent_count"))}
     return [name for name in names if name not in hidden]
 
 
 def cell_text(value: object, column: str = "") -> str:
     if isinstance(value, float):
-        if column.endswith("_value") and column != "added_value":
+        if "value" in column and column != "added_value":
             return f"{value:,.2f}"
         return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:#.3g}".rstrip(".")
     if isinstance(value, int) and column.endswith(("count", "baskets")):

@@ -17,7 +17,7 @@ FORMATS = ("parquet", "csv", "xlsx")
 #: Exported unless others are named. The views left out can be far larger than the rules.
 VIEWS = (
     *("rules", "rule_items", "items", "pairs", "itemsets", "key_rules", "rule_measures"),
-    *("rule_periods", "negative_rules", "groups", "rule_changes"),
+    *("rule_periods", "negative_rules", "groups", "rule_changes", "findings"),
 )
 
 
@@ -48,7 +48,16 @@ def star(model: Stored, views: Sequence[str]) -> dict[str, Call]:
     chosen = [*(views or (name for name in VIEWS if name in model.views)), "run"]
     tables: dict[str, Rows] = {name: model.view(name) for name in chosen}
     if model.by and "items" in tables:  # a dimension has one row per key
-        totals = DELIVER.item_totals(model.shape, items=model["items"], run=model["run"])
+        columns = list(model.db.columns(model["items"]))
+        about = tuple(
+            map(
+                Column,
+                columns[columns.index("valid_to" if model.shape.lifespan else "support") + 1 :],
+            )
+        )
+        totals = DELIVER.item_totals(
+            model.shape, items=model["items"], run=model["run"], about=about
+        )
         tables |= {"items": totals, "item_groups": model["items"]}
     # Queries and paths say too much to those who get the files.
     harmless = {

@@ -1,4 +1,4 @@
-"""The rules to show a person first."""
+"""What to show a person first."""
 
 from sqlminer.db.duck import DuckDB, Relation
 from sqlminer.db.steps import ANY, Rows, Topic
@@ -14,11 +14,55 @@ ORDER = "leverage DESC, confidence DESC, antecedent ASC, consequent ASC, rule_id
 
 
 def shortlist(db: DuckDB, model: Stored) -> tuple[Relation, str]:
-    """Key rules, or plain ones if there are none, by leverage; and a line that says which."""
+    """Rows, and a few words on what they are."""
+    judged = "findings" in model.views
+    if judged and (note := about_findings(model)):
+        return db.relation(DELIVER.best_findings(findings=model["findings"])), note
     rules: Rows = model["rules"]
     total, _ = rule_count(model)
     if total > _JUDGED:
         rules = db.table(DELIVER.strongest(rules=rules, size=3, most=_JUDGED // 5))
+    nothing = nothing_stands_out(model) if judged and total else ""
+    if model.options.layout == "weblog":
+        rows = db.relation(
+            DELIVER.ranked_pages(complex_rules=model["complex_rules"], items=model["items"])
+        )
+        note = nothing and f"{nothing} These are the pages to recommend."
+    elif judged:
+        rows = db.result(DELIVER.one_per_itemset(rules=rules)).order(ORDER)
+        note = nothing and f"{nothing} These are the plain rules, one per itemset."
+    else:
+        rows, note = _key_rules(db, model, rules, total)
+    if model.shape.judged and not judged:
+        note += " This model is from before findings; `sqlminer refresh` adds them."
+    return rows, note.strip()
+
+
+def about_findings(model: Stored) -> str:
+    """The best finding in words, if there is any."""
+    for best in model.db.rows(DELIVER.first_finding(findings=model["findings"])):
+        basket = "visit" if model.options.layout == "weblog" else "basket"
+        where = "".join(f", in {name} {getattr(best, name)}" for name in model.by)
+        return (
+            f"{counted(best.findings, 'finding')}: pairs that meet more often than {explained_by(model)} would explain.\n"
+            f"The first{where}: {best.item_label} and {best.partner_label} are together in {counted(best.count, basket)}, "
+            f"{best.adjusted_lift:.1f} times the {best.expected:,.1f} expected.\n"
+            f"{best.confidence:.0%} of the {basket}s with {best.item_label} have {best.partner_label}, and {best.missed_baskets:,} missed it."
+        )
+    return ""
+
+
+def explained_by(model: Stored) -> str:
+    size = "the length of visits" if model.options.layout == "weblog" else "basket size"
+    return f"{size} and the season" if model.shape.timed else size
+
+
+def nothing_stands_out(model: Stored) -> str:
+    across = f", across {model.options.across}," if model.options.across else ""
+    return f"Nothing stands out{across} beyond {explained_by(model)}."
+
+
+def _key_rules(db: DuckDB, model: Stored, rules: Rows, total: int) -> tuple[Relation, str]:
     key = db.result(views.key_rules(model, rules))
     if not (found := len(key)):
         note = "No rule is significant, so any of these may be chance." if total else ""

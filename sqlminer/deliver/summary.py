@@ -98,10 +98,21 @@ def _rules(model: Stored) -> Iterator[str]:
             f"{changes.get(kind, 0):,} {kind}" for kind in ("new", "gone", "changed")
         )
         yield f"Since the run before: {listed}; see the view rule_changes."
+        if "verdict" in db.columns(model["rule_changes"]):
+            yield f"Beyond chance: {_verdicts(model, 'rule_changes')}."
+    if "group_differences" in model.views:
+        yield f"Against the other groups: {_verdicts(model, 'group_differences')}; see the view group_differences."
     if options.negative:
         yield f"{counted(db.count(model['negative_rules']), 'negative rule')}, in the view negative_rules."
     if not rules and options.max_size != 1:
         yield _why_no_rule(model)
+
+
+def _verdicts(model: Stored, view: str) -> str:
+    found = {row.verdict: row.rules for row in model.db.rows(DELIVER.verdicts(rules=model[view]))}
+    return (
+        f"{counted(found.get('stronger', 0), 'rule')} stronger, {found.get('weaker', 0):,} weaker"
+    )
 
 
 def _why_no_rule(model: Stored) -> str:

@@ -24,9 +24,13 @@ def encode(db: Database, lines: Lines, engine: Engine, options: Options, shape: 
         _warn_of_unused_facts(db, lines, items)
         if engine.name == "auto":
             engine = choice.choose(db, lines.table, items)
-        if engine.name == "fpgrowth" and _needs_only_items(db, lines, options, shape):
-            return _as_keyed(db, lines, items, engine, options, shape)
-        return _as_numbered(db, lines, items, engine, options, shape)
+        keyed = engine.name == "fpgrowth" and _needs_only_items(db, lines, options, shape)
+        baskets = (_as_keyed if keyed else _as_numbered)(db, lines, items, engine, options, shape)
+    if catalog := lines.facts.catalog:
+        return replace(
+            baskets, catalog=db.table(ENCODE.catalog(items=baskets.items, catalog=catalog))
+        )
+    return baskets
 
 
 def _needs_only_items(db: Database, lines: Lines, options: Options, shape: Shape) -> bool:
@@ -201,7 +205,7 @@ def _account(
 
 def _warn_of_unused_facts(db: Database, lines: Lines, items: Table) -> None:
     """Not an error: a table may list only a new product that has not sold yet."""
-    for option in ("item_weights", "item_supports", "availability"):
+    for option in ("item_weights", "item_supports", "availability", "catalog"):
         listed = getattr(lines.facts, option)
         if db.live and listed and not db.row(ENCODE.listed_items(listed=listed, items=items)).items:
             log.warning(f"{flag(option)} has none of the data's items in its first column.")

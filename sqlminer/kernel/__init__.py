@@ -4,5 +4,5 @@ flat.py     rows in any order -> slices of whole baskets, each item with its lis
 waves.py    those lists -> baskets of ranked items, and each leader's baskets
 bases.py    one leader's baskets -> an FP-tree or bitmaps
 search.py   the depth-first search of a class; expand.py turns its links into itemsets
-tally.py    counts and values of given itemsets
+tally.py    counts and values of given itemsets; strata.py, of items by basket size
 """

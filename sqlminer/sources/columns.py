@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import product
 from types import SimpleNamespace as Row
@@ -12,7 +13,7 @@ from sqlminer.db.values import Column
 from sqlminer.errors import SqlminerError, listing, log
 from sqlminer.options import Options
 from sqlminer.sources.advice import Unclear
-from sqlminer.sources.reader import UNSEEN, Reader
+from sqlminer.sources.reader import UNSEEN, Opened, Reader
 
 CELLS, TIMES, SCRIPT = Topic("cells"), Topic("times"), Topic("script")
 # Separators are made spaces before these apply. %y comes first, or %Y reads 10 as the year 10.
@@ -45,6 +46,18 @@ def typed(reader: Reader, table: Rows, name: str, separator: str) -> object:
     if fits.dated:
         return _time_reading(reader, table, [name], f"Column {name!r}")(column)
     _warn_if_mostly_numbers(name, fits)
+    return column
+
+
+def typed_if_plain(reader: Reader, opened: Opened, name: str) -> object:
+    """A text file's column as numbers if that is its one reading, and otherwise as it is."""
+    column = Column(name)
+    if opened.separator:
+        fits = reader.db.row(CELLS.profile(source=opened.table, column=column, money=False))
+        with suppress(SqlminerError):
+            return (
+                fits.filled and _number(column, fits, reader.options, opened.separator)
+            ) or column
     return column
 
 

@@ -2,7 +2,8 @@
 
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from sqlminer.db.steps import Call, Topic
@@ -11,10 +12,25 @@ from sqlminer.errors import SqlminerError, listing
 from sqlminer.options import HEAVIEST
 from sqlminer.records import Facts
 from sqlminer.sources import baskets, columns, guess, text, times
+from sqlminer.sources.names import find, split
 from sqlminer.sources.reader import Opened, Reader
 from sqlminer.specs import flag
 
 LINES, LAYOUTS, CELLS = Topic("lines"), Topic("layouts"), Topic("cells")
+SCRIPT = Topic("script")
+_OF_ITEMS = (
+    "item",
+    "item_id",
+    "item_text",
+    "label",
+    "count",
+    "support",
+    "group_id",
+    "across",
+    "valid_from",
+    "valid_to",
+    "run_id",
+)
 _NAMES = {
     "item_weights": ["^weights?$|^(item|product)[ _]?weight$"],
     "item_supports": ["support|^mis$"],
@@ -38,6 +54,7 @@ def read(reader: Reader, lines: Table) -> Facts:
         _numbers(reader, lines, "item_weights", "finite numbers of at least 0", 0.0, HEAVIEST),
         _numbers(reader, lines, "item_supports", "above 0 and at most 1", sys.float_info.min, 1.0),
         _hierarchy(reader, lines),
+        catalog=_catalog(reader, lines),
     )
 
 
@@ -87,7 +104,60 @@ def _hierarchy(reader: Reader, lines: Table) -> Table | None:
 
 def _listing(reader: Reader, lines: Table, option: str, facts: int | None) -> _Listing:
     """Read an option's table as an item and facts. `facts` is how many columns follow the item."""
-    db, source = reader.db, getattr(reader.options, option)
+    db = reader.db
+    with _open(reader, lines, option, facts) as opened:
+        item, *names = opened.columns
+        if len(names) < (facts or 1):
+            raise SqlminerError(
+                f"It needs {1 + (facts or 1)} columns, the item first, "
+                f"but has {listing(opened.columns)}."
+            )
+        names = _chosen(reader, opened, option, names) if facts and names[facts:] else names
+        cells = tuple(Alias(Column(name), f"fact{at}") for at, name in enumerate(names, 1))
+        table = db.read(
+            LINES.listed(reader.shape, source=opened.table, item=opened.cell(item), facts=cells)
+        )
+    types = [opened.columns[name] for name in names]
+    for at, cell in enumerate(cells if db.live else ()):
+        if not db.row(CELLS.filled(source=table, column=Column(cell.name))).cells:
+            types[at] = '"NULL"'  # an empty column has whatever type its source fell back on
+    return _Listing(table, names, types, opened.separator or "")
+
+
+def _catalog(reader: Reader, lines: Table) -> Table | None:
+    db, options = reader.db, reader.options
+    if options.catalog is None:
+        return None
+    with _open(reader, lines, "catalog", None) as opened:
+        item, *others = opened.columns
+        across = options.across and (
+            find(options.across, others, "--across") if db.live else options.across
+        )
+        taken = {*_OF_ITEMS, *(name.casefold() for name in split(options.by))}
+        cells = (
+            Alias(
+                columns.typed_if_plain(reader, opened, name),
+                f"catalog_{name}" if name.casefold() in taken else name,
+            )
+            for name in others
+        )
+        if db.live and not others:
+            raise SqlminerError(f"It needs columns after the item, but has only {item!r}.")
+        rows = LINES.catalog(
+            reader.shape, source=opened.table, item=opened.cell(item), columns=tuple(cells),
+            across=opened.cell(across) if across else None,
+        )  # fmt: skip
+        table = db.read(rows, SCRIPT.catalog_stand_in())
+    db.check(
+        LINES.listed_twice(listed=table),
+        "--catalog has rows that differ for one item. See {examples}.",
+    )
+    return table
+
+
+@contextmanager
+def _open(reader: Reader, lines: Table, option: str, facts: int | None) -> Iterator[Opened]:
+    source = getattr(reader.options, option)
     if isinstance(source, Mapping) or (baskets.is_list(source) and hasattr(source, "items")):
         source = [
             (item, *(value if isinstance(value, list | tuple) else [value]))
@@ -97,27 +167,9 @@ def _listing(reader: Reader, lines: Table, option: str, facts: int | None) -> _L
         if baskets.is_list(source):
             source = _arrow(list(source), facts)
         with reader.explaining():
-            opened = reader.open(
-                source, lambda file: _header(reader, lines, file, facts), by_position=facts
-            )
-            item, *names = opened.columns
-            if len(names) < (facts or 1):
-                raise SqlminerError(
-                    f"It needs {1 + (facts or 1)} columns, the item first, "
-                    f"but has {listing(opened.columns)}."
-                )
-            names = _chosen(reader, opened, option, names) if facts and names[facts:] else names
-            cells = tuple(Alias(Column(name), f"fact{at}") for at, name in enumerate(names, 1))
-            table = db.read(
-                LINES.listed(reader.shape, source=opened.table, item=opened.cell(item), facts=cells)
-            )
+            yield reader.open(source, lambda file: _header(reader, lines, file, facts), facts or 0)
     except SqlminerError as error:
         raise SqlminerError(f"{flag(option)}: {error}") from error
-    types = [opened.columns[name] for name in names]
-    for at, cell in enumerate(cells if db.live else ()):
-        if not db.row(CELLS.filled(source=table, column=Column(cell.name))).cells:
-            types[at] = '"NULL"'  # an empty column has whatever type its source fell back on
-    return _Listing(table, names, types, opened.separator or "")
 
 
 def _header(reader: Reader, lines: Table, file: text.TextFile, facts: int | None) -> text.Header:

@@ -86,7 +86,7 @@ class Reader:
         by_position: int | None = None,
         raw: bool = False,
     ) -> Opened:
-        """`by_position` is how many columns follow the first, if their names do not matter. With `raw`,
+        """`by_position` is how many columns follow the first, if their names do not matter (0 for any). With `raw`,
         only the columns that options name are cleaned: DuckDB is slow to plan that for thousands.
         """
         files = locate.files_in(source, self.db.live)
@@ -127,14 +127,16 @@ class Reader:
         """A script takes the source to have the columns that the options name."""
         options, columns = self.options, names.named(self.options)
         if files and files.format == "text":
-            typed = () if by_position else (options.time, options.basket_weight)
+            typed = (options.time, options.basket_weight)
             types = tuple((name, "VARCHAR") for name in dict.fromkeys(columns) if name not in typed)
             table: Rows = SCRIPT.csv(
-                files=files.patterns, types=None if by_position else Struct(types)
+                files=files.patterns, types=None if by_position is not None else Struct(types)
             )
         else:
             table = locate.open_typed(self.db, source, files)
-        if by_position:
+        if by_position == 0:
+            columns, table = ["item of the catalog"], SCRIPT.first_by_position(source=table)
+        elif by_position:
             columns = ["item", "fact1", "fact2"][: 1 + by_position]
             problem = "A script reads this table by position, but it has {examples} in a later column. Choose the columns in a SELECT."
             self.db.check(SCRIPT.later_facts(source=table, first=1 + by_position), problem)

@@ -72,6 +72,11 @@ def clock(reader: Reader, counted: bool | None) -> Clock:
         cut(options, counted, moment),
         granule(options, counted, moment),
         period,
+        SCRIPT.month(time=moment)
+        if counted is None
+        else 0
+        if counted
+        else TIMES.month(time=moment),
         _obsolete(reader, counted),
     )
 
@@ -125,5 +130,9 @@ def define_macros(reader: Reader) -> None:
             whole_numbers=not (options.granularity or options.period),
         )
     )
-    db.run(SCRIPT.time_macro(name=Verbatim("sqlminer_cut"), of_time=cut(options, False, t)))
-    db.run(SCRIPT.time_macro(name=Verbatim("sqlminer_granule"), of_time=granule(options, False, t)))
+    for name, of_time, of_number in (
+        ("sqlminer_cut", cut(options, False, t), t),
+        ("sqlminer_granule", granule(options, False, t), t),
+        ("sqlminer_month", TIMES.month(time=t), 0),
+    ):
+        db.run(SCRIPT.time_macro(name=Verbatim(name), of_time=of_time, of_number=of_number))

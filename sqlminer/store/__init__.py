@@ -3,8 +3,7 @@
 from types import SimpleNamespace as Row
 
 from sqlminer.db.steps import ANY, Rows
-from sqlminer.db.values import Table
-from sqlminer.records import Baskets, Counts, Found
+from sqlminer.records import Baskets, Counts, Found, Previous
 from sqlminer.store import tables, views
 from sqlminer.store.stored import Stored, Writer
 from sqlminer.store.tables import TABLES
@@ -19,16 +18,22 @@ def write_model(
             views.write_itemsets,
             views.write_rules,
             views.write_quality,
+            views.write_findings,
             views.write_indirect,
         ):
             model = add(write, model)
     return model
 
 
-def keep_rules(model: Stored) -> Table:
-    """Copy the rules to scratch, for the run that replaces this model to compare with."""
-    return model.db.table(
-        TABLES.previous_rules(model.shape, rules=model["rules"], by=model.by_columns)
+def keep(model: Stored) -> Previous:
+    """Copy to scratch what the run that replaces this model compares with."""
+    db, shape = model.db, model.shape
+    return Previous(
+        db.table(TABLES.previous_rules(shape, rules=model["rules"], by=model.by_columns)),
+        db.table(
+            TABLES.previous_counts(shape, _itemsets=model["_itemsets"], _sides=model["_sides"])
+        ),
+        db.table(TABLES.ceilings(_groups=model["_groups"], is_known=shape.plain)),
     )
 
 

@@ -60,6 +60,8 @@ def write_counts(
         "_sides": counts.sides and itemsets(counts.sides),
         "_wider_itemsets": counts.wider and itemsets(counts.wider),
         "_values": counts.values,
+        "_expected": counts.expected,
+        "_catalog": baskets.catalog,
         "_negative_counts": counts.negative,
         "_ancestry": baskets.hierarchy.ancestors if baskets.hierarchy else None,
         "_masks": masks if shape.wide_consequents else None,

@@ -3,11 +3,12 @@
 from sqlminer.db.base import Kind
 from sqlminer.db.steps import Call, Rows, Topic
 from sqlminer.db.values import Alias, Column
-from sqlminer.records import RuleCounts
+from sqlminer.records import Previous, RuleCounts
 from sqlminer.store.stored import Stored, Writer
 
 ITEMSETS, RULES, QUALITY = Topic("model/itemsets"), Topic("model/rules"), Topic("model/quality")
 INDIRECT, COMPARISONS = Topic("model/indirect"), Topic("model/comparisons")
+FINDINGS = Topic("model/findings")
 INDIRECT_OBJECTS = ("complex_rules", "indirect_rules", "_most_paths", "partial_indirect_rules")
 
 
@@ -22,6 +23,7 @@ def write_itemsets(write: Writer, m: Stored) -> Stored:
             shape,
             _items=m["_items"],
             _item_counts=m["_item_counts"],
+            _catalog=m.get("_catalog"),
             _groups=m["_groups"],
             **naming,
         ),
@@ -110,6 +112,16 @@ def write_quality(write: Writer, m: Stored) -> Stored:
     )
 
 
+def write_findings(write: Writer, m: Stored) -> Stored:
+    if "_expected" not in m.objects:
+        return m
+    findings = FINDINGS.findings(
+        m.shape, rules=m["rules"], _items=m["_items"], _expected=m["_expected"], _catalog=m.get("_catalog"),
+        across=bool(m.options.across), significance=m.options.significance, **m.naming,
+    )  # fmt: skip
+    return write.view(m, "findings", findings)
+
+
 def key_rules(m: Stored, rules: Rows) -> Call:
     """Those of some rules that are significant and not redundant."""
     return QUALITY.key_rules(
@@ -150,9 +162,7 @@ def complex_rules(m: Stored, indirect: Rows, alpha: float) -> Call:
     )
 
 
-def write_comparisons(
-    write: Writer, m: Stored, counts: RuleCounts, previous: Rows | None
-) -> Stored:
+def write_comparisons(write: Writer, m: Stored, counts: RuleCounts) -> Stored:
     shape, naming = m.shape, m.naming
     if counts.periods and counts.by_period:
         m = write.table(
@@ -178,14 +188,29 @@ def write_comparisons(
             **naming,
         )
         m = write.view(m, "rule_groups", by_group)
-    if previous:
-        m = write.table(m, "_previous_rules", previous)
-        either = tuple(
-            Alias(COMPARISONS.either(now=Column(name, "r"), before=Column(name, "p")), name)
-            for name in m.by
+        differences = COMPARISONS.group_differences(
+            rule_groups=m["rule_groups"], significance=m.options.significance, **naming
         )
-        changes = COMPARISONS.rule_changes(
-            shape, rules=m["rules"], _previous_rules=m["_previous_rules"], either_group=either
-        )
-        m = write.view(m, "rule_changes", changes)
+        m = write.view(m, "group_differences", differences)
     return m
+
+
+def write_changes(write: Writer, m: Stored, previous: Previous, gone: Rows) -> Stored:
+    m = write.table(m, "_previous_rules", previous.rules)
+    recounts = COMPARISONS.recounts(
+        gone=gone,
+        rules=m["rules"],
+        _previous_rules=m["_previous_rules"],
+        counts=previous.counts,
+        ceilings=previous.ceilings,
+    )
+    m = write.table(m, "_recounts", recounts)
+    either = tuple(
+        Alias(COMPARISONS.either(now=Column(name, "r"), before=Column(name, "p")), name)
+        for name in m.by
+    )
+    changes = COMPARISONS.rule_changes(
+        m.shape, rules=m["rules"], _previous_rules=m["_previous_rules"], _recounts=m["_recounts"],
+        either_group=either, significance=m.options.significance,
+    )  # fmt: skip
+    return write.view(m, "rule_changes", changes)

@@ -25,7 +25,8 @@ MAY_IMPORT = {
     "evaluation": STAGE | STAGES | {"pipeline"},
     "model": STAGE | {"store", "deliver", "recommend"},
     "compiler": STAGE | {"pipeline", "sources"},
-    "api": STAGE | {"pipeline", "evaluation", "model", "sources", "store"},
+    "checking": STAGE | STAGES,
+    "api": STAGE | {"checking", "pipeline", "evaluation", "model", "sources", "store"},
     "jobs": STAGE | {"api", "model", "store"},
 }
 

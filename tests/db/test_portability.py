@@ -23,6 +23,7 @@ ONLY_DUCKDB = {
     "weblog",
     "logformats",
     "checks",
+    "given_rules",
     "fpgrowth",
     "recommend",
     "evaluate",
@@ -30,6 +31,7 @@ ONLY_DUCKDB = {
 }
 NOT_ON_SPARK = {
     "lines.whole_items",
+    "model/comparisons.recounts",
     "model/tables.set_options",
     "model/quality.best_sub_rules",
     "any.union",

@@ -1,0 +1,55 @@
+-- What basket size and the season alone would make of each pair.
+--
+-- Large baskets hold more of everything, and December's products meet because it is December. So
+-- baskets are put in strata, by size and month, and items are taken as independent only within each.
+
+-- name: paired
+-- The two items of each frequent pair.
+SELECT group_id, key, item_ids[1] AS a, item_ids[2] AS b FROM $frequent WHERE len(item_ids) = 2;
+
+-- name: leaves
+-- The items that count towards a basket's size: not the ancestors that a hierarchy added.
+SELECT item_id FROM $items WHERE leaf_id IS NOT NULL;
+
+-- name: held
+-- Each item of each basket, once.
+SELECT DISTINCT basket_id, item_id FROM $occurrences;
+
+-- name: of_baskets
+-- Each basket's stratum. Sizes double from one to the next: 2, 3 to 4, 5 to 8, and so on. Half an
+-- item less keeps the logarithm away from whole numbers.
+SELECT b.basket_id, b.group_id, CAST($month * 32 + ceil(log2(s.size - 0.5)) AS BIGINT) AS stratum
+FROM (
+  SELECT basket_id, count(*) AS size FROM $held
+  WHERE item_id IN (SELECT item_id FROM $leaves)  -- if $leaves
+  GROUP BY basket_id
+) AS s
+JOIN $baskets AS b ON b.basket_id = s.basket_id
+WHERE s.size > 1;
+
+-- name: counts
+-- The baskets of each stratum that hold each item; under item 0, all of them.
+SELECT s.group_id, s.stratum, h.item_id, count(*) AS count
+FROM $held AS h
+JOIN $strata AS s ON s.basket_id = h.basket_id
+GROUP BY ALL
+UNION ALL
+SELECT group_id, stratum, 0, count(*) FROM $strata GROUP BY group_id, stratum;
+
+-- name: expected
+-- For each pair, the sum over strata of count(a) * count(b) / baskets. The terms are made whole
+-- numbers, as large as will fit, so that they add up the same in any order.
+WITH counts AS (
+  SELECT group_id, stratum, item_id, CAST(sum(count) AS DOUBLE) AS count FROM $counts GROUP BY ALL
+), shares AS (
+  SELECT c.*, pow(2, 61 - ceil(log2(g.baskets + 0.5))) AS unit, c.count / n.count AS share
+  FROM counts AS c
+  JOIN counts AS n ON n.group_id = c.group_id AND n.stratum = c.stratum AND n.item_id = 0
+  JOIN $groups AS g ON g.group_id = c.group_id
+)
+SELECT p.group_id, p.key,
+  sum(CAST(floor(a.share * b.count * a.unit) AS BIGINT)) / max(a.unit) AS expected
+FROM $paired AS p
+JOIN shares AS a ON a.group_id = p.group_id AND a.item_id = p.a
+JOIN counts AS b ON b.group_id = p.group_id AND b.item_id = p.b AND b.stratum = a.stratum
+GROUP BY p.group_id, p.key;

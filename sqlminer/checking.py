@@ -1,0 +1,155 @@
+"""Counts a model's rules, or the user's own, on any source."""
+
+import re
+from typing import Any
+
+from sqlminer import sources
+from sqlminer.counts import rules as counting
+from sqlminer.db.duck import DuckDB, Relation
+from sqlminer.db.steps import Call, Topic
+from sqlminer.db.values import Alias, Column
+from sqlminer.encode import encode
+from sqlminer.errors import SqlminerError, listing, log
+from sqlminer.options import CHECK_OPTIONS, Options
+from sqlminer.records import Baskets, Engine, Shape
+from sqlminer.sources import text
+from sqlminer.sources.baskets import is_list
+from sqlminer.sources.reader import reading
+from sqlminer.store.stored import Stored
+
+GIVEN_RULES = Topic("given_rules")
+#: What makes a model's items and groups what they are.
+_MEANING = ("by", "fold_case", "hierarchy", "significance")
+_LAYOUT = (
+    "basket",
+    "item",
+    "layout",
+    "header",
+    "split",
+    "ignore",
+    "fill_down",
+    "log_format",
+    "site",
+    "timeout",
+    "keep_query",
+    "exclude_page",
+)
+
+
+def settings(source: object, model: Stored | None, given: dict[str, Any]) -> Options:
+    """The options given, and the model's own where they say nothing."""
+    for name in given.keys() - CHECK_OPTIONS:
+        raise SqlminerError(f"check has no option {name!r}. It has {listing(CHECK_OPTIONS)}.")
+    given = {
+        name: value
+        for name, value in given.items()
+        if value is not None and not (isinstance(value, tuple) and not value)
+    }
+    stored = model.options.given() if model else {}
+    if stored.get("layout") == "wide":
+        raise SqlminerError(
+            "check cannot be used with a model of --layout wide: other rows would get other bins."
+        )
+    if stored.get("where") and "where" not in given:
+        log.warning(
+            f"The model was mined with --where {stored['where']!r}; this check reads every row."
+        )
+    same_layout = (
+        not is_list(source)
+        and given.get("layout") in (None, stored.get("layout"))
+        and not ("item" in given and stored.get("layout"))
+    )
+    inherited = (*_MEANING, *(_LAYOUT if same_layout else ()))
+    options = Options.parse({name: stored[name] for name in inherited if name in stored} | given)
+    if model and options.by and not model.by:
+        raise SqlminerError(
+            "--by needs a model that was mined with it. Check each group with --where."
+        )
+    return options
+
+
+def check(db: DuckDB, source: object, rules: object, options: Options) -> Relation:
+    shape = Shape.of(options)
+    lines = sources.read(db, source, options, shape, None)
+    baskets = encode(db, lines, Engine(options.engine), options, shape)
+    if isinstance(rules, Stored):
+        assert isinstance(rules.db, DuckDB)
+        by, wanted = (
+            rules.by_columns,
+            GIVEN_RULES.of_model(rules=rules["rules"], by=rules.by_columns),
+        )
+        with rules.db.session():
+            table = db.register(rules.db.arrow(wanted))
+    else:
+        by, table = (
+            tuple(map(Column, lines.by)),
+            db.table(_written(db, rules, baskets, lines.by, shape)),
+        )
+    counts = counting.count(db, baskets, table, shape)
+    return db.result(
+        GIVEN_RULES.checked(
+            rules=table,
+            counts=counts,
+            by=by,
+            of_model=isinstance(rules, Stored),
+            significance=options.significance,
+        )
+    )
+
+
+def _written(
+    db: DuckDB, rules: object, baskets: Baskets, by: tuple[str, ...], shape: Shape
+) -> Call:
+    with reading(db, Options(), shape) as reader:
+        opened = reader.open(_arrow(rules) if is_list(rules) else rules, _header)
+        named = {name.casefold().rstrip("s"): name for name in opened.columns}
+        names = [
+            named.get(f"{side}_item") or named.get(side) for side in ("antecedent", "consequent")
+        ]
+        if not all(names) and len(opened.columns) != 2:
+            raise SqlminerError(
+                f"Rules need two columns, the antecedent and the consequent, not {listing(opened.columns)}."
+            )
+        antecedent, consequent = (
+            Column(name)
+            if opened.columns[name].endswith("]")
+            else GIVEN_RULES.side(shape, column=Column(name), items=baskets.items)
+            for name in (filter(None, names) if all(names) else opened.columns)
+        )
+        written = db.table(
+            GIVEN_RULES.written(source=opened.table, antecedent=antecedent, consequent=consequent)
+        )
+    db.check(
+        GIVEN_RULES.odd(written=written),
+        "A rule needs items on both sides, and none on both. See {examples}.",
+    )
+    names_of_groups = tuple(
+        Alias(Column(f"by{at}", "group_key"), name) for at, name in enumerate(by, 1)
+    )
+    return GIVEN_RULES.as_rules(
+        shape, written=written, groups=baskets.group_names or baskets.groups, by=names_of_groups
+    )
+
+
+def _header(file: text.TextFile) -> text.Header:
+    header = text.find_header(file, None, ())
+    is_name = re.compile(
+        r"antecedent|consequent|lhs|rhs|left|right|if$|then$|from$|to$|item|partner", re.I
+    ).match
+    return header if any(map(is_name, header.names)) else text.no_header(file, None)
+
+
+def _arrow(rules: Any) -> object:
+    import pyarrow as pa
+
+    sides: tuple[list[list[str]], list[list[str]]] = [], []
+    for rule in rules:
+        if not is_list(rule) or len(pair := list(rule)) != 2:
+            raise SqlminerError(
+                f"A rule is a pair of an antecedent and a consequent, not {rule!r}."
+            )
+        for side, items in zip(sides, pair, strict=True):
+            side.append([str(item) for item in (items if is_list(items) else [items])])
+    return pa.table(
+        [pa.array(side, pa.list_(pa.string())) for side in sides], ["antecedent", "consequent"]
+    )

@@ -1,0 +1,53 @@
+from collections import Counter
+from typing import Any
+
+import rich_click as click
+
+from sqlminer.cli.common import mining_options, output_options, progress, tell
+from sqlminer.errors import counted
+from sqlminer.options import CHECK_OPTIONS
+
+
+@click.command()
+@click.argument("source")
+@click.option("--rules", metavar="SOURCE",
+              help="A model's file, or a table of antecedents and consequents. Default: the model in --db.")  # fmt: skip
+@click.option(
+    "--db", metavar="FILE", help="The DuckDB file that holds the model or the source; only read."
+)
+@click.option(
+    "--into",
+    "--model",
+    "into",
+    default="mining",
+    metavar="NAME",
+    help="The model's schema. Default: mining.",
+)
+@mining_options(*CHECK_OPTIONS)
+@output_options()
+def check(source: str, db: str | None, format: str, limit: int | None, **options: Any) -> None:
+    """Count a model's rules, or your own, on any source: do they still hold?
+
+    \b
+    sqlminer check april.csv --db shop.duckdb
+    sqlminer check orders.csv --basket order_id --item product --rules beliefs.csv
+    """
+    from sqlminer import api
+    from sqlminer.cli.output import print_rows
+    from sqlminer.db.connections import connect
+
+    with connect(db, read_only=True) as con:
+        with progress():
+            rows = api.check(source, con=con, **options)
+        said = ""
+        if "verdict" in rows.columns:
+            verdicts = Counter(verdict for (verdict,) in rows.project("verdict").fetchall())
+            said = ": " + ", ".join(
+                f"{verdicts[v]:,} {v}" for v in ("steady", "stronger", "weaker", "unseen")
+            )
+            if format == "table":  # what changed comes first
+                rows = rows.order(
+                    "verdict NOT IN ('stronger', 'weaker'), model_count * (1 - 1 / model_lift) DESC, rule_id"
+                )
+        tell(f"Checked {counted(len(rows), 'rule')}{said}.\n")
+        print_rows(con, rows, format, limit)

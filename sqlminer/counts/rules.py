@@ -1,0 +1,24 @@
+"""Counts given rules: a model's on other baskets, or the user's own."""
+
+from dataclasses import replace
+
+from sqlminer.counts import given
+from sqlminer.db.base import Database
+from sqlminer.db.steps import Call, Topic
+from sqlminer.db.values import Table
+from sqlminer.records import Baskets, Shape
+
+GIVEN_RULES = Topic("given_rules")
+
+
+def count(db: Database, baskets: Baskets, rules: Table, shape: Shape) -> Call:
+    sides = db.table(GIVEN_RULES.sides(rules=rules, items=baskets.items, groups=baskets.groups))
+    wanted = db.table(GIVEN_RULES.wanted(sides=sides))
+    tallies = given.tally(db, baskets, wanted, None, replace(shape, carried=False))
+    return GIVEN_RULES.counts(rules=rules, sides=sides, tallies=tallies)
+
+
+def count_gone(db: Database, baskets: Baskets, previous: Table, rules: Table, shape: Shape) -> Call:
+    """The rules of the run before that this one lacks. A lifespan rule has no window to be counted in."""
+    gone = GIVEN_RULES.gone(previous=previous, rules=previous if shape.lifespan else rules)
+    return count(db, baskets, db.table(gone), shape)

@@ -23,6 +23,9 @@ VARIANTS = {
     "--period": {"time": "t", "period": "month"},
     "weights": {"basket_weight": "n"},
     "--value": {"value": "n"},
+    "--customer": {"customer": "n"},
+    "--within": {"customer": "n", "time": "t", "within": 1},
+    "--partners": {"partners": 1},
     "--negative": {"negative": True},
 }
 

@@ -52,3 +52,7 @@ SELECT *, count(*) OVER () AS findings FROM $findings ORDER BY rank, score DESC,
 -- name: verdicts
 -- How many rules have each verdict.
 SELECT verdict, count(*) AS rules FROM $rules GROUP BY verdict;
+
+-- name: first_next_rule
+-- The next purchase that habits explain least, and how many rules there are.
+SELECT *, count(*) OVER () AS rules FROM $next_rules ORDER BY count - expected DESC, item_label, partner_label LIMIT 1;

@@ -47,6 +47,7 @@ WITH baskets AS (
   SELECT basket, count(*) AS line_count,
     group_key,              -- if grouped
     min(moment) AS moment,  -- if timed
+    min(customer) AS customer, max(customer) AS other_customer,  -- if has_customers
     sum(money(value)) AS value,  -- if valued
     min(weight) AS lightest, max(weight) AS heaviest, count(weight) AS weighed_lines,  -- if basket_weighted
   FROM $lines

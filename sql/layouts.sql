@@ -4,15 +4,20 @@
 -- Those of a row's cells that are not empty.
 list_filter([$cells], lambda cell: trim(CAST(cell AS VARCHAR)) <> '');
 
+-- name: is_mark(cell)
+-- Whether a cell of a one-hot table says yes, no or a quantity.
+regexp_full_match(
+  lower(trim($cell)), 'true|false|t|f|yes|no|y|n|x|n/?a|#n/a|nan|null|none|\?|-|[-+]?[\d.,]*(\de[-+]?\d+)?'
+);
+
 -- name: odd_columns
 -- The columns of a one-hot table that may not be items: a cell is neither yes nor no, or no two
 -- are alike.
-SELECT place, example, baskets, is_unique
+SELECT place, example, baskets, marks, is_unique
 FROM (
   SELECT place, sum(baskets) AS baskets, max(baskets) = 1 AND count(cell) = count(*) AS is_unique,
-    min(cell) FILTER (WHERE NOT regexp_full_match(
-      lower(trim(cell)), 'true|false|t|f|yes|no|y|n|x|n/?a|#n/a|nan|null|none|\?|-|[-+]?[\d.,]*(\de[-+]?\d+)?'
-    )) AS example
+    min(cell) FILTER (WHERE NOT is_mark(cell)) AS example,
+    coalesce(sum(baskets) FILTER (WHERE is_mark(cell)), 0) AS marks
   FROM (
     SELECT place, cell, count(*) AS baskets
     FROM (SELECT unnest(cells) AS cell, generate_subscripts(cells, 1) AS place FROM (SELECT [$cells] AS cells FROM $source))

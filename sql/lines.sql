@@ -18,6 +18,7 @@ CASE WHEN len(list_filter([$present], lambda part: part IS NULL)) = 0 THEN $key 
 WITH chosen AS (
   SELECT
     nullif(trim(CAST($label AS VARCHAR)), '') AS label,    -- if labelled
+    nullif(nullif(CAST($customer AS VARCHAR), ''), 'nan') AS customer,  -- if has_customers
     $moment AS moment,                                     -- if timed
     $weight AS weight,                                     -- if basket_weighted
     $group_key AS group_key,                               -- if grouped

@@ -1,14 +1,31 @@
 -- The items to suggest for a basket, each with its reason.
 
+-- name: is_among(item, label, names)
+-- Whether an option names an item.
+list_contains(list_transform($names, lambda name: text_of(name)), text_of($item)) OR list_contains($names, $label);
+
 -- name: catalog
--- The model's items, each once.
-SELECT item_id, any_value(item) AS item, any_value(label) AS label, sum(count) AS count
-FROM $items
-GROUP BY item_id;
+-- The model's items, each once, with their count in the group; and whether the run would suggest them.
+WITH items AS (
+  SELECT item_id, any_value(item) AS item, any_value(label) AS label,
+    coalesce(sum(count) FILTER (WHERE group_id = $group_id), 0) AS count  -- if grouped
+    sum(count) AS count                                                   -- unless grouped
+  FROM $items
+  GROUP BY item_id
+)
+SELECT *, count > 0
+  AND NOT is_among(item, label, [$excluded])  -- if $excluded
+  AND is_among(item, label, [$consequents])   -- if $consequents
+  AS is_offered
+FROM items;
 
 -- name: groups
 -- Each group's values as text.
 SELECT group_id, [$texts] AS texts FROM $groups;
+
+-- name: one_basket
+-- Some items as lines.
+SELECT 1 AS basket, CAST(unnest([$items]) AS VARCHAR) AS item;
 
 -- name: spellings
 -- Each distinct value in the baskets with the item that it is, or those that it is the label of.
@@ -103,9 +120,59 @@ WITH baskets AS (
   FROM scored
   QUALIFY rank <= $k
 )
-SELECT
-  r.basket,  -- if $several_baskets
-  r.rank, e.item, e.label, r.score, e.reason
+SELECT r.basket, r.rank, r.partner_id AS item_id, r.score, e.reason
 FROM ranked AS r
-JOIN $evidence AS e ON e.id = r.strongest
-ORDER BY r.basket, r.rank;
+JOIN $evidence AS e ON e.id = r.strongest;
+
+-- name: lists
+-- Each basket, even one without a known item, with a number and its items.
+SELECT basket, row_number() OVER () - 1 AS number, list_sort(coalesce(list(DISTINCT item_id) FILTER (WHERE item_id IS NOT NULL), [])) AS items
+FROM (SELECT basket, item_id FROM $basket_items UNION ALL SELECT basket, NULL FROM $lines WHERE basket IS NOT NULL)
+GROUP BY basket;
+
+-- name: weights
+-- The partners of the items that some basket holds.
+SELECT item_id, partner_id, weight
+FROM $partner_weights
+WHERE group_id = $group_id AND item_id IN (SELECT item_id FROM $basket_items)
+  AND partner_id IN (SELECT item_id FROM $catalog WHERE is_offered);
+
+-- name: by_partners
+-- The kernel's best sums of those, with the basket's item that adds the most.
+SELECT b.basket, k.rank, k.item_id, k.score, a.label || ' => ' || i.label AS reason
+FROM $kernel_rows AS k
+JOIN $lists AS b USING (number)
+JOIN $catalog AS a ON a.item_id = k.reason_id
+JOIN $catalog AS i ON i.item_id = k.item_id;
+
+-- name: none
+-- No suggestion.
+SELECT basket, 0 AS rank, 0 AS item_id, 0e0 AS score, '' AS reason FROM $lists WHERE false;
+
+-- name: filled
+-- The suggestions, and after those of a short list the commonest items that the basket lacks.
+WITH popular AS (
+  SELECT item_id, row_number() OVER (ORDER BY count DESC, item_id) AS place FROM $catalog WHERE is_offered
+), short AS (
+  SELECT b.basket, b.items, coalesce(s.items, []) AS suggested
+  FROM $lists AS b
+  LEFT JOIN (SELECT basket, list(item_id) AS items FROM $suggestions GROUP BY basket) AS s USING (basket)
+  WHERE coalesce(len(s.items), 0) < $k
+), more AS (
+  SELECT basket, len(suggested) + row_number() OVER (PARTITION BY basket ORDER BY place) AS rank, item_id
+  FROM (SELECT *, unnest(range(1, least($k + len(items), $items) + 1)) AS place FROM short)
+  JOIN popular USING (place)
+  WHERE NOT list_contains(items, item_id) AND NOT list_contains(suggested, item_id)
+)
+SELECT * FROM $suggestions
+UNION ALL
+SELECT *, 0, 'popular' FROM more WHERE rank <= $k;
+
+-- name: shown
+-- With the items themselves.
+SELECT
+  s.basket,  -- if $several_baskets
+  s.rank, i.item, i.label, s.score, s.reason
+FROM $suggestions AS s
+JOIN $catalog AS i USING (item_id)
+ORDER BY s.basket, s.rank;

@@ -11,7 +11,7 @@ SET SESSION $name = getvariable($variable); RESET VARIABLE sqlminer_$name;
 -- name: stand_in
 -- An empty table with the columns that lines, or one of the user's other tables, can have.
 SELECT
-  '' AS basket, '' AS item, '' AS label, TIMESTAMP '2000-01-01' AS moment, 1e0 AS weight,
+  '' AS basket, '' AS item, '' AS label, '' AS customer, TIMESTAMP '2000-01-01' AS moment, 1e0 AS weight,
   0e0 AS value, '' AS item_text, '' AS fact1, '' AS fact2,
   $group_key AS group_key
 WHERE false;
@@ -88,6 +88,14 @@ sqlminer_granule($time);
 -- name: month
 -- Calls that macro.
 sqlminer_month($time);
+
+-- name: instant
+-- Calls that macro.
+sqlminer_instant($time);
+
+-- name: within
+-- Calls that macro.
+sqlminer_within($time);
 
 -- name: fail
 -- An error, if there are any examples of a problem. It aborts the script's transaction.

@@ -36,6 +36,10 @@ END AS BIGINT);
 -- A number for a time's calendar month, or 0.
 coalesce(year($time) * 12 + month($time), 0);
 
+-- name: microseconds
+-- A time as a number.
+epoch_us($time);
+
 -- name: cycle
 -- A time's place in the day (0 to 23), the week (Monday is 1) or the year (1 to 12).
 CAST(CASE $period

@@ -212,14 +212,24 @@ def evaluate(
     k: int = 5,
     holdout: int = 5,
     alphas: Sequence[float] = (0, 0.2, 0.5, 0.8, 1),
+    question: str | None = None,
+    holdout_by: str = "key",
     **options: Any,
 ) -> Relation:
-    """Hold out one basket in `holdout`, mine the rest, and score the top `k` of each ranking."""
+    """Hold out one basket in `holdout`, mine the rest, and score the top `k` of each ranking.
+
+    question: 'hidden' hides one item of each basket, and gives the rest; 'item' gives each in turn.
+        The default is 'hidden' with `partners=`, and otherwise 'item'.
+    holdout_by: 'key', or 'time' for the latest baskets.
+    """
     parsed = Options.parse(options)
     k, holdout = whole_number("k", k, 1), whole_number("holdout", holdout, 2)
     alphas = [Options.parse({"alpha": alpha}).alpha for alpha in alphas]
+    trial = evaluation.Trial(
+        k, holdout, alphas, question or ("hidden" if parsed.partners else "item"), holdout_by
+    )
     with _working(source, con, db, None, parsed, read_only=True) as database:
-        rows = evaluation.evaluate(database, source, parsed, k, holdout, alphas)
+        rows = evaluation.evaluate(database, source, parsed, trial)
     if con is None:
         connections.keep(database.con)
     return rows

@@ -1,72 +1,107 @@
 """Mines most baskets, and asks how often each ranking foresees an item of the others."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from sqlminer import counts, pipeline, sources, store
+from sqlminer import counts, pipeline, recommend, sources, store
 from sqlminer.db.duck import DuckDB, Relation
-from sqlminer.db.steps import ANY, Rows, Topic
+from sqlminer.db.steps import ANY, Call, Rows, Topic
 from sqlminer.db.values import Table
 from sqlminer.errors import SqlminerError, log
 from sqlminer.options import Options
-from sqlminer.records import Shape
+from sqlminer.records import Baskets, Shape
 from sqlminer.store import views
 from sqlminer.store.stored import Stored, Writer
 
 EVALUATE = Topic("evaluate")
 
 
-def evaluate(
-    db: DuckDB, source: object, options: Options, k: int, holdout: int, alphas: Sequence[float]
-) -> Relation:
+@dataclass(frozen=True)
+class Trial:
+    k: int
+    holdout: int
+    alphas: Sequence[float]
+    question: str
+    holdout_by: str
+
+    def __post_init__(self) -> None:
+        if self.question not in ("item", "hidden") or self.holdout_by not in ("key", "time"):
+            raise SqlminerError("--question must be item or hidden, and --holdout-by key or time.")
+
+
+def evaluate(db: DuckDB, source: object, options: Options, trial: Trial) -> Relation:
     options.refuse_for("evaluate")
-    if not options.top_k:
+    by_time, hidden = trial.holdout_by == "time", trial.question == "hidden"
+    if by_time and not (options.time or options.layout == "weblog"):
+        raise SqlminerError("--holdout-by time needs --time.")
+    if not (options.top_k or hidden):
         options = replace(options, max_size=2)  # every ranking is made from pairs
-    shape, write = Shape.of(options), Writer(db)
+    shape = replace(Shape.of(options), judged=False)
+    shape = replace(shape, timed=shape.timed or by_time)
     lines = sources.read(db, source, options, shape, "evaluate")
-    split = db.table(EVALUATE.split(lines=lines.table, n=holdout))
-    questions = db.table(
-        EVALUATE.questions(held_out=EVALUATE.part(lines=lines.table, split=split, held_out=True))
-    )
-    if not questions.rows:
+    if by_time or hidden:
+        split = db.table(
+            EVALUATE.split_in_order(lines=lines.table, n=trial.holdout, by_time=by_time)
+        )
+    else:
+        split = db.table(EVALUATE.split(lines=lines.table, n=trial.holdout))
+    held_out = EVALUATE.part(lines=lines.table, split=split, held_out=True)
+    if not (questions := db.table(EVALUATE.questions(held_out=held_out))).rows:
         raise SqlminerError("No held-out basket has two items. There is too little to evaluate.")
     rest = db.table(EVALUATE.part(lines=lines.table, split=split, held_out=False))
     db.drop(lines.table)
     baskets, found = pipeline.find(db, replace(lines, table=rest), options, shape)
-    model = store.write_model(
-        write,
-        Stored(db, options, (), {}),
-        baskets,
-        found,
-        counts.count(db, baskets, found, lines.clock, options, replace(shape, judged=False)),
-    )
-    model = write.table(model, "pairs", model["pairs"])
-
-    def score(
-        name: str, ranking: Rows, norm: str | None = None, alpha: float | None = None
-    ) -> Table:
-        log.info("Evaluating %s", name)
-        return db.table(
-            EVALUATE.hits(
-                questions=questions, ranking=ranking, name=name, norm=norm, share=alpha, k=k
-            )
+    counted = counts.count(db, baskets, found, lines.clock, options, shape)
+    model = store.write_model(Writer(db), Stored(db, options, (), {}), baskets, found, counted)
+    if hidden:
+        answers = _for_hidden_items(
+            db, model, db.table(EVALUATE.hidden(questions=questions, split=split)), trial
         )
+    else:
+        answers = _for_single_items(db, model, baskets, questions, trial)
+    hits = []
+    for rows, name, norm, alpha in answers:
+        log.info("Evaluating %s", name)
+        hits.append(db.table(EVALUATE.hits(answers=rows, name=name, norm=norm, share=alpha)))
+    return db.result(EVALUATE.report(hits=db.union(hits)))
 
-    hits = [
-        score("most popular", EVALUATE.popular(questions=questions, items=model["items"], k=k)),
-        score(
-            "all pairs, no threshold",
-            EVALUATE.all_pairs(occurrences=baskets.occurrences.table, items=baskets.items),
+
+_Answers = Iterator[tuple[Call, str, str | None, float | None]]
+
+
+def _for_hidden_items(db: DuckDB, model: Stored, questions: Table, trial: Trial) -> _Answers:
+    given = EVALUATE.given(hidden=questions)
+    for method in ("popular", "rules", *["partners"] * bool(model.options.partners)):
+        suggestions = recommend.for_lines(db, model, given, recommend.Request(trial.k, method))
+        rows = EVALUATE.hidden_answers(
+            hidden=questions, suggestions=suggestions, fills=method != "popular"
+        )
+        yield rows, method.replace("popular", "most popular"), None, None
+
+
+def _for_single_items(
+    db: DuckDB, model: Stored, baskets: Baskets, questions: Table, trial: Trial
+) -> _Answers:
+    def answers(ranking: Rows) -> Call:
+        return EVALUATE.answers(questions=questions, ranking=ranking, k=trial.k)
+
+    write = Writer(db)
+    model = write.table(model, "pairs", model["pairs"])
+    rankings: dict[str, Rows] = {
+        "most popular": EVALUATE.popular(questions=questions, items=model["items"], k=trial.k),
+        "all pairs, no threshold": EVALUATE.all_pairs(
+            occurrences=baskets.occurrences.table, items=baskets.items
         ),
-        score("direct", model["pairs"]),
-    ]
+        "direct": model["pairs"],
+    }
+    if model.options.partners:
+        rankings["partners"] = EVALUATE.by_weight(partners=model["partners"])
+    for name, ranking in rankings.items():
+        yield answers(ranking), name, None, None
     for norm in ("mean", "max"):
         tuned = views.write_indirect(
-            write, replace(model, options=replace(options, indirect_norm=norm))
+            write, replace(model, options=replace(model.options, indirect_norm=norm))
         )
         indirect = db.table(ANY.everything(source=tuned["indirect_rules"]))
-        hits += [
-            score("complex", views.complex_rules(tuned, indirect, alpha), norm, alpha)
-            for alpha in alphas
-        ]
-    return db.result(EVALUATE.report(hits=db.union(hits)))
+        for alpha in trial.alphas:
+            yield answers(views.complex_rules(tuned, indirect, alpha)), "complex", norm, alpha

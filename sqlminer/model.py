@@ -16,10 +16,9 @@ from sqlminer.db.failures import translated
 from sqlminer.db.steps import ANY
 from sqlminer.db.values import Table
 from sqlminer.deliver import display, export, notebook, report, shortlist, summary
-from sqlminer.errors import QueryError, SqlminerError, listing
+from sqlminer.errors import QueryError, SqlminerError, listing, log
 from sqlminer.options import INDIRECT_OPTIONS, Options
 from sqlminer.signals import unwinding_on_sigterm
-from sqlminer.specs import whole_number
 from sqlminer.store.stored import Stored, Writer, object_names
 from sqlminer.store.views import INDIRECT_OBJECTS, write_indirect
 
@@ -94,7 +93,7 @@ class Model(_Views[Relation]):
 
     def __init__(self, db: DuckDB, schema: str, owns_connection: bool) -> None:
         super().__init__(db, schema)
-        self._owns_connection = owns_connection
+        self._owns_connection, self._advised = owns_connection, False
         #: Indirect options, and their temporary views, that hold for this object alone.
         self._tuned: dict[str, Any] = {}
         self._overrides: dict[str, Table] = {}
@@ -148,17 +147,33 @@ class Model(_Views[Relation]):
             return shortlist.shortlist(self._db, stored)
 
     def recommend(
-        self, baskets: object, /, k: int = 5, *, group: object = None, **options: Any
+        self,
+        baskets: object,
+        /,
+        k: int = 5,
+        *,
+        group: object = None,
+        fill: bool = True,
+        method: str | None = None,
+        **options: Any,
     ) -> Relation:
         """The top `k` items to suggest, each with its reason.
 
         baskets: one item, one basket, a list of baskets, or any source with `basket=` and `item=`.
         group: in a model mined with `by=`, the value or values of the group whose rules apply.
+        fill: whether to fill a short list with popular items.
+        method: 'partners' (if the model has them), 'rules' (otherwise) or 'popular'.
         """
         with self._working() as stored:
-            return recommend.suggest(
-                self._db, stored, baskets, whole_number("k", k, 1), group, options
-            )
+            asked = recommend.request(stored, k, method, fill, group)
+            if not (
+                method or self._advised or asked.method == "partners" or stored.options.hierarchy
+            ):
+                log.warning(
+                    "These suggestions come from rules. For better ones, mine with --partners 100."
+                )
+                self._advised = True
+            return recommend.suggest(self._db, stored, baskets, asked, options)
 
     def tune(self, *, store: bool = True, **changes: Any) -> Self:
         """Change `alpha`, `indirect_norm` or `min_indirect_confidence`, without mining again.

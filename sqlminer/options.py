@@ -171,6 +171,17 @@ class Options:
     significance: float = option(
         "Analysis", "F", "The level for findings, verdicts and key_rules.", 0.05, most=1, above=True)
 
+    customer: str | None = option(
+        "Customers", "COL", "Who bought each basket. Rules gain their number of customers.", layouts=_TABLES, not_in=("evaluate",))
+    min_customers: int | None = option(
+        "Customers", "N", "The fewest customers of a rule in `rules`.", least=1, needs=("customer",))
+    within: float | None = option(
+        "Customers", "F", "Add the view next_rules: what is bought next, within this many days (or units of a "
+        "whole-number time). Needs --time.", above=True, most=100_000_000, needs=("customer",), conflicts=(*_MEASURES, "require"))
+    partners: int | None = option(
+        "Customers", "N", "Add the view partners, with this many for each item, and recommend by it. 100 is a good choice.",
+        least=1, most=1000, conflicts=("hierarchy",))
+
     engine: str = option(
         "Resources", "CHOICE", "sql suits sparse data and fpgrowth dense; auto chooses.", "auto",
         choices=("auto", "sql", "fpgrowth"), not_in=_LIVE_DUCKDB, but=("sql",))
@@ -198,6 +209,8 @@ class Options:
                 raise SqlminerError(f"{flag(name)} and {flag(other)} cannot be combined.")
         if self.negative and self.item_weights is not None and self.weighting != "warm":
             raise SqlminerError("--negative and --item-weights cannot be combined.")
+        if self.within and "time" not in present:
+            raise SqlminerError("--within needs --time.")
         if self.top and self.max_size == 1:
             raise SqlminerError("--top ranks itemsets of two or more items; raise --max-size.")
         _ = self.duration

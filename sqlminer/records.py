@@ -24,6 +24,7 @@ class Shape:
     labelled: bool = False
     timed: bool = False
     valued: bool = False
+    has_customers: bool = False
     fold_case: bool = False
     #: The source gives each basket a weight.
     basket_weighted: bool = False
@@ -58,6 +59,7 @@ class Shape:
             labelled=bool(options.label),
             timed=bool(options.time or options.lifespan or options.period),
             valued=bool(options.value),
+            has_customers=bool(options.customer),
             fold_case=options.fold_case,
             basket_weighted=bool(options.basket_weight),
             plain=plain,
@@ -85,6 +87,9 @@ class Clock:
     period: object = None
     #: A number for the calendar month; 0 if times are not dates.
     month: object = 0
+    #: The time as a number, and --within in the same unit.
+    instant: object = None
+    within: object = None
     #: A table of one `value`: the granule before which an item is obsolete.
     obsolete_before: Rows | None = None
 
@@ -102,7 +107,7 @@ class Facts:
 
 @dataclass(frozen=True)
 class Lines:
-    #: basket, item, and whichever of label, moment, weight, group_key and value the shape has.
+    #: basket, item, and whichever of label, moment, weight, customer, group_key and value the shape has.
     #: It is a view if the source is quick to read again.
     table: Table
     #: The names of the columns in group_key.
@@ -212,6 +217,7 @@ class Found:
     measure: Measure
     #: The items that a rule may lead to, if only some may.
     consequents: Table | None
+    excluded: Table | None
     notes: tuple[Note, ...]
 
 
@@ -227,6 +233,9 @@ class Counts:
     negative: Rows | None
     #: For each pair, the count that the sizes and months of baskets would give it.
     expected: Rows | None
+    customers: Rows | None
+    next_purchases: Rows | None
+    partners: Rows | None
 
 
 @dataclass(frozen=True)

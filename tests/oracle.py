@@ -255,3 +255,34 @@ def verdict(x, m, y, n, comparisons, significance=0.05):
     if sum(o * log(o / e) for o, e in cells if o) < log(2 * comparisons / significance):
         return "steady"
     return "stronger" if Fraction(y, n) > Fraction(x, m) else "weaker"
+
+
+def next_rules(baskets, customers, times, within, min_count):
+    """(item, later item): count, occasions, expected."""
+    known = [
+        (set(b), c, t) for b, c, t in zip(baskets, customers, times, strict=True) if c is not None
+    ]
+    eligible = [
+        (
+            basket,
+            customer,
+            {i for b, c, t in known if c == customer and time < t <= time + within for i in b},
+        )
+        for basket, customer, time in known
+        if time + within <= max(times)
+    ]
+    found = Counter((a, b) for basket, _, future in eligible for a in basket for b in future)
+
+    def habit(customer, item):
+        futures = [future for _, c, future in eligible if c == customer]
+        return Fraction(sum(item in future for future in futures), len(futures))
+
+    return {
+        (a, b): (
+            n,
+            len(having := [c for basket, c, _ in eligible if a in basket]),
+            sum(habit(c, b) for c in having),
+        )
+        for (a, b), n in found.items()
+        if n >= min_count
+    }

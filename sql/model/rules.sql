@@ -56,9 +56,11 @@ WITH sides AS NOT MATERIALIZED (
     s.valid_from, s.valid_to, s.baskets,                   -- if lifespan
     g.baskets,                                             -- unless lifespan
     s.weighted_support, a.weighted_support AS antecedent_weighted,  -- if weighted
+    b.customers,  -- if has_customers
     s.count, a.count AS antecedent_count, c.count AS consequent_count
   FROM $_rule_keys AS s
   JOIN $_groups AS g ON g.group_id = s.group_id
+  JOIN $_customers AS b ON b.key = s.key  -- if has_customers
   JOIN sides AS c ON c.key = xor(g.code, s.consequent_code) AND c.size <= $max_consequent
     AND c.valid_from = s.valid_from AND c.valid_to = s.valid_to  -- if lifespan
   JOIN sides AS a ON a.key = xor(s.key, s.consequent_code)
@@ -91,8 +93,9 @@ SELECT
   CAST(itemset_value - consequent_value AS DOUBLE) AS antecedent_value,      -- if valued
   CAST(consequent_value AS DOUBLE) AS consequent_value,                      -- if valued
   CAST(basket_value AS DOUBLE) AS basket_value,                              -- if valued
-  rule_key AS rule_key  -- if grouped
-  rule_id AS rule_key   -- unless grouped
+  rule_key AS rule_key,    -- if grouped
+  rule_id AS rule_key,     -- unless grouped
+  customers AS customers,  -- if has_customers
 FROM cells
 JOIN $_group_names AS g USING (group_id)  -- if grouped
 ;
@@ -103,6 +106,7 @@ SELECT *
 FROM $all_rules
 WHERE confidence >= $min_confidence
   AND lift >= $min_lift  -- if $min_lift
+  AND customers >= $min_customers  -- if $min_customers
   AND weighted_confidence >= eased($min_weighted_confidence)  -- if $min_weighted_confidence
 ;
 

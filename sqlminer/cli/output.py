@@ -39,7 +39,12 @@ def _print_table(relation: Relation, limit: int, all_columns: bool) -> None:
         rows = relation.limit(limit + 1).fetchall()
     names = relation.columns
     wanted = names if all_columns else columns_for_people(names)
-    shown = [at for at, name in enumerate(names) if name in wanted]
+    empty = {
+        n
+        for at, n in enumerate(names)
+        if n in ("indirect_norm", "alpha") and all(row[at] is None for row in rows)
+    }
+    shown = [at for at, name in enumerate(names) if name in wanted and name not in empty]
 
     def cell(row: tuple[object, ...], at: int) -> Text:
         return Text(printable(cell_text(row[at], names[at])))

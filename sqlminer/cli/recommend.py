@@ -44,6 +44,11 @@ def sessions(logs: str, format: str, limit: int | None, **options: Any) -> None:
 @click.option("-k", "--k", "--top", "k", default=5, help="Suggestions per basket. Default: 5.")
 @click.option("--baskets", metavar="SOURCE", help="Score a whole file, table or SELECT of baskets.")
 @click.option("--group", multiple=True, help="In a model mined with --by, the group's value(s).")
+@click.option("--method", type=click.Choice(["partners", "rules", "popular"]),
+              help="Default: partners if the model has them, otherwise rules.")  # fmt: skip
+@click.option(
+    "--fill/--no-fill", default=True, help="Whether to fill a short list with popular items."
+)
 @mining_options(*INPUT_OPTIONS, *INDIRECT_OPTIONS)
 @output_options()
 def recommend(
@@ -97,15 +102,19 @@ def tune(**options: Any) -> None:
 @click.option("--holdout", metavar="N", default=5, help="Hold out one basket in N. Default: 5.")
 @click.option("--alpha", "alphas", type=float, multiple=True, default=(0, 0.2, 0.5, 0.8, 1),
               help="A value to try; may be repeated. Default: 0, 0.2, 0.5, 0.8 and 1.")  # fmt: skip
+@click.option("--question", type=click.Choice(["item", "hidden"]),
+              help="What goes with one item, or which item of a basket is hidden. Default: hidden with --partners, otherwise item.")  # fmt: skip
+@click.option("--holdout-by", type=click.Choice(["key", "time"]), default="key",
+              help="With time, hold out the latest baskets. Default: key.")  # fmt: skip
 @mining_options(without=("alpha", "indirect_norm"))
 @output_options()
 def evaluate(source: str, db: str | None, format: str, limit: int | None, **options: Any) -> None:
-    """Compare rankings on held-out baskets: most popular, direct and complex.
+    """Compare rankings on held-out baskets with the bestsellers.
 
-    For each item of each held-out basket, a hit is another of its items among the top k.
+    A hit is a basket's hidden item among the top k; or, given one item, any other of the basket.
 
     \b
-    sqlminer evaluate visits.csv --basket visit --item page --min-count 10 --min-confidence 0.2
+    sqlminer evaluate visits.csv --basket visit --item page --partners 100 -k 10
     """
     from sqlminer import api
     from sqlminer.cli.output import print_rows

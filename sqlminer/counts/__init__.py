@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from sqlminer.counts import given, sides
+from sqlminer.counts import customers, given, partners, sides
 from sqlminer.db.base import Database
 from sqlminer.db.steps import Rows, Topic
-from sqlminer.db.values import Column
+from sqlminer.db.values import Column, Table
 from sqlminer.errors import log
 from sqlminer.options import Options
 from sqlminer.records import Baskets, Clock, Counts, Found, RuleCounts, Shape
@@ -20,6 +20,7 @@ def count(
 ) -> Counts:
     wider = sides.widen(db, baskets, found, options, shape) if options.require else None
     unknown = shape.constrained or not shape.downward_closed
+    buyers = customers.numbered(db, baskets) if options.customer else None
     return Counts(
         sides=sides.count_sides(db, baskets, found, wider or found.frequent, options, shape)
         if unknown
@@ -28,6 +29,13 @@ def count(
         values=_values(db, baskets, found, options, shape) if options.value else None,
         negative=_negative(db, baskets, found, options, shape) if options.negative else None,
         expected=_expected(db, baskets, found, clock) if shape.judged else None,
+        customers=buyers and _customers(db, baskets, found, buyers, options, shape),
+        next_purchases=customers.next_purchases(db, baskets, buyers, found, clock, options)
+        if buyers and options.within
+        else None,
+        partners=partners.partners(db, baskets, options.partners, shape)
+        if options.partners
+        else None,
     )
 
 
@@ -103,6 +111,25 @@ def _values(db: Database, baskets: Baskets, found: Found, options: Options, shap
     )
     log.info("Adding up values")
     return given.values(db, baskets, COUNTING.with_rules(frequent=found.frequent), shape)
+
+
+def _customers(
+    db: Database, baskets: Baskets, found: Found, buyers: Table, options: Options, shape: Shape
+) -> Rows:
+    problem = (
+        f"--customer would look at {{examples}} lines, over 100 times --max-itemsets. {_WAYS_OUT}"
+    )
+    db.check(
+        COUNTING.value_volume(frequent=found.frequent, most=100.0 * options.max_itemsets), problem
+    )
+    log.info("Counting customers")
+    return given.customers(
+        db,
+        baskets,
+        COUNTING.with_rules(frequent=found.frequent),
+        buyers,
+        replace(shape, carried=False),
+    )
 
 
 def _negative(db: Database, baskets: Baskets, found: Found, options: Options, shape: Shape) -> Rows:

@@ -8,6 +8,7 @@ from sqlminer.db.values import Column, Table
 from sqlminer.records import Baskets, Shape
 
 COUNTING, TEMPORAL = Topic("counting"), Topic("temporal")
+CUSTOMERS = Topic("customers")
 
 
 @dataclass(frozen=True)
@@ -87,4 +88,15 @@ def values(db: Database, baskets: Baskets, wanted: Rows, shape: Shape) -> Rows:
         members=matched.members,
         occurrences=baskets.occurrences.table,
         baskets=baskets.baskets,
+    )
+
+
+def customers(db: Database, baskets: Baskets, wanted: Rows, cells: Table, shape: Shape) -> Rows:
+    """In how many cells each wanted itemset occurs."""
+    if baskets.occurrences.flat:
+        from sqlminer.counts import in_kernel
+
+        return in_kernel.customers(db, baskets, wanted, cells)
+    return CUSTOMERS.of_itemsets(
+        tallies=COUNTING.tallies(shape, matches=match(db, baskets, wanted, cells, shape).matches)
     )

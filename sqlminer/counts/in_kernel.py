@@ -15,6 +15,7 @@ from sqlminer.kernel import strata
 from sqlminer.kernel import tally as kernel
 from sqlminer.kernel.compiled import Ints
 from sqlminer.kernel.flat import NONE
+from sqlminer.kernel.matching import Cells, Wanted
 from sqlminer.kernel.waves import Layout
 from sqlminer.records import Baskets, Shape
 
@@ -24,7 +25,7 @@ FPGROWTH, COUNTING = Topic("fpgrowth"), Topic("counting")
 @dataclass(frozen=True)
 class _Question:
     layout: Layout
-    wanted: kernel.Wanted
+    wanted: Wanted
     #: The itemsets' columns, and their items' ids, in the order of `wanted`.
     columns: dict[str, Ints]
     item_ids: Ints
@@ -41,7 +42,7 @@ def tally(
     asked = _ask(db, baskets, wanted, in_all_groups=in_all_groups)
     numbers, cell_of = _number(db, baskets, cells)
     weights = flat.weights(db, baskets.baskets, shape)
-    found = kernel.counts(asked.layout, asked.wanted, kernel.Cells(cell_of, numbers.rows, weights))
+    found = kernel.counts(asked.layout, asked.wanted, Cells(cell_of, numbers.rows, weights))
     keys = asked.columns["key"][found[:, 0]]
     rows = pa.table([keys, *found.T[1:]], ["key", "number", "count", "weight"])
     return db.table(FPGROWTH.tallies(shape, kernel_rows=db.register(rows), cell_numbers=numbers))
@@ -60,7 +61,7 @@ def tally_in_windows(db: Database, baskets: Baskets, wanted: Rows) -> Table:
         firsts=np.searchsorted(granules, about["first"]),
         lasts=np.searchsorted(granules, about["last"], "right") - 1,
     )
-    found = kernel.counts(asked.layout, windows, kernel.Cells(cell_of, numbers.rows, NONE))
+    found = kernel.counts(asked.layout, windows, Cells(cell_of, numbers.rows, NONE))
     columns = {name: about[name][found[:, 0]] for name in ("key", "first", "last")}
     return db.register(pa.table(columns | {"count": found[:, 2]}))
 
@@ -71,7 +72,7 @@ def values(db: Database, baskets: Baskets, wanted: Rows) -> Rows:
     worth = flat.by_basket(
         db, baskets.baskets, FPGROWTH.scaled_value(scale=scale), baskets.baskets.rows
     )
-    wholes, parts = kernel.values(asked.layout, asked.wanted, kernel.Cells(NONE, 1, worth))
+    wholes, parts = kernel.values(asked.layout, asked.wanted, Cells(NONE, 1, worth))
     sizes = np.diff(asked.wanted.ends)
     columns = [
         asked.columns["key"].repeat(sizes),
@@ -81,6 +82,15 @@ def values(db: Database, baskets: Baskets, wanted: Rows) -> Rows:
     ]
     rows = db.register(pa.table(columns, ["key", "item_id", "value", "basket_value"]))
     return FPGROWTH.values(kernel_rows=rows, scale=scale)
+
+
+def customers(db: Database, baskets: Baskets, wanted: Rows, cells: Table) -> Rows:
+    asked, cell_of = (
+        _ask(db, baskets, wanted),
+        flat.by_basket(db, cells, Column("cell"), cells.rows),
+    )
+    found = kernel.distinct(asked.layout, asked.wanted, Cells(NONE, 1, cell_of))
+    return db.register(pa.table({"key": asked.columns["key"], "customers": found}))
 
 
 def stratum_counts(
@@ -149,7 +159,7 @@ def _ask(
         baskets.occurrences.flat, known["unit"][used], label_of[unit_at], np.append(0, counts[by_count]),
         keyed=baskets.baskets is not None, valued=valued,
     )  # fmt: skip
-    itemsets = kernel.Wanted(np.append(0, sizes[order].cumsum()), labels[in_turn], NONE, NONE)
+    itemsets = Wanted(np.append(0, sizes[order].cumsum()), labels[in_turn], NONE, NONE)
     return _Question(
         layout, itemsets, {name: c[order] for name, c in columns.items()}, item_ids[in_turn]
     )

@@ -24,7 +24,7 @@ _FUNCTIONS = {
     "isfinite": "isnotnull(:a)",
     "isodow": "weekday(:a) + 1",
     "epoch": "unix_seconds(CAST(:a AS TIMESTAMP_LTZ))",
-    "epoch_us": "unix_micros(:a)",
+    "epoch_us": "unix_micros(CAST(:a AS TIMESTAMP_LTZ))",
     "make_timestamp": "timestamp_micros(:a)",
     "timezone": "convert_timezone(current_timezone(), :a, CAST(:b AS TIMESTAMP_NTZ))",
     "date_trunc": "CAST(date_trunc(:a, :b) AS TIMESTAMP_NTZ)",

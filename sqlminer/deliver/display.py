@@ -19,7 +19,7 @@ _DETAILS_OF_RULES = {
     "leverage",
     "conviction",
 }
-_GREATEST_FIRST = ("leverage", "lift", "chi_square", "confidence", "count")
+_GREATEST_FIRST = ("leverage", "lift", "chi_square", "confidence", "count", "weight")
 _LEAST_FIRST = ("antecedent", "consequent", "itemset", "rule_id", "side", "item", "partner")
 
 
@@ -27,6 +27,8 @@ def best_first(names: Sequence[str]) -> list[str]:
     """The order of a view with these columns."""
     if "missed_baskets" in names:
         return ["rank ASC", "score DESC", "rule_id ASC"]
+    if "occasions" in names:
+        return ["count - expected DESC", "item ASC", "partner ASC"]
     keys = (
         *((name, "DESC") for name in _GREATEST_FIRST),
         *((name, "ASC") for name in _LEAST_FIRST),

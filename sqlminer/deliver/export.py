@@ -17,7 +17,15 @@ FORMATS = ("parquet", "csv", "xlsx")
 #: Exported unless others are named. The views left out can be far larger than the rules.
 VIEWS = (
     *("rules", "rule_items", "items", "pairs", "itemsets", "key_rules", "rule_measures"),
-    *("rule_periods", "negative_rules", "groups", "rule_changes", "findings"),
+    *(
+        "rule_periods",
+        "negative_rules",
+        "groups",
+        "rule_changes",
+        "findings",
+        "next_rules",
+        "partners",
+    ),
 )
 
 

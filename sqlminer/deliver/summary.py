@@ -102,10 +102,23 @@ def _rules(model: Stored) -> Iterator[str]:
             yield f"Beyond chance: {_verdicts(model, 'rule_changes')}."
     if "group_differences" in model.views:
         yield f"Against the other groups: {_verdicts(model, 'group_differences')}; see the view group_differences."
+    if options.within:
+        yield _next_purchases(model)
+    if options.partners:
+        yield f"{counted(db.count(model['partners']), 'weight')} for recommending, in the view partners."
     if options.negative:
         yield f"{counted(db.count(model['negative_rules']), 'negative rule')}, in the view negative_rules."
     if not rules and options.max_size != 1:
         yield _why_no_rule(model)
+
+
+def _next_purchases(model: Stored) -> str:
+    for best in model.db.rows(DELIVER.first_next_rule(next_rules=model["next_rules"])):
+        return (
+            f"{counted(best.rules, 'next-purchase rule')}, in the view next_rules. Most beyond habit: "
+            f"{best.partner_label} follows {best.item_label} {best.count:,} times, not {best.expected:,.1f}."
+        )
+    return "No next purchase reaches the thresholds."
 
 
 def _verdicts(model: Stored, view: str) -> str:

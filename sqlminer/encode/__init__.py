@@ -35,7 +35,7 @@ def encode(db: Database, lines: Lines, engine: Engine, options: Options, shape: 
 
 def _needs_only_items(db: Database, lines: Lines, options: Options, shape: Shape) -> bool:
     """Whether the kernel can tell the baskets apart by their keys, and no step asks about them."""
-    facts = shape.grouped or shape.timed or shape.valued or shape.carried
+    facts = shape.grouped or shape.timed or shape.valued or shape.carried or shape.has_customers
     if facts or options.negative or lines.facts.hierarchy:
         return False
     if (type := db.columns(lines.table)["basket"]) == "VARCHAR":

@@ -5,4 +5,5 @@ waves.py    those lists -> baskets of ranked items, and each leader's baskets
 bases.py    one leader's baskets -> an FP-tree or bitmaps
 search.py   the depth-first search of a class; expand.py turns its links into itemsets
 tally.py    counts and values of given itemsets; strata.py, of items by basket size
+ease.py     partners' weights, and baskets' scores from them
 """

@@ -51,7 +51,9 @@ def search(db: Database, baskets: Baskets, clock: Clock, options: Options, shape
             singles = FPGROWTH.named_singles(singles=singles, items=baskets.items)
         larger = engines.search(space, space.rank(thresholds), thresholds, budget)
         frequent = db.union([singles, *larger]) if exact else _frequent(space, larger, thresholds)
-    return Found(frequent, space.named, thresholds, measure, space.consequents, notes)
+    return Found(
+        frequent, space.named, thresholds, measure, space.consequents, space.excluded, notes
+    )
 
 
 def _frequent(space: Space, larger: list[Call], thresholds: Table) -> Table:

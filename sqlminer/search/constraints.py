@@ -51,6 +51,7 @@ def narrow(
         options.max_size,
         required,
         consequents,
+        excluded,
     )
 
 

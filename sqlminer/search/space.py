@@ -31,6 +31,7 @@ class Space:
     max_size: int | None
     required: Table | None = None
     consequents: Table | None = None
+    excluded: Table | None = None
     #: Set if the required items are left out of `item_counts`, to be added to what is found.
     required_sets: Table | None = None
     #: Whether the engine hands over `items` beside `item_ids`.

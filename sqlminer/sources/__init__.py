@@ -82,6 +82,7 @@ def _store(reader: Reader, layout: Layout) -> Table:
             label=layout.label,
             moment=layout.moment,
             weight=layout.weight,
+            customer=layout.customer,
             group_key=Struct(tuple((f"by{at}", by) for at, by in enumerate(layout.by.values(), 1))),
             where=expression(db, layout, "--where", options.where),
             value=layout.value or expression(db, layout, "--value", options.value),

@@ -28,7 +28,7 @@ def refuse_odd_lines(reader: Reader, source: object, layout: Layout, lines: Tabl
     is_file = bool(locate.files_in(source, db.live))
     if layout.tally or not db.reads_files or (isinstance(source, str) and not is_file):
         return
-    for column in (Column("basket"), Column("item")):
+    for column in map(Column, ("basket", "item", *["customer"] * reader.shape.has_customers)):
         if types[column.name] in ("FLOAT", "DOUBLE"):
             db.check(
                 CHECKS.inexact(

@@ -109,7 +109,12 @@ def refuse_header(file: TextFile, separator: str) -> None:
     gaps = [below - above > 1 for (above, _), (below, _) in pairwise(numbered)]
     for at in range(min(3, len(gaps) - 1)):
         above = [cell for row in rows[: at + 1] for cell in row if cell]
-        is_apart = gaps[at] and not any(gaps[at + 1 :]) and len(above) == at + 1
+        is_apart = gaps[at] and not any(gaps[at + 1 :])
+        is_apart = is_apart or (
+            at == 0
+            and re.match(r"```|# |[\w ]+:( |$)", above[0])
+            and not any(":" in row[0] for row in rows[4:])
+        )
         if is_apart and not any(cell in row for cell in above for row in rows[at + 1 :]):
             raise Unclear(
                 f"{file.name} seems to start with a title: {above[0]!r}. Remove it, or add "

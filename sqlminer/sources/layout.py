@@ -33,6 +33,7 @@ class Layout:
     label: object = None
     moment: object = None
     weight: object = None
+    customer: object = None
     #: Set if --value must not be worked out from `table`.
     value: object = None
     #: Whether times are whole numbers, if that is known.
@@ -87,7 +88,9 @@ def pick(reader: Reader, opened: Opened, cells: list[str], stored: bool = False)
     about_orders = about_orders if opened.separator and keys and options.item else []
     table, sparse = opened.table, []
     # A column that is looked through to tell its format is stored first: a source is read once.
-    looked_through = [opened.columns[name] for role, name in roles.items() if role != "label"]
+    looked_through = [
+        opened.columns[name] for role, name in roles.items() if role not in ("label", "customer")
+    ]
     if (
         stored
         or typed
@@ -109,6 +112,8 @@ def pick(reader: Reader, opened: Opened, cells: list[str], stored: bool = False)
     layout = Layout(table, list(opened.columns), written(keys), written(cells), by=written(by))
     if name := roles.get("label"):
         layout = replace(layout, label=opened.cell(name))
+    if name := roles.get("customer"):
+        layout = replace(layout, customer=opened.cell(spelling(name)))
     if name := roles.get("basket_weight"):
         type, separator = opened.columns[name], opened.separator or ""
         layout = replace(

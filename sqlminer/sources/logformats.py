@@ -12,7 +12,7 @@ from sqlminer.sources import locate
 from sqlminer.sources.reader import Reader
 from sqlminer.sources.text import TextFile
 
-FORMATS = Topic("logformats")
+LOGFORMATS = Topic("logformats")
 _BALANCER = '$time_iso8601 $elb $remote_addr:$port $a $b $c $d $status $e $f $g "$request" "$http_user_agent"'
 _PRESETS = {"alb": "$type " + _BALANCER, "elb": _BALANCER}
 _COMMON = ("common", "combined", "vhost_combined")
@@ -61,24 +61,24 @@ def fields(reader: Reader, file: TextFile) -> Call:
         elif not any(map(_COMMON_LINE.match, lines)):
             format = "json" if _json_paths(lines) else next(filter(None, map(_preset, lines)), None)
     name = (format or "combined").lower()
-    read = FORMATS.lines(files=locate.pattern(file.path), w3c=name == "w3c")
+    read = LOGFORMATS.lines(files=locate.pattern(file.path), w3c=name == "w3c")
     if name in _COMMON:
-        return FORMATS.common(log_lines=read)
+        return LOGFORMATS.common(log_lines=read)
     if name == "w3c":
         return _w3c(file, reader.db.table(read))
     if name == "json":
         paths = _json_paths(lines) or {"time": "$.time"}
         columns = (
-            Alias(FORMATS.json_field(place=list(paths).index(f) + 1) if f in paths else "", f)
+            Alias(LOGFORMATS.json_field(place=list(paths).index(f) + 1) if f in paths else "", f)
             for f in _NAMES
         )
-        found = FORMATS.json_values(
+        found = LOGFORMATS.json_values(
             log_lines=read, paths=tuple(paths.values()), fields=tuple(columns)
         )
-        return FORMATS.by_name(fields=found, time_format=None)
+        return LOGFORMATS.by_name(fields=found, time_format=None)
     pattern, names, time_format = _compiled(_PRESETS.get(name, format or ""))
-    return FORMATS.by_name(
-        fields=FORMATS.matched(log_lines=read, pattern=pattern, names=names),
+    return LOGFORMATS.by_name(
+        fields=LOGFORMATS.matched(log_lines=read, pattern=pattern, names=names),
         time_format=time_format,
     )
 
@@ -99,7 +99,7 @@ def _w3c(file: TextFile, lines: Rows) -> Call:
     ]:
         raise SqlminerError(f"{file.name} does not log the fields {listing(missing)}.")
     software = re.search(r"^#Software:(.*)", file.sample, re.M)
-    return FORMATS.w3c(
+    return LOGFORMATS.w3c(
         log_lines=lines, ignores_case=bool(software and re.search("Microsoft|IIS", software[1]))
     )
 

@@ -39,7 +39,11 @@ def roles(options: Options, columns: Iterable[str] = ()) -> dict[str, str]:
     times = split([options.time], columns) if options.time else []
     if times[2:]:
         raise SqlminerError("--time takes one column, or a date's and a time of day's.")
-    given = {"label": options.label, "basket_weight": options.basket_weight}
+    given = {
+        "label": options.label,
+        "basket_weight": options.basket_weight,
+        "customer": options.customer,
+    }
     given |= zip(("time", "clock"), times, strict=False)
     return {role: name for role, name in given.items() if name}
 

@@ -118,6 +118,10 @@ def onehot(reader: Reader, source: object) -> Layout:
                 if odd.example is None
                 else f"neither yes nor no: it has {odd.example!r}"
             )
+            if odd.example is not None and odd.marks > odd.baskets / 2:
+                raise SqlminerError(
+                    f"Column {name!r} has {odd.example!r}, which is neither yes nor no. Correct that cell, or use --layout wide."
+                )
             is_key = odd.is_unique and not reader.options.basket
             raise Unclear(
                 f"Column {name!r} looks {looks}. Name it with --basket or --ignore; or, if the cells "

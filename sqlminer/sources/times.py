@@ -77,7 +77,21 @@ def clock(reader: Reader, counted: bool | None) -> Clock:
         else 0
         if counted
         else TIMES.month(time=moment),
+        *_instant(options, counted, moment),
         _obsolete(reader, counted),
+    )
+
+
+def _instant(options: Options, counted: bool | None, time: object) -> tuple[object, object]:
+    if counted is None:
+        return SCRIPT.instant(time=time), SCRIPT.within(time=time)
+    within = options.within or 0
+    if counted and within % 1:
+        raise SqlminerError("--within must be a whole number, as the times are.")
+    return (
+        (time, int(within))
+        if counted
+        else (TIMES.microseconds(time=time), round(within * 86_400e6))
     )
 
 
@@ -134,5 +148,11 @@ def define_macros(reader: Reader) -> None:
         ("sqlminer_cut", cut(options, False, t), t),
         ("sqlminer_granule", granule(options, False, t), t),
         ("sqlminer_month", TIMES.month(time=t), 0),
+        *zip(
+            ("sqlminer_instant", "sqlminer_within"),
+            _instant(options, False, t),
+            (t, int(options.within or 0)),
+            strict=True,
+        ),
     ):
         db.run(SCRIPT.time_macro(name=Verbatim(name), of_time=of_time, of_number=of_number))

@@ -45,6 +45,10 @@ def ancestry(model: Stored) -> Rows | None:
     return model["_ancestry"] if model.options.hierarchy is not None else None
 
 
+def partner_weights(model: Stored) -> Rows:
+    return model["_partners"]
+
+
 def skipped(model: Stored) -> list[Row]:
     return model.db.rows(ANY.everything(source=model["_skipped"]))
 

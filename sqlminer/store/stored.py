@@ -2,7 +2,7 @@
 
 import json
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from importlib.resources import files
@@ -29,10 +29,10 @@ def object_names() -> set[str]:
     return set(comments()["objects"])
 
 
-def column_names() -> set[str]:
-    """Every name that a column of a view other than `run` may have."""
+def column_names(lacking: Collection[str]) -> set[str]:
+    """Every name that a column of a view other than `run` may have, unless the view is `lacking`."""
     return set().union(
-        *(names for view, names in comments().items() if view not in ("objects", "run"))
+        *(names for view, names in comments().items() if view not in ("objects", "run", *lacking))
     )
 
 

@@ -34,7 +34,13 @@ def write_counts(
         TABLES.groups(shape, groups=baskets.groups, thresholds=found.thresholds, top=options.top_k),
     )
     if shape.grouped:
-        for name in filter(lambda name: name.lower() in column_names(), m.by):
+        optional = {
+            "partners": counts.partners,
+            "next_rules": counts.next_purchases,
+            "findings": counts.expected,
+        }
+        taken = column_names([view for view, made in optional.items() if not made])
+        for name in filter(lambda name: name.lower() in taken, m.by):
             raise SqlminerError(
                 f"--by {name!r} has the name of a column of the model. Rename it in a SELECT."
             )
@@ -61,6 +67,9 @@ def write_counts(
         "_wider_itemsets": counts.wider and itemsets(counts.wider),
         "_values": counts.values,
         "_expected": counts.expected,
+        "_customers": counts.customers,
+        "_next_counts": counts.next_purchases,
+        "_partners": counts.partners,
         "_catalog": baskets.catalog,
         "_negative_counts": counts.negative,
         "_ancestry": baskets.hierarchy.ancestors if baskets.hierarchy else None,

@@ -65,13 +65,14 @@ def write_rules(write: Writer, m: Stored) -> Stored:
         _rule_keys=m["_rule_keys"],
         _sides=m["_sides"],
         _groups=m["_groups"],
+        _customers=m.get("_customers"),
         max_consequent=options.max_consequent,
         **naming,
     )
     m = write.view(m, "all_rules", every)
     passing = RULES.rules(
         shape, all_rules=m["all_rules"], min_confidence=options.min_confidence, min_lift=options.min_lift,
-        min_weighted_confidence=options.min_weighted_confidence,
+        min_weighted_confidence=options.min_weighted_confidence, min_customers=options.min_customers,
     )  # fmt: skip
     m = write.write(m, kind, "rules", passing)
     m = write.write(
@@ -113,6 +114,21 @@ def write_quality(write: Writer, m: Stored) -> Stored:
 
 
 def write_findings(write: Writer, m: Stored) -> Stored:
+    if counts := m.get("_next_counts"):
+        rules = FINDINGS.next_rules(
+            m.shape,
+            _next_counts=counts,
+            _items=m["_items"],
+            min_confidence=m.options.min_confidence,
+            **m.naming,
+        )
+        m = write.view(m, "next_rules", rules)
+    if weights := m.get("_partners"):
+        m = write.view(
+            m,
+            "partners",
+            FINDINGS.partners(m.shape, _partners=weights, _items=m["_items"], **m.naming),
+        )
     if "_expected" not in m.objects:
         return m
     findings = FINDINGS.findings(

@@ -82,16 +82,12 @@ def test_size_is_taken_before_exclusions_and_ancestors(engine):
         assert one(model.findings.filter("item = 'T' AND partner = 'G'"), "expected") == 6.25
 
 
-def test_shuffled_baskets_have_none_and_the_table_says_so(con, file):
-    sizes = [
-        size
-        for (size,) in con.sql(
-            f"SELECT count(*) FROM '{ORDERS}' GROUP BY order_id ORDER BY 1"
-        ).fetchall()
-    ]
-    items = [item for (item,) in con.sql(f"SELECT sku FROM '{ORDERS}' ORDER BY 1").fetchall()]
-    random.Random(0).shuffle(items)
-    path = file("".join(",".join(items.pop() for _ in range(size)) + "\n" for size in sizes))
+def test_shuffled_baskets_have_none_and_the_table_says_so(file):
+    rng = random.Random(0)
+    sizes = [rng.choice([1, 1, 2, 3, 4, 8, 16]) for _ in range(3000)]
+    path = file(
+        "".join(",".join(f"i{at}" for at in rng.sample(range(60), size)) + "\n" for size in sizes)
+    )
     model = sqlminer.mine(path, layout="baskets")
     assert len(model.findings) == 0 < len(model.key_rules)
     rows, note = model.shortlist()

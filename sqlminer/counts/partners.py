@@ -1,0 +1,59 @@
+"""Weights for recommending: DuckDB adds up all pairs, and NumPy solves for each group."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+from sqlminer.db.base import Database
+from sqlminer.db.duck import DuckDB
+from sqlminer.db.steps import Rows, Topic
+from sqlminer.db.values import Table
+from sqlminer.errors import log
+from sqlminer.records import Baskets, Shape
+
+PARTNERS = Topic("partners")
+_MOST_PAIRS = 20_000_000_000
+
+
+def partners(db: Database, baskets: Baskets, most: int, shape: Shape) -> Rows:
+    log.info("Weighing partners")
+    lists = db.table(PARTNERS.baskets(shape, occurrences=baskets.occurrences.table))
+    problem = f"--partners would add up {{examples}} pairs, over {_MOST_PAIRS:,}. Leave out the longest baskets, or take a sample."
+    db.check(PARTNERS.volume(baskets=lists, most=_MOST_PAIRS), problem)
+    gram = db.table(PARTNERS.gram(baskets=lists))
+    weights: Rows = PARTNERS.normalised(both_ways=PARTNERS.both_ways(gram=gram))
+    if isinstance(db, DuckDB) and db.live and gram.rows:
+        import pyarrow as pa
+
+        names = ["group_id", "item_id", "partner_id", "weight"]
+        schema = pa.schema(zip(names, [pa.int32()] * 3 + [pa.float64()], strict=True))
+        weights = db.register(
+            pa.Table.from_batches(
+                (pa.record_batch(part, schema) for part in _solved(db, gram, most)), schema
+            )
+        )
+    return PARTNERS.strongest(weights=weights, most=most)
+
+
+def _solved(db: DuckDB, gram: Table, most: int) -> Iterator[list[Any]]:
+    import numpy as np
+
+    from sqlminer.kernel import ease
+    from sqlminer.kernel.resources import Resources
+
+    # Filled as the rows stream in, since they may be most of the memory that a run takes.
+    columns, at = [*(np.empty(gram.rows, np.int32) for _ in range(4)), np.empty(gram.rows)], 0
+    for batch in db.batches(PARTNERS.in_order(gram=gram), 2**20, streamed=True):
+        for column, part in zip(columns, batch, strict=True):
+            column[at : at + len(batch)] = part
+        at += len(batch)
+    db.drop(gram)
+    groups = columns[0]
+    for first, last in pairwise([0, *np.flatnonzero(groups[1:] != groups[:-1]) + 1, len(groups)]):
+        _, a, b, counts, weights = (column[first:last] for column in columns)
+        diagonal = np.flatnonzero(a == b)
+        ids, places = a[diagonal], np.zeros(a[-1] + 1, np.int32)
+        places[ids] = np.arange(len(ids))
+        upper = ease.Matrix(np.append(diagonal, len(a)), places[b], weights)
+        for items, partners, found in ease.solve(upper, counts, most, Resources(*db.resources)):
+            yield [np.full(len(items), groups[first]), ids[items], ids[partners], found]

@@ -1,0 +1,180 @@
+"""Solves for partners' weights, and adds them up for baskets. See sql/partners.sql."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from sqlminer.kernel.compiled import Ints, compiled, u
+from sqlminer.kernel.resources import Resources
+
+#: Up to this many items, the whole matrix is inverted.
+MOST_INVERTED = 5000
+_CELLS_AT_ONCE = 2**22
+
+
+class Matrix(NamedTuple):
+    """Row i has columns[starts[i]:starts[i + 1]], ascending."""
+
+    starts: Ints
+    columns: Ints
+    values: Ints
+
+
+def solve(
+    upper: Matrix, counts: Ints, most: int, resources: Resources
+) -> Iterator[tuple[Ints, Ints, Ints]]:
+    """Items, partners and weights, with at least the `most` strongest of each item.
+
+    `upper` is G from the diagonal on, and `counts` how many baskets each of its cells has.
+    """
+    diagonal = upper.starts[:-1]
+    upper.values[diagonal] = 1.5 * upper.values[diagonal] + 10
+    if len(diagonal) <= MOST_INVERTED:
+        return _by_inverse(upper, most)
+    return _per_item(upper, counts, most, resources)
+
+
+def _by_inverse(upper: Matrix, most: int) -> Iterator[tuple[Ints, Ints, Ints]]:
+    size = len(upper.starts) - 1
+    matrix, rows = (
+        np.zeros((size, size)),
+        np.arange(size, dtype=np.int32).repeat(np.diff(upper.starts)),
+    )
+    matrix[rows, upper.columns] = matrix[upper.columns, rows] = upper.values
+    weights = np.linalg.inv(matrix)
+    weights /= -weights.diagonal()
+    np.fill_diagonal(weights, 0)
+    for first in range(0, size, 500):
+        strength = abs(weights[first : first + 500])
+        least = np.partition(strength, -min(most, size), axis=1)[:, -min(most, size), None]
+        items, partners = np.nonzero(strength >= np.maximum(least - 1e-12, 1e-12))
+        yield items + first, partners, weights[items + first, partners]
+
+
+def _per_item(
+    upper: Matrix, counts: Ints, most: int, resources: Resources
+) -> Iterator[tuple[Ints, Ints, Ints]]:
+    """Each item is regressed on its nearest neighbours. What that leaves unexplained is its variance."""
+    size, variances = len(upper.starts) - 1, upper.values[upper.starts[:-1]]
+    neighbours, nearness = np.full((size, most), size, np.int32), np.zeros((size, most))
+    _nearest(upper, counts, np.sqrt(variances), neighbours, nearness, np.zeros(size, np.int64))
+    neighbours.sort()
+    used = (neighbours < size).sum(axis=1)
+
+    def regress(items: Ints) -> tuple[Ints, Ints, Ints]:
+        near = np.ascontiguousarray(neighbours[items, : used[items].max()])
+        among, beside = np.zeros((*near.shape, near.shape[1])), np.zeros(near.shape)
+        _cut_out(upper, items, near, among, beside)
+        slopes = np.linalg.solve(among, beside[..., None])[..., 0]
+        variances[items] -= (slopes * beside).sum(axis=1)
+        rows, places = np.nonzero(near < size)
+        return items[rows], near[rows, places], slopes[rows, places]
+
+    # Items with as many neighbours go together, so that few systems are padded.
+    order, step = np.argsort(used)[(used == 0).sum() :], max(1, _CELLS_AT_ONCE // most**2)
+    found = list(
+        resources.map(regress, (order[at : at + step] for at in range(0, len(order), step)))
+    )
+    return (
+        (items, partners, slopes * variances[partners] / variances[items])
+        for items, partners, slopes in found
+    )
+
+
+@compiled
+def _nearest(
+    upper: Matrix, counts: Ints, roots: Ints, neighbours: Ints, nearness: Ints, farthest: Ints
+) -> None:
+    for a in range(len(roots)):
+        for at in range(upper.starts[a] + 1, upper.starts[a + 1]):
+            b = np.int64(upper.columns[at])
+            for item, other in ((a, b), (b, a)):
+                near = upper.values[at] / roots[other]
+                if counts[at] > 1 and near > nearness[item, farthest[item]]:
+                    neighbours[item, farthest[item]], nearness[item, farthest[item]] = other, near
+                    for place in range(neighbours.shape[1]):
+                        gap = nearness[item, place] - nearness[item, farthest[item]]
+                        if gap < 0 or (
+                            gap == 0 and neighbours[item, place] > neighbours[item, farthest[item]]
+                        ):
+                            farthest[item] = place
+
+
+@compiled
+def _cell(upper: Matrix, a: int, b: int) -> float:
+    low, high = upper.starts[u(min(a, b))], upper.starts[u(min(a, b) + 1)]
+    length = high - low
+    while length > 1:
+        low += (length >> 1) * (upper.columns[u(low + (length >> 1))] <= max(a, b))
+        length -= length >> 1
+    return upper.values[u(low)] if upper.columns[u(low)] == max(a, b) else 0.0  # type: ignore[no-any-return]
+
+
+@compiled
+def _cut_out(upper: Matrix, items: Ints, near: Ints, among: Ints, beside: Ints) -> None:
+    size = len(upper.starts) - 1
+    for at in range(len(items)):
+        for i in range(near.shape[1]):
+            among[at, i, i] = 1
+            if near[at, i] < size:
+                beside[at, i] = _cell(upper, items[at], near[at, i])
+            for j in range(i, near.shape[1]):
+                if near[at, j] < size:
+                    among[at, i, j] = among[at, j, i] = _cell(upper, near[at, i], near[at, j])
+
+
+def best(baskets: Matrix, weights: Matrix, k: int, resources: Resources) -> tuple[Ints, Ints]:
+    """Rows of basket, rank, item and the item that weighs most for it; and their scores."""
+    items, size = len(weights.starts) - 1, len(baskets.starts) - 1
+    k = min(k, items)
+
+    def score(first: int) -> tuple[Ints, Ints]:
+        last = min(size, first + step)
+        rows, scores = np.empty(((last - first) * k, 4), np.int64), np.empty((last - first) * k)
+        sums, marks = np.zeros((items, 2)), np.full((items + 1, 3), -1, np.int64)
+        used = _best(baskets, first, last, weights, k, sums, marks, rows, scores)
+        return rows[:used].copy(), scores[:used].copy()
+
+    step = max(1, min(5000, _CELLS_AT_ONCE // max(k, 1)))
+    rows, scores = zip(*resources.map(score, range(0, size or 1, step)), strict=True)
+    return np.concatenate(rows), np.concatenate(scores)
+
+
+@compiled
+def _best(
+    baskets: Matrix, first: int, last: int, weights: Matrix, k: int, sums: Ints, marks: Ints, rows: Ints, scores: Ints
+) -> int:  # fmt: skip
+    """By item, `sums` are its score and greatest weight; `marks` the basket that those are for, and
+    where that weight is from. Their third column lists the items that have a score.
+    """
+    row = 0
+    for basket in range(first, last):
+        held, touched, found = (
+            baskets.columns[baskets.starts[basket] : baskets.starts[basket + 1]],
+            0,
+            0,
+        )
+        for item in held:
+            for at in range(weights.starts[item], weights.starts[item + 1]):
+                partner, weight = u(weights.columns[u(at)]), weights.values[u(at)]
+                if marks[partner, 0] != basket:
+                    marks[partner, 0], marks[touched, 2], touched = basket, partner, touched + 1
+                    sums[partner, 0] = sums[partner, 1] = 0
+                sums[partner, 0] += weight
+                if weight > sums[partner, 1]:
+                    sums[partner, 1], marks[partner, 1] = weight, item
+        for item in held:
+            sums[item, 0] = 0
+        for partner in marks[:touched, 2]:
+            score, at = np.rint(sums[partner, 0] * 1e12) / 1e12, row + found
+            while at > row and (scores[at - 1], partner) < (score, rows[at - 1, 2]) and score > 0:
+                if at < row + k:
+                    scores[at], rows[at, 2] = scores[at - 1], rows[at - 1, 2]
+                at -= 1
+            if score > 0 and at < row + k:
+                scores[at], rows[at, 2], found = score, partner, min(found + 1, k)
+        for at in range(row, row + found):
+            rows[at, 0], rows[at, 1], rows[at, 3] = basket, at - row + 1, marks[rows[at, 2], 1]
+        row += found
+    return row

@@ -1,0 +1,91 @@
+import random
+from datetime import datetime, timedelta
+
+import oracle
+import pyarrow as pa
+import pytest
+from helpers import cli, one, public, rules
+from hypothesis import given
+from hypothesis import strategies as st
+from planted import planted
+
+import sqlminer
+from sqlminer import SqlminerError
+from sqlminer.counts import customers
+
+
+def next_rules(model):
+    rows = model.next_rules.project("item, partner, count, occasions, expected").fetchall()
+    return {
+        (a, b): (count, occasions, pytest.approx(expected))
+        for a, b, count, occasions, expected in rows
+    }
+
+
+def buyers(data, most):
+    rng = random.Random(data.seed)
+    return [rng.choice([None, *range(most)]) for _ in data]
+
+
+@given(data=planted, least=st.integers(1, 4))
+def test_rules_count_their_customers(engine, data, least):
+    who = buyers(data, 9)
+    model = data.mine(
+        data.table(c=who), customer="c", min_support=0.1, min_customers=least, engine=engine
+    )
+    every = {
+        (a, c): (
+            len(
+                {
+                    -1 - at if who[at] is None else who[at]
+                    for at, b in enumerate(data)
+                    if {*a, *c} <= {*b}
+                }
+            ),
+        )
+        for a, c in oracle.rules(oracle.frequent(data, 0.1), lambda _: data, 0.1, 0, 1)
+    }
+    assert rules(model, "customers") == {rule: n for rule, n in every.items() if n[0] >= least}
+    assert "customers" in model.findings.columns
+
+
+def test_a_basket_of_two_customers_is_refused():
+    lines = pa.table({"b": [7, 7, 8, 8], "i": ["A", "B", "A", "B"], "c": ["x", "y", "x", None]})
+    with pytest.raises(SqlminerError, match=r"same on all.*'7'\."):
+        sqlminer.mine(lines, basket="b", item="i", customer="c")
+
+
+def test_the_worked_next_purchases(con, tmp_path):
+    source = """FROM (VALUES (1, 1, ['P']), (1, 5, ['I']), (1, 30, ['I']), (2, 2, ['P']), (2, 12, ['I', 'C']),
+                (3, 3, ['C']), (3, 3, ['P']), (3, 40, ['C'])) t(c, t, i)"""
+    options = "item = 'i', customer = 'c', time = 't', within = 10, min_count = 1"
+    model = sqlminer.sql(con, f"CREATE MODEL m OPTIONS ({options}) AS {source}")
+    assert next_rules(model) == {("P", "I"): (2, 3, 5 / 6), ("P", "C"): (1, 3, 1 / 2)}
+    assert "2 next-purchase rules" in model.summary()
+    assert tmp_path / "next_rules.parquet" in model.export(tmp_path)
+    assert "--within needs --time" in cli("mine", "x", "--customer", "c", "--within", 3).stderr
+
+
+@given(data=planted, most=st.sampled_from([1, 2, 9]), within=st.integers(1, 5), dated=st.booleans())
+def test_next_purchases_equal_the_oracle(engine, data, most, within, dated):
+    who = buyers(data, most)
+    times = (
+        [datetime(2024, 3, 1) + timedelta(hours=12 * t) for t in data.times]
+        if dated
+        else data.times
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(customers, "_BATCH_PAIRS", 20 if data.sliced else 10**6)
+        model = data.mine(
+            data.table(c=who, t=times), customer="c", time="t", within=within / (1 + dated), min_count=2,
+            min_confidence=0, max_size=2, engine=engine,
+        )  # fmt: skip
+    assert next_rules(model) == oracle.next_rules(data, who, data.times, within, 2)
+
+
+def test_online_retail():
+    model = sqlminer.mine(
+        public("retail/online_retail.csv.gz"), basket="InvoiceNo", item="StockCode", where="Quantity > 0 AND UnitPrice > 0",
+        customer="CustomerID", time="InvoiceDate", within=30, min_count=50, min_confidence=0, max_size=1,
+    )  # fmt: skip
+    assert one(model.next_rules.aggregate("count(*) n, sum(count) s"), "n, s") == (3478, 245_293)

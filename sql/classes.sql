@@ -81,6 +81,19 @@ FROM $scored AS s
 JOIN $thresholds AS t USING (group_id)
 WHERE s.count >= t.min_count AND coalesce(s.score, 0) >= eased(t.cut);
 
+-- name: condensed
+-- The maximal itemsets, which no other extends by an item; or the closed ones, which none extends at
+-- the same count.
+SELECT f.*
+FROM $frequent AS f
+ANTI JOIN (
+  SELECT xor(m.key, i.code) AS key, m.count
+  FROM (SELECT key, count, unnest(item_ids) AS item_id FROM $frequent) AS m
+  JOIN $items AS i ON i.item_id = m.item_id
+) AS e ON e.key = f.key
+  AND e.count = f.count  -- if $closed
+;
+
 -- name: labels
 -- The labels of a few items, for a message.
 SELECT label FROM $items WHERE item_id IN ($item_ids) ORDER BY item_id;

@@ -56,3 +56,10 @@ SELECT verdict, count(*) AS rules FROM $rules GROUP BY verdict;
 -- name: first_next_rule
 -- The next purchase that habits explain least, and how many rules there are.
 SELECT *, count(*) OVER () AS rules FROM $next_rules ORDER BY count - expected DESC, item_label, partner_label LIMIT 1;
+
+-- name: best_itemsets
+-- The itemsets, best first.
+SELECT * FROM $itemsets
+ORDER BY size = 1,
+  value DESC,  -- if by_value
+  count DESC, itemset;

@@ -71,6 +71,7 @@ JOIN $group_names AS g ON g.group_key IS NOT DISTINCT FROM b.group_key  -- if gr
 SELECT b.basket_id, i.item_id,
   b.group_id,  -- if grouped
   l.value,     -- if valued
+  l.degree,    -- if fuzzy
 FROM $lines AS l
 JOIN $baskets AS b ON b.basket = l.basket
   AND b.group_key IS NOT DISTINCT FROM l.group_key  -- if grouped
@@ -92,12 +93,13 @@ SELECT 'no item',
 
 -- name: groups
 -- A row per set of baskets that is mined on its own, with its size, and the weight that makes a
--- weighted support of 1.
+-- score of 1.
 SELECT
   group_id, g.code,                          -- if grouped
   1 AS group_id, CAST(0 AS BIGINT) AS code,  -- unless grouped
   count(*) - count(moment) AS baskets_without_time,  -- if timed
-  CASE WHEN $sums_item_weights THEN count(*) * max(unit) ELSE sum(weight) END AS weight,  -- if carried
+  CASE $weighing WHEN 'sum' THEN count(*) * max(unit) WHEN 'value' THEN max(unit)  -- if carried
+    ELSE sum(weight) END AS weight,  -- if carried
   count(granule) AS baskets  -- if lifespan
   count(*) AS baskets        -- unless lifespan
 FROM $baskets

@@ -81,6 +81,10 @@ FROM $ranked AS r
 JOIN $groups AS g USING (group_id)
 LEFT JOIN $limits AS l ON l.class_id = r.class_id;
 
+-- name: weight_units
+-- In a search by value, the power of two that makes a value a weight.
+SELECT group_id, CAST(round(log2(weight)) AS BIGINT) AS bits FROM $groups ORDER BY group_id;
+
 -- name: kin
 -- The pairs that may not share an itemset, by position.
 SELECT a.position, b.position AS other

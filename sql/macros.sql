@@ -39,6 +39,7 @@ END;
 -- Weighted scores are not exact, so their threshold gives way a little, in favour of passing.
 $threshold
   * (1 - 1e-9)  -- if weighted
+  * (1 - 1e-9)  -- if by_value
 ;
 
 -- name: exact(item)

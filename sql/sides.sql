@@ -21,6 +21,29 @@ SELECT w.group_id, key, w.item_ids, t.count,
 FROM $wanted AS w
 JOIN $tallies AS t USING (key);
 
+-- name: volume
+-- About how many sides there are to look at, if too many.
+SELECT sum(splits) AS example
+FROM (SELECT if($wide, pow(2, len(item_ids)) / 8, len(item_ids)) AS splits FROM $frequent)
+HAVING sum(splits) > $most;
+
+-- name: narrow_sides
+-- Where a consequent is one item: each item, and each itemset without one; with lifespans, once per
+-- window that it is needed in.
+WITH members AS (
+  SELECT m.*, i.code FROM (SELECT *, unnest(item_ids) AS item_id FROM $frequent WHERE len(item_ids) > 1) AS m
+  JOIN $items AS i ON i.item_id = m.item_id
+), sides AS (
+  SELECT m.*, unnest([false, true]) AS is_consequent, g.code AS group_code FROM members AS m
+  JOIN $groups AS g ON g.group_id = m.group_id
+)
+SELECT
+  first, last, valid_from, valid_to, baskets,  -- if lifespan
+  group_id, xor(if(is_consequent, group_code, key), code) AS key,
+  any_value(list_filter(item_ids, lambda id: (id = item_id) = is_consequent)) AS item_ids
+FROM sides
+GROUP BY ALL;
+
 -- name: masks
 -- For each itemset size, the places of every antecedent and consequent, as bit masks with a row per
 -- place.
@@ -36,7 +59,7 @@ WITH masks AS (
 SELECT * FROM places WHERE (mask >> CAST(place - 1 AS INTEGER)) & 1 = 1;
 
 -- name: sides
--- Every antecedent and consequent once; with lifespans, once per window that it is needed in.
+-- The same for wider consequents.
 WITH members AS (
   SELECT *, len(item_ids) AS size, unnest(item_ids) AS item_id, generate_subscripts(item_ids, 1) AS place
   FROM $frequent

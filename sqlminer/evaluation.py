@@ -32,6 +32,8 @@ class Trial:
 def evaluate(db: DuckDB, source: object, options: Options, trial: Trial) -> Relation:
     options.refuse_for("evaluate")
     by_time, hidden = trial.holdout_by == "time", trial.question == "hidden"
+    if not options.max_consequent:
+        raise SqlminerError("--max-consequent 0 cannot be used with evaluate.")
     if by_time and not (options.time or options.layout == "weblog"):
         raise SqlminerError("--holdout-by time needs --time.")
     if not (options.top_k or hidden):

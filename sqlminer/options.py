@@ -22,7 +22,13 @@ _WEIGHTS = ("item_weights", "basket_weight")
 _PER_ITEM = ("item_supports", "relative_support")
 # Each of these redefines support, and no definition covers two at once.
 _MEASURES = ("lifespan", *_WEIGHTS, *_PER_ITEM)
-_THRESHOLDS = ("min_support", "min_count", "min_weighted_support", *_PER_ITEM)
+_NOT_BY_VALUE = (*_MEASURES, "hierarchy", "negative", "across", "within")
+#: What is about rules, and so of no use without them.
+_OF_RULES = (
+    "period", "negative", "consequent", "min_customers", "across", "min_lift", "min_weighted_confidence", "compare",
+    "materialize", "alpha", "indirect_norm", "min_indirect_confidence",
+)  # fmt: skip
+_THRESHOLDS = ("min_support", "min_count", "min_value", "min_weighted_support", *_PER_ITEM)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,7 +99,19 @@ class Options:
     max_size: int | None = option(
         "Thresholds", "N", "The most items in an itemset.", least=1)
     max_consequent: int = option(
-        "Thresholds", "N", "The most items in a rule's consequent.", 1, least=1)
+        "Thresholds", "N", "The most items in a rule's consequent; 0 for itemsets only.", 1)
+
+    keep: str = option(
+        "Searches", "CHOICE", "Which frequent itemsets to search for.", "all", choices=("all", "closed", "maximal"),
+        conflicts=(*_MEASURES, "min_value", "fuzzy", "negative", "across"))
+    min_value: float | None = option(
+        "Searches", "F", "The least that an itemset's own lines are worth, in the baskets that hold it.", above=True,
+        needs=("value",), conflicts=_NOT_BY_VALUE)
+    rank_by: str | None = option(
+        "Searches", "CHOICE", "What --top ranks by; count, unless there is a --min-value.", choices=("count", "value"))
+    fuzzy: bool = option(
+        "Searches", "FLAG", "Let a number belong in part to its two nearest peaks, not to one interval.", False,
+        layouts=("wide",), conflicts=(*_MEASURES, "hierarchy", "negative", "across", "within"))
 
     time: str | None = option(
         "Time", "COL", "When each row happened: one column, or DATE,TIME.", layouts=_TABLES)
@@ -125,9 +143,9 @@ class Options:
     basket_weight: str | None = option(
         "Weights", "COL", "The column that holds each basket's weight.", layouts=_TABLES, conflicts=_PER_ITEM)
     min_weighted_support: float | None = option(
-        "Weights", "F", "The least weighted support of an itemset.", above=True, needs=_WEIGHTS)
+        "Weights", "F", "The least weighted support of an itemset.", above=True, needs=(*_WEIGHTS, "fuzzy"))
     min_weighted_confidence: float | None = option(
-        "Weights", "F", "The least weighted confidence of a rule in `rules`.", needs=_WEIGHTS)
+        "Weights", "F", "The least weighted confidence of a rule in `rules`.", needs=(*_WEIGHTS, "fuzzy"))
     item_supports: object = option(
         "Weights", "SOURCE", "A minimum support per item: item, support.", conflicts=("relative_support",))
     relative_support: float | None = option(
@@ -209,6 +227,15 @@ class Options:
                 raise SqlminerError(f"{flag(name)} and {flag(other)} cannot be combined.")
         if self.negative and self.item_weights is not None and self.weighting != "warm":
             raise SqlminerError("--negative and --item-weights cannot be combined.")
+        if self.rank_by == "value" and not self.value:
+            raise SqlminerError("--rank-by value needs --value.")
+        for this, others in {
+            "--rank-by value": (*_NOT_BY_VALUE, "keep") * (self.rank_by == "value"),
+            "--rank-by count": ("min_value", *_MEASURES, "fuzzy") * (self.rank_by == "count"),
+            "--max-consequent 0": _OF_RULES * (not self.max_consequent),
+        }.items():
+            for other in present.intersection(others):
+                raise SqlminerError(f"{this} and {flag(other)} cannot be combined.")
         if self.within and "time" not in present:
             raise SqlminerError("--within needs --time.")
         if self.top and self.max_size == 1:
@@ -229,12 +256,18 @@ class Options:
 
     @property
     def weighted(self) -> bool:
-        return self.item_weights is not None or self.basket_weight is not None
+        return self.item_weights is not None or self.basket_weight is not None or self.fuzzy
+
+    @property
+    def by_value(self) -> bool:
+        return bool(self.min_value) or self.rank_by == "value"
 
     @property
     def top_k(self) -> int | None:
         """The K of --top, whether it was given or applies by default."""
-        unguided = self.given().keys().isdisjoint(_THRESHOLDS)
+        unguided = self.given().keys().isdisjoint(_THRESHOLDS) or (
+            self.rank_by == "value" and not self.min_value
+        )
         if self.max_size == 1:  # there is nothing to rank
             return None
         return self.top or (DEFAULT_TOP if unguided else None)

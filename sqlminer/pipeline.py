@@ -46,14 +46,18 @@ def run(
     with db.publishing(into, object_names()) as publish:
         write = Writer(db, publish)
         model = store.write_model(write, Stored(db, options, lines.by, {}), baskets, found, counted)
-        recounted = counts.count_rules(
-            db, model["rules"], baskets, found, counted, lines.clock, options, shape
-        )
-        model = store.views.write_comparisons(write, model, recounted)
-        if previous:
-            gone = count_gone(db, baskets, previous.rules, model["rules"], shape)
-            model = store.views.write_changes(write, model, previous, gone)
-        notes = (*lines.notes, *found.notes, *recounted.notes)
+        notes = (*lines.notes, *found.notes)
+        if rules := model.get("rules"):
+            recounted = counts.count_rules(
+                db, rules, baskets, found, counted, lines.clock, options, shape
+            )
+            model, notes = (
+                store.views.write_comparisons(write, model, recounted),
+                notes + recounted.notes,
+            )
+            if previous and previous.rules:
+                gone = count_gone(db, baskets, previous.rules, rules, shape)
+                model = store.views.write_changes(write, model, previous, gone)
         store.tables.write_run(
             write, model, _origin(db, source, source_db, options), baskets, notes
         )

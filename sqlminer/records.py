@@ -28,11 +28,16 @@ class Shape:
     fold_case: bool = False
     #: The source gives each basket a weight.
     basket_weighted: bool = False
-    #: The measure: plain support, or else one of the next three.
+    #: The measure: plain support, or else one of the next four.
     plain: bool = False
     lifespan: bool = False
     weighted: bool = False
     per_item: bool = False
+    by_value: bool = False
+    #: Weighted, by the degrees to which rows have their items.
+    fuzzy: bool = False
+    #: Only closed or maximal itemsets are kept.
+    condensed: bool = False
     #: Every subset of a frequent itemset is frequent, so that rules' sides are known.
     downward_closed: bool = False
     #: Two items fix a class, not one.
@@ -49,9 +54,10 @@ class Shape:
     @classmethod
     def of(cls, options: Options, distributed: bool = False) -> "Shape":
         per_item = options.item_supports is not None or options.relative_support is not None
-        plain = not (options.lifespan or options.weighted or per_item)
+        plain = not (options.lifespan or options.weighted or per_item or options.by_value)
+        condensed = options.keep != "all"
         by_basket = bool(options.basket_weight) or options.weighting == "warm"
-        by_item = options.weighted and not by_basket
+        by_item = options.weighted and not (by_basket or options.fuzzy)
         # For a few items, counts bound a sum well enough, and bitmaps are quicker without weights.
         long_sums = options.weighting == "sum" and (options.max_size or 7) > 6
         return cls(
@@ -66,9 +72,12 @@ class Shape:
             lifespan=options.lifespan,
             weighted=options.weighted,
             per_item=per_item,
-            downward_closed=plain or by_basket,
+            by_value=options.by_value,
+            fuzzy=options.fuzzy,
+            condensed=condensed,
+            downward_closed=(plain and not condensed) or by_basket or options.fuzzy,
             anchored=options.lifespan or (by_item and options.weighting != "max"),
-            carried=by_basket or long_sums,
+            carried=by_basket or long_sums or options.by_value,
             constrained=bool(options.require or options.consequent),
             wide_consequents=options.max_consequent > 1,
             judged=not (
@@ -149,14 +158,6 @@ class Occurrences:
 
 
 @dataclass(frozen=True)
-class Hierarchy:
-    #: The pairs of items that may not share an itemset.
-    kin: Table
-    #: Each item with itself and its ancestors.
-    ancestors: Rows
-
-
-@dataclass(frozen=True)
 class Engine:
     #: sql or fpgrowth; auto until the data has been seen.
     name: str
@@ -180,7 +181,10 @@ class Baskets:
     skipped: Table
     rows_read: object
     group_names: Table | None
-    hierarchy: Hierarchy | None
+    #: Each item with itself and its ancestors, if there is a hierarchy.
+    ancestors: Rows | None
+    #: The pairs of items that may not share an itemset.
+    kin: Table | None
     shelf_dates: Table | None
     #: Every item's `number`.
     item_weights: Table | None
@@ -253,7 +257,7 @@ class RuleCounts:
 class Previous:
     """What a refresh keeps of the model that it replaces."""
 
-    rules: Table
+    rules: Table | None
     #: Itemsets' counts by key, and the most that another can have had in each group.
     counts: Table
     ceilings: Table

@@ -38,7 +38,9 @@ SELECT
   s.baskets AS baskets, s.count / s.baskets AS support,  -- if lifespan
   s.valid_from AS valid_from, s.valid_to AS valid_to,    -- if lifespan
   s.weighted_support AS weighted_support,                -- if weighted
+  CAST(v.value AS DOUBLE) AS value,                      -- if valued
 FROM $_itemsets AS s
+JOIN (SELECT key, max(itemset_value) AS value FROM $_values GROUP BY key) AS v ON v.key = s.key  -- if valued
 JOIN $_groups AS n ON n.group_id = s.group_id
 JOIN $_group_names AS g ON g.group_id = s.group_id  -- if grouped
 ;

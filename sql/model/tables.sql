@@ -114,11 +114,13 @@ SELECT
   (SELECT min(min_count) FROM $_groups) AS min_count,
   (SELECT min(nullif(min_score, 0)) FROM $_groups) AS min_weighted_support,  -- if weighted
   (SELECT min(CASE WHEN support > 1 THEN 1 ELSE support END) FROM (SELECT coalesce(
-     nullif(min_score, 0),            -- unless weighted unless per_item
+     nullif(min_score, 0),            -- unless weighted unless per_item unless by_value
      min_count / nullif(baskets, 0),  -- if plain
      CAST($min_support AS DOUBLE)
    ) AS support FROM $_groups)) AS min_support,
-  concat_ws(chr(10), NULL, $notes) AS notes;
+  concat_ws(chr(10), NULL, $notes) AS notes,
+  (SELECT min(nullif(min_score, 0)) FROM $_groups) AS min_value,  -- if by_value
+;
 
 -- name: set_options
 -- Changes the run's options.

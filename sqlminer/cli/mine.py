@@ -42,7 +42,9 @@ def mine(source: str, format: str, limit: int | None, everything: bool, **option
     with model:
         tell(model.summary())
         rows, note = (
-            (model.query("rules"), "") if format != "table" or everything else model.shortlist()
+            (model.query(model.stored().main_view), "")
+            if format != "table" or everything
+            else model.shortlist()
         )
         file = options["out"] or options["db"]
         stored = f"Stored in {file}, schema {model.schema}" if file else "Not stored (see --out)"

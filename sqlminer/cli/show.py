@@ -26,7 +26,7 @@ def show(view: str | None, format: str, limit: int | None, **clauses: str) -> No
     with loaded(clauses) as model:
         model.tune(store=False, **{name: clauses.pop(name) for name in INDIRECT_OPTIONS})
         if view or format != "table" or any(clauses.values()):
-            rows = model.query(view or "rules", **clauses)
+            rows = model.query(view or model.stored().main_view, **clauses)
         else:
             rows, note = model.shortlist()
             tell(note + "\n")

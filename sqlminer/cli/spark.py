@@ -15,7 +15,8 @@ def mine(
     with progress(shown=not options["show_sql"]):
         model: Any = api.mine(source, con=spark.connect(url), **options)
     tell(f"{model.summary()}\nStored in Spark's catalog, schema {model.schema}.\n")
-    rules = model.rules.orderBy(["leverage", "rule_id"], ascending=[False, True])
+    best = ["leverage", "rule_id"] if "rules" in model.views else ["count", "itemset_id"]
+    rules = model.view(model.stored().main_view).orderBy(best, ascending=[False, True])
     if format == "table" and not everything and "findings" in model.views:
         note = shortlist.about_findings(stored := model.stored())
         tell(f"{note or shortlist.nothing_stands_out(stored)}\n")

@@ -12,14 +12,18 @@ from sqlminer.records import Baskets, Clock, Counts, Found, RuleCounts, Shape
 
 COUNTING, SIDES, NEGATIVE = Topic("counting"), Topic("sides"), Topic("negative")
 STRATA = Topic("strata")
-_WAYS_OUT = "Raise the support, lower --max-size, or raise --max-itemsets."
 
 
 def count(
     db: Database, baskets: Baskets, found: Found, clock: Clock, options: Options, shape: Shape
 ) -> Counts:
-    wider = sides.widen(db, baskets, found, options, shape) if options.require else None
-    unknown = shape.constrained or not shape.downward_closed
+    has_rules = options.max_consequent > 0
+    wider = (
+        sides.widen(db, baskets, found, options, shape)
+        if options.require and has_rules and not shape.condensed
+        else None
+    )
+    unknown = has_rules and (shape.constrained or not shape.downward_closed)
     buyers = customers.numbered(db, baskets) if options.customer else None
     return Counts(
         sides=sides.count_sides(db, baskets, found, wider or found.frequent, options, shape)
@@ -29,7 +33,9 @@ def count(
         values=_values(db, baskets, found, options, shape) if options.value else None,
         negative=_negative(db, baskets, found, options, shape) if options.negative else None,
         expected=_expected(db, baskets, found, clock) if shape.judged else None,
-        customers=buyers and _customers(db, baskets, found, buyers, options, shape),
+        customers=_customers(db, baskets, found, buyers, options, shape)
+        if buyers and has_rules
+        else None,
         next_purchases=customers.next_purchases(db, baskets, buyers, found, clock, options)
         if buyers and options.within
         else None,
@@ -87,7 +93,7 @@ def count_rules(
 
 def _expected(db: Database, baskets: Baskets, found: Found, clock: Clock) -> Rows:
     paired = db.table(STRATA.paired(frequent=found.frequent))
-    leaves = STRATA.leaves(items=baskets.items) if baskets.hierarchy else None
+    leaves = STRATA.leaves(items=baskets.items) if baskets.ancestors else None
     if baskets.occurrences.flat:
         from sqlminer.counts import in_kernel
 
@@ -103,22 +109,15 @@ def _expected(db: Database, baskets: Baskets, found: Found, clock: Clock) -> Row
 
 
 def _values(db: Database, baskets: Baskets, found: Found, options: Options, shape: Shape) -> Rows:
-    problem = (
-        f"--value would add up {{examples}} values, over 100 times --max-itemsets. {_WAYS_OUT}"
-    )
-    db.check(
-        COUNTING.value_volume(frequent=found.frequent, most=100.0 * options.max_itemsets), problem
-    )
+    given.refuse_too_many_lines(db, found.frequent, "--value", options)
     log.info("Adding up values")
-    return given.values(db, baskets, COUNTING.with_rules(frequent=found.frequent), shape)
+    return given.values(db, baskets, found.frequent, shape)
 
 
 def _customers(
     db: Database, baskets: Baskets, found: Found, buyers: Table, options: Options, shape: Shape
 ) -> Rows:
-    problem = (
-        f"--customer would look at {{examples}} lines, over 100 times --max-itemsets. {_WAYS_OUT}"
-    )
+    problem = f"--customer would look at {{examples}} lines, over 100 times --max-itemsets. {given.WAYS_OUT}"
     db.check(
         COUNTING.value_volume(frequent=found.frequent, most=100.0 * options.max_itemsets), problem
     )
@@ -133,7 +132,7 @@ def _customers(
 
 
 def _negative(db: Database, baskets: Baskets, found: Found, options: Options, shape: Shape) -> Rows:
-    problem = f"--negative would test {{examples}} pairs of an itemset and an item, over twice --max-itemsets. {_WAYS_OUT}"
+    problem = f"--negative would test {{examples}} pairs of an itemset and an item, over twice --max-itemsets. {given.WAYS_OUT}"
     db.check(NEGATIVE.volume(frequent=found.frequent, most=2.0 * options.max_itemsets), problem)
     log.info("Counting for negative rules")
     matched = given.match(db, baskets, found.frequent, None, shape)

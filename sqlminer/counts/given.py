@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from sqlminer.db.base import Database
 from sqlminer.db.steps import Call, Rows, Topic
 from sqlminer.db.values import Column, Table
+from sqlminer.options import Options
 from sqlminer.records import Baskets, Shape
 
 COUNTING, TEMPORAL = Topic("counting"), Topic("temporal")
 CUSTOMERS = Topic("customers")
+WAYS_OUT = "Raise the threshold, lower --max-size, or raise --max-itemsets."
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,11 @@ class Matches:
     matches: Call
     item_words: Table
     members: Table
+
+
+def refuse_too_many_lines(db: Database, wanted: Rows, option: str, options: Options) -> None:
+    problem = f"{option} would add up {{examples}} lines, over 100 times --max-itemsets. {WAYS_OUT}"
+    db.check(COUNTING.value_volume(frequent=wanted, most=100.0 * options.max_itemsets), problem)
 
 
 def cells(baskets: Baskets, cell: object) -> Call:

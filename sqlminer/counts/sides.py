@@ -45,10 +45,23 @@ def count_sides(
     db: Database, baskets: Baskets, found: Found, known: Rows, options: Options, shape: Shape
 ) -> Table:
     log.info("Counting the rules' sides")
-    masks = db.table(SIDES.masks(frequent=known, max_consequent=options.max_consequent))
-    sides = SIDES.sides(
-        shape, frequent=known, masks=masks, items=baskets.items, groups=baskets.groups
+    problem = f"The rules have some {{examples}} sides to count. Use --max-consequent 0 for itemsets only. Or: {given.WAYS_OUT.lower()}"
+    db.check(
+        SIDES.volume(
+            frequent=known,
+            wide=shape.wide_consequents,
+            most=5.0 * max(options.max_itemsets, Options.max_itemsets),
+        ),
+        problem,
     )
+    of = {"frequent": known, "items": baskets.items, "groups": baskets.groups}
+    sides = SIDES.narrow_sides(shape, **of)
+    if shape.wide_consequents:
+        sides = SIDES.sides(
+            shape,
+            masks=db.table(SIDES.masks(frequent=known, max_consequent=options.max_consequent)),
+            **of,
+        )
     known_sides = db.table(SIDES.known(shape, sides=sides, known=known))
     wanted = SIDES.unknown(known_sides=known_sides)
     if shape.lifespan:

@@ -18,6 +18,12 @@ def shortlist(db: DuckDB, model: Stored) -> tuple[Relation, str]:
     judged = "findings" in model.views
     if judged and (note := about_findings(model)):
         return db.relation(DELIVER.best_findings(findings=model["findings"])), note
+    if model.main_view != "rules" or model.shape.by_value:
+        largest = DELIVER.best_itemsets(model.shape, itemsets=model["itemsets"])
+        return (
+            db.relation(largest),
+            f"Itemsets, by {'value' if model.shape.by_value else 'count'}, those of several items first.",
+        )
     rules: Rows = model["rules"]
     total, _ = rule_count(model)
     if total > _JUDGED:
@@ -28,7 +34,7 @@ def shortlist(db: DuckDB, model: Stored) -> tuple[Relation, str]:
             DELIVER.ranked_pages(complex_rules=model["complex_rules"], items=model["items"])
         )
         note = nothing and f"{nothing} These are the pages to recommend."
-    elif judged:
+    elif judged or "key_rules" not in model.views:
         rows = db.result(DELIVER.one_per_itemset(rules=rules)).order(ORDER)
         note = nothing and f"{nothing} These are the plain rules, one per itemset."
     else:

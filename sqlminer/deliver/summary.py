@@ -19,7 +19,12 @@ def describe(model: Stored) -> str:
             f"There is nothing to mine. Check the source{' and --where' if model.options.where else ''}."
         )
     else:
-        lines += (*_itemsets(model), f"Engine: {run.engine}; {run.engine_reason}.", *_rules(model))
+        lines += (
+            *_itemsets(model),
+            f"Engine: {run.engine}; {run.engine_reason}.",
+            *_rules(model),
+            *_more(model),
+        )
     return "\n".join([*lines, *getattr(run, "notes", "").splitlines()])
 
 
@@ -63,7 +68,7 @@ def _itemsets(model: Stored) -> Iterator[str]:
         threshold += f" or more, in {counted(model.db.count(model['groups']), 'group')} (see the view groups)"
     if top := options.top_k:
         threshold += f", chosen for the top {top:,} of two or more items"
-    yield f"Found {counted(run.itemsets, 'itemset')} at {threshold}."
+    yield f"Found {counted(run.itemsets, f'{options.keep} itemset'.removeprefix('all '))} at {threshold}."
     if top and store.stopped_above_ties(model):
         yield f"Ties would have given over {10 * top:,}, so the next higher support was taken."
     if options.lifespan and run.min_support:
@@ -73,6 +78,9 @@ def _itemsets(model: Stored) -> Iterator[str]:
 def _threshold(run: Row, options: Options) -> str:
     if options.item_supports is not None or options.relative_support is not None:
         return "a support per item"
+    if options.by_value:
+        value = f"value {run.min_value:,.2f} and " if run.min_value else ""
+        return f"{value}count {run.min_count:,}"
     if not (options.lifespan or options.weighted):
         return f"support {run.min_support:.4g} ({counted(run.min_count, 'basket')})"
     name, cut = (
@@ -86,6 +94,8 @@ def _threshold(run: Row, options: Options) -> str:
 
 
 def _rules(model: Stored) -> Iterator[str]:
+    if model.main_view != "rules":
+        return
     db, options, (rules, exact) = model.db, model.options, rule_count(model)
     lift = f" and lift {options.min_lift:g}" if options.min_lift else ""
     yield f"{'' if exact else 'Up to '}{counted(rules, 'rule')} at confidence {options.min_confidence:g}{lift}."
@@ -102,14 +112,18 @@ def _rules(model: Stored) -> Iterator[str]:
             yield f"Beyond chance: {_verdicts(model, 'rule_changes')}."
     if "group_differences" in model.views:
         yield f"Against the other groups: {_verdicts(model, 'group_differences')}; see the view group_differences."
-    if options.within:
-        yield _next_purchases(model)
-    if options.partners:
-        yield f"{counted(db.count(model['partners']), 'weight')} for recommending, in the view partners."
     if options.negative:
         yield f"{counted(db.count(model['negative_rules']), 'negative rule')}, in the view negative_rules."
     if not rules and options.max_size != 1:
         yield _why_no_rule(model)
+
+
+def _more(model: Stored) -> Iterator[str]:
+    db, options = model.db, model.options
+    if options.within:
+        yield _next_purchases(model)
+    if options.partners:
+        yield f"{counted(db.count(model['partners']), 'weight')} for recommending, in the view partners."
 
 
 def _next_purchases(model: Stored) -> str:

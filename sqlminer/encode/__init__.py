@@ -13,7 +13,7 @@ from sqlminer.records import Baskets, Engine, Lines, Occurrences, Shape
 from sqlminer.specs import flag
 
 ENCODE, TEMPORAL, WEBLOG = Topic("encode"), Topic("temporal"), Topic("weblog")
-FPGROWTH = Topic("fpgrowth")
+FPGROWTH, FUZZY = Topic("fpgrowth"), Topic("fuzzy")
 _NARROW_KEYS = ("TINYINT", "SMALLINT", "UTINYINT", "USMALLINT", "UINTEGER")
 
 
@@ -23,7 +23,7 @@ def encode(db: Database, lines: Lines, engine: Engine, options: Options, shape: 
         items = db.table(ENCODE.items(shape, lines=lines.table))
         _warn_of_unused_facts(db, lines, items)
         if engine.name == "auto":
-            engine = choice.choose(db, lines.table, items)
+            engine = choice.choose(db, lines.table, items, shape)
         keyed = engine.name == "fpgrowth" and _needs_only_items(db, lines, options, shape)
         baskets = (_as_keyed if keyed else _as_numbered)(db, lines, items, engine, options, shape)
     if catalog := lines.facts.catalog:
@@ -36,7 +36,7 @@ def encode(db: Database, lines: Lines, engine: Engine, options: Options, shape: 
 def _needs_only_items(db: Database, lines: Lines, options: Options, shape: Shape) -> bool:
     """Whether the kernel can tell the baskets apart by their keys, and no step asks about them."""
     facts = shape.grouped or shape.timed or shape.valued or shape.carried or shape.has_customers
-    if facts or options.negative or lines.facts.hierarchy:
+    if facts or shape.fuzzy or options.negative or lines.facts.hierarchy:
         return False
     if (type := db.columns(lines.table)["basket"]) == "VARCHAR":
         return bool(db.row(FPGROWTH.collation(lines=lines.table)).texts == 3)
@@ -58,7 +58,7 @@ def _as_keyed(
     return Baskets(
         engine, items, None, occurrences, groups,
         count_items(db, occurrences, None, items, groups, shape), True,
-        *_account(db, lines, items, groups, keyed, shape), None, None, None,
+        *_account(db, lines, items, groups, keyed, shape), None, None, None, None,
         weights.of_items(db, lines.facts.item_weights, items, options),
         weights.supports(db, lines.facts.item_supports, items, options),
     )  # fmt: skip
@@ -92,7 +92,8 @@ def _as_numbered(
         )
     )
     skipped, rows_read = _account(db, lines, items, baskets, held, shape)
-    occurrences, tree = Occurrences(held, firsts), None
+    occurrences, ancestors = Occurrences(held, firsts), None
+    kin = db.table(FUZZY.kin(items=items)) if shape.fuzzy else None
     if shape.valued and not in_sql:
         scale = db.row(FPGROWTH.value_scale(lines=lines.table)).scale
         occurrences = replace(occurrences, scale=scale)
@@ -100,7 +101,7 @@ def _as_numbered(
         db.drop(lines.table)
 
     if facts.hierarchy:
-        items, occurrences, shelf_dates, tree = hierarchy.widen(
+        items, occurrences, shelf_dates, ancestors, kin = hierarchy.widen(
             db, facts.hierarchy, items, occurrences, shelf_dates, shape
         )
     item_weights = weights.of_items(db, facts.item_weights, items, options)
@@ -111,15 +112,15 @@ def _as_numbered(
             occurrences = weights.carried(db, baskets, occurrences)
     if not in_sql:
         occurrences = flattened(db, occurrences, baskets, shape)
-    sums = options.weighting == "sum"
+    weighing = "value" if shape.by_value else options.weighting or ""
     groups = db.table(
-        ENCODE.groups(shape, baskets=baskets, group_names=group_names, sums_item_weights=sums)
+        ENCODE.groups(shape, baskets=baskets, group_names=group_names, weighing=weighing)
     )
     item_counts = count_items(db, occurrences, baskets, items, groups, shape)
     repeats = not db.live or db.row(ENCODE.repeats(item_counts=item_counts)).repeats
     return Baskets(
         engine, items, baskets, occurrences, groups, item_counts, repeats, skipped, rows_read,
-        group_names, tree, shelf_dates, item_weights, item_supports,
+        group_names, ancestors, kin, shelf_dates, item_weights, item_supports,
     )  # fmt: skip
 
 

@@ -3,7 +3,7 @@
 from sqlminer.db.base import Database
 from sqlminer.db.steps import Topic
 from sqlminer.db.values import Table
-from sqlminer.records import Engine
+from sqlminer.records import Engine, Shape
 
 FPGROWTH = Topic("fpgrowth")
 # Below this many rows, SQL is done before Numba has been imported, unless a level proves large.
@@ -14,9 +14,11 @@ MANY_PAIRS = 40_000_000
 _DENSE = 0.2
 
 
-def choose(db: Database, lines: Table, items: Table) -> Engine:
+def choose(db: Database, lines: Table, items: Table, shape: Shape) -> Engine:
     if db.distributed:
         return Engine("sql", "the only one outside DuckDB")
+    if shape.condensed or shape.by_value:
+        return Engine("fpgrowth", "it prunes this search as it goes")
     if lines.rows < _FEW_ROWS or not items.rows:
         return Engine("sql", "the data is small", on_trial=True)
     if lines.rows > _MANY_ROWS:

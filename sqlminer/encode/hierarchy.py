@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from sqlminer.db.base import Database
-from sqlminer.db.steps import Topic
+from sqlminer.db.steps import Rows, Topic
 from sqlminer.db.values import Table
 from sqlminer.errors import counted, log
-from sqlminer.records import Hierarchy, Occurrences, Shape
+from sqlminer.records import Occurrences, Shape
 
 HIERARCHY = Topic("hierarchy")
 
@@ -18,8 +18,8 @@ def widen(
     occurrences: Occurrences,
     shelf_dates: Table | None,
     shape: Shape,
-) -> tuple[Table, Occurrences, Table | None, Hierarchy]:
-    """The items, occurrences and shelf dates anew, and how the items are related."""
+) -> tuple[Table, Occurrences, Table | None, Rows, Table]:
+    """The items, occurrences and shelf dates anew, each item's ancestors, and its kin."""
     problem = "--hierarchy needs the items in its first column, but has them later: {examples}."
     db.check(HIERARCHY.misplaced(shape, paths=paths, items=leaves), problem)
     ancestry = db.table(HIERARCHY.ancestry(items=leaves, paths=paths))
@@ -41,5 +41,5 @@ def widen(
     db.drop(occurrences.table)
     if shelf_dates:
         shelf_dates = db.table(HIERARCHY.shelf_dates(shelf_dates=shelf_dates, items=items))
-    tree = Hierarchy(kin, HIERARCHY.ancestors(ancestry=ancestry, items=items))
-    return items, replace(occurrences, table=wider), shelf_dates, tree
+    ancestors = HIERARCHY.ancestors(ancestry=ancestry, items=items)
+    return items, replace(occurrences, table=wider), shelf_dates, ancestors, kin

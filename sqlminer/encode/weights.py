@@ -9,6 +9,7 @@ from sqlminer.options import HEAVIEST, Options
 from sqlminer.records import Occurrences
 
 ENCODE, LINES, WEIGHTED = Topic("encode"), Topic("lines"), Topic("weighted")
+VALUE = Topic("value")
 
 
 def of_items(db: Database, listed: Table | None, items: Table, options: Options) -> Table | None:
@@ -46,6 +47,12 @@ def of_baskets(
         problem = "--basket-weight must be one finite number of at least 0 on all of a basket's rows. See {examples}."
         db.check(WEIGHTED.bad_basket_weights(baskets=baskets, most=HEAVIEST), problem)
         amounts: Rows = WEIGHTED.given_weights(baskets=baskets)
+    elif options.by_value:
+        parts = (
+            VALUE.basket_bounds(slice=slice, max_size=options.max_size)
+            for _, slice in occurrences.slices()
+        )
+        amounts = db.union([db.table(part) for part in parts])
     else:
         derived = (
             WEIGHTED.derived_weights(

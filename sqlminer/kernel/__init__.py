@@ -4,6 +4,7 @@ flat.py     rows in any order -> slices of whole baskets, each item with its lis
 waves.py    those lists -> baskets of ranked items, and each leader's baskets
 bases.py    one leader's baskets -> an FP-tree or bitmaps
 search.py   the depth-first search of a class; expand.py turns its links into itemsets
+closed.py   the same search for closed or maximal itemsets; valuable.py, for those of a least value
 tally.py    counts and values of given itemsets; strata.py, of items by basket size
 ease.py     partners' weights, and baskets' scores from them
 """

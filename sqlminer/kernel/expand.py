@@ -17,7 +17,8 @@ from sqlminer.kernel.search import Question
 
 #: As many as DuckDB stores together.
 _PIECE_ITEMSETS = 122_880
-_LONGEST = 132
+#: No budget has room for all subsets of more optional items than this.
+_DEEPEST = 68
 
 
 class Names(NamedTuple):
@@ -92,7 +93,10 @@ def _piece(
     weights = empty(rows * bool(len(asked.basket_weights)), "i8")
     ids, offsets = empty(length + 16, "i4"), empty(rows + 1, "i4")
     out = _Itemsets(empty(rows, "i4"), empty(rows, "i8"), empty(rows, "i8"), weights, offsets, ids)
-    stack = np.zeros((_LONGEST, _LONGEST), np.int32), np.empty((_LONGEST, 2), np.int64)
+    stack = (
+        np.zeros((_DEEPEST, min(len(names.code), length) + 17), np.int32),
+        np.empty((_DEEPEST, 2), np.int64),
+    )
     _expand(links, start, stop, names, asked, out, *stack, np.empty(len(names.code), np.int64))
     weighted, members = len(asked.basket_weights) > 0, [ids[:length]]
     if items is not None:

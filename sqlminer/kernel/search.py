@@ -57,6 +57,9 @@ class Question(NamedTuple):
     #: Shared by the threads: the itemsets so far, and whether to stop.
     spent: Ints
     stop: Ints
+    #: For closed.py: whether to keep only maximal itemsets. For valuable.py: the least value, by group.
+    maximal: bool
+    min_values: Ints
 
 
 class Work(NamedTuple):
@@ -69,7 +72,9 @@ class Work(NamedTuple):
     slots: Ints
     frames: Ints
     links: Ints
+    #: By label.
     barred: Ints
+    spare: Ints
     #: For the top K: itemsets by count; and by group, this thread's floor and how many reach it.
     histogram: Ints
     floors: Ints
@@ -84,15 +89,13 @@ def mine(
 
     Returns a status, the number of links, and the leader that it stopped at.
     """
-    links = 0
-    while True:
-        at, again = again if again >= 0 else fetch_add(turn, 1), -1
-        if at >= len(wave.leaders):
-            return DONE, links, at
+    links, at = 0, again if again >= 0 else fetch_add(turn, 1)
+    while at < len(wave.leaders):
         status, end = _class(wave, wave.leaders[at], items, asked, work, links)
         if status != DONE:
             return status, links if status == FULL else end, at
-        links = end
+        links, at = end, fetch_add(turn, 1)
+    return DONE, links, at
 
 
 @compiled

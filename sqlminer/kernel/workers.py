@@ -1,5 +1,7 @@
 """Searches a wave on all cores, each thread in arrays that grow when they are full."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from sqlminer.errors import DoesNotFit
@@ -21,16 +23,20 @@ class TooMany(Exception):
 
 
 def mine(
-    wave: Wave, items: search.Items, asked: search.Question, resources: Resources
+    method: Callable[..., tuple[int, int, int]],
+    wave: Wave,
+    items: search.Items,
+    asked: search.Question,
+    resources: Resources,
 ) -> list[Ints]:
-    """Arrays of links."""
+    """Arrays of links. The method is the `mine` of search.py, closed.py or valuable.py."""
     turn, most = np.zeros(1, np.int64), resources.memory // resources.threads // _BYTES_PER_ROOM
 
     def work() -> tuple[list[Ints], Exception | None, Ints]:
         room, again, found = min(_FIRST_ROOM, most), -1, []
         while True:
             arrays = _arrays(room, items, asked)
-            status, links, at = search.mine(wave, items, asked, arrays, turn, again)
+            status, links, at = method(wave, items, asked, arrays, turn, again)
             found.append(arrays.links[:links])
             if status in (search.DONE, search.STOPPED):
                 return found, None, arrays.floors
@@ -65,9 +71,10 @@ def _arrays(room: int, items: search.Items, asked: search.Question) -> search.Wo
         nodes=ints(room // 2, 5),
         children=np.empty(2 * room, np.int32),
         slots=ints(room // 4 + 1, 5),
-        frames=ints(search.MAX_DEPTH, 8),
+        frames=ints(len(items.count) + 1, 8),
         links=ints(room // 2, 4),
         barred=by_label(),
+        spare=by_label(),
         histogram=np.zeros(asked.histogram_starts[-1], np.int64),
         floors=asked.floors.copy(),
         reached=np.zeros_like(asked.floors),

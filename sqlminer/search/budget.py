@@ -36,6 +36,8 @@ class Budget:
             refusal = (
                 self.refusal(f"it got there among itemsets of {counted(size, 'item')}")
                 if size
+                else self.refusal("that many are left to keep")
+                if self.space.shape.condensed
                 else self.refusal("that many come with the top ones", "Lower --top")
             )
             if self.space.db.live:
@@ -53,7 +55,11 @@ class Budget:
     def shared_items(
         self, baskets: int, items: int, item_ids: Sequence[int], group_id: int
     ) -> SqlminerError:
-        if items < _TELLING_ITEMS:
+        if self.space.shape.by_value:
+            return self.refusal(
+                "too many could reach this value", "Raise --min-value, give a --min-count", group_id
+            )
+        if items < _TELLING_ITEMS or self.space.shape.condensed:
             return self.refusal("the data is dense at this support", group_id=group_id)
         rows = self.space.db.rows(
             CLASSES.labels(items=self.space.baskets.items, item_ids=tuple(item_ids[:3]))
@@ -62,7 +68,8 @@ class Budget:
         return self.refusal(
             f"{counted(baskets, 'basket')} {'holds' if baskets == 1 else 'share'} {items} or more "
             f"items ({listing(labels)}, ...), and every subset of those counts",
-            f"Set --min-count above {baskets:,} or raise the support",
+            f"Set --min-count above {baskets:,} or raise the support"
+            + ", use --keep closed" * self.space.shape.plain,
             group_id,
         )
 

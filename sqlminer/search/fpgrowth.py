@@ -1,26 +1,17 @@
-"""Runs the kernel's search: the ranked items in as arrays, the itemsets back as Arrow."""
+"""Which searches the kernel runs, for each kind of measure and threshold."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from itertools import count
-from typing import cast
 
-import numpy as np
 import pyarrow as pa
 
-from sqlminer.db.duck import DuckDB
-from sqlminer.db.steps import ANY, Call, Rows, Topic
+from sqlminer.db.steps import Call, Topic
 from sqlminer.db.values import Table
-from sqlminer.encode import flat
-from sqlminer.errors import log
-from sqlminer.kernel import expand, workers
-from sqlminer.kernel.compiled import Ints
-from sqlminer.kernel.flat import NONE
-from sqlminer.kernel.search import NEVER, Items, Question
-from sqlminer.kernel.waves import Layout, Wave
+from sqlminer.kernel.search import NEVER
 from sqlminer.search import apriori
 from sqlminer.search.budget import Budget
+from sqlminer.search.kernel import Kernel
 from sqlminer.search.space import Classes, Space
 
 FPGROWTH, APRIORI = Topic("fpgrowth"), Topic("apriori")
@@ -33,7 +24,7 @@ def search(
     budget: Budget,
     raise_thresholds: Callable[[Call], Table] | None,
 ) -> list[Call]:
-    db, shape, kernel, found = space.db, space.shape, _Kernel(space, classes), []
+    db, shape, kernel, found = space.db, space.shape, Kernel(space, classes), []
     if shape.anchored:  # each pair is a class, with a limit of its own
         pairs = kernel.find(replace(budget, limit=NEVER // 8, max_size=2), 2)
         counts = db.table(FPGROWTH.pair_counts(shape, found=pairs, ranked=classes.ranked))
@@ -54,6 +45,8 @@ def search(
             kernel.limit(classes)
         spent, deepest = budget.spent, size if raise_thresholds else None
         found.append(kernel.find(budget, size, deepest))
+        if raise_thresholds and budget.spent == spent and kernel.scale and size != budget.max_size:
+            raise_thresholds(kernel.find(budget, size + 1))  # by value, a size can be skipped
         if not raise_thresholds or budget.spent == spent:
             break
     return found
@@ -63,7 +56,7 @@ def top(
     space: Space, thresholds: Table, budget: Budget, k: int, commonest: int
 ) -> tuple[list[Call], Table]:
     """Under plain support the kernel raises the thresholds itself, as it goes."""
-    kernel = _Kernel(space, space.rank(thresholds))
+    kernel = Kernel(space, space.rank(thresholds))
     start = kernel.floors.copy()
     found = kernel.find(budget, 2, k=k, first=commonest)
     risen = kernel.floors > start
@@ -74,118 +67,5 @@ def top(
     return [found], space.db.table(raised)
 
 
-class _Kernel:
-    """The arrays are by label: an item's position, from 1."""
-
-    def __init__(self, space: Space, classes: Classes) -> None:
-        assert space.occurrences.flat
-        self.space, self.ranked = space, classes.ranked
-        self.resources = space.occurrences.flat.resources
-        self.weights = flat.weights(space.db, space.baskets.baskets, space.shape)
-        self.items: Ints | None = None
-        if space.named:
-            self.items = np.array(
-                cast(DuckDB, space.db).arrow(FPGROWTH.items(items=space.baskets.items))["item"]
-            )
-            self.items = np.append(self.items[:1], self.items)  # ids start at 1
-        self.anchors: tuple[Ints, ...] = (NONE, NONE, NONE)
-        self.kin = np.zeros(self.ranked.rows + 2, np.int64), NONE
-        if space.kin:
-            self.kin = self._lists(FPGROWTH.kin(kin=space.kin, ranked=self.ranked))  # type: ignore[assignment]
-        self.limit(classes)
-        about = self.about
-        self.group_ids, starts = np.unique(about["group_id"][1:], return_index=True)
-        self.label_starts = np.append(starts + 1, len(about["unit"]))
-        about["group"] = np.searchsorted(self.group_ids, about["group_id"])
-        self.floors = np.minimum.reduceat(about["min_count"][1:], starts) if len(starts) else NONE
-        by_unit, counts = np.argsort(about["unit"][1:]) + 1, about["count"]
-        density = (counts / about["baskets"].clip(1)) @ counts / max(1, counts.sum())
-        self.layout = Layout(
-            space.occurrences.flat, about["unit"][by_unit], by_unit, counts,
-            whole=not np.array_equal(about["rank"], about["position"]),
-            keyed=space.shape.carried, merging=density > 0.4 and not space.shape.carried,
-        )  # fmt: skip
-        self.whole_wave: Wave | None = None
-
-    def limit(self, classes: Classes) -> None:
-        space = self.space
-        rows = FPGROWTH.ranked(
-            space.shape, ranked=self.ranked, groups=space.baskets.groups, limits=classes.limits
-        )
-        columns = flat.arrays(space.db, rows)
-        order = np.argsort(columns["position"])
-        by_label = {name: np.append(0, column[order]) for name, column in columns.items()}
-        self.about: dict[str, Ints] = getattr(self, "about", {}) | by_label
-
-    def anchor(self, growing: Rows) -> None:
-        self.anchors = self._lists(FPGROWTH.anchors(growing=growing, ranked=self.ranked))
-
-    def find(
-        self, budget: Budget, min_size: int, max_size: int | None = None, k: int = 0, first: int = 0
-    ) -> Call:
-        log.info("FP-Growth: searching")
-        about, floors = self.about, self.floors
-        sizes = (
-            np.maximum.reduceat(about["count"], self.label_starts[:-1]) + 2
-            if k and len(floors)
-            else NONE
-        )
-        asked = Question(
-            min_size, max_size or budget.max_size or 2**31, budget.room, k, self.label_starts,
-            np.append(0, sizes.cumsum()), floors, self.weights, *np.zeros((2, 1), np.int64),
-        )  # fmt: skip
-        items = Items(*(about[name] for name in Items._fields[:6]), *self.kin, *self.anchors)
-        try:
-            links = [
-                found
-                for wave in self._waves(first)
-                for found in workers.mine(wave, items, asked, self.resources)
-            ]
-        except workers.TooMany as reached:
-            ids, group_id = about["item_id"][reached.labels], about["group_id"][reached.labels[0]]
-            raise budget.shared_items(
-                reached.count, len(ids), ids.tolist(), int(group_id)
-            ) from None
-        budget.spent += int(asked.spent[0])
-        names = expand.Names._make(about[name] for name in expand.Names._fields)
-        return self._hand_over(expand.itemsets(links, names, asked, self.items, self.resources))
-
-    def _waves(self, first: int) -> Iterator[Wave]:
-        """The commonest leaders come first. A wave of the `first` few may rule out many others."""
-        about = self.about
-        leads = about["leads"] > 0
-        if len(self.anchors[0]):
-            leads &= np.diff(self.anchors[0]) > 0
-        leaders = np.flatnonzero(leads)
-        if self.whole_wave:
-            yield self.whole_wave._replace(leaders=leaders)
-            return
-        few = first * (len(self.floors) == 1 and len(leaders) > 4 * first)
-        for part in (leaders[:few], leaders[few:]):
-            for some in self.layout.split(part):
-                if len(kept := some[about["count"][some] >= self.floors[about["group"][some]]]):
-                    yield (wave := self.layout.wave(kept))
-                    self.whole_wave = wave if len(kept) == len(leaders) else None
-                    del wave
-
-    def _lists(self, pairs: Call) -> tuple[Ints, ...]:
-        """Where each label's rows start, and the other columns in that order."""
-        columns = flat.arrays(self.space.db, pairs)
-        order = np.argsort(columns["position"] << 32 | columns["other"])
-        starts = np.searchsorted(columns.pop("position")[order], np.arange(self.ranked.rows + 2))
-        return starts, *(column[order] for column in columns.values())
-
-    def _hand_over(self, batches: Iterator[pa.RecordBatch]) -> Call:
-        """DuckDB reads the batches where they are, and stores those that there is no room for."""
-        db, shape, stored, waiting, size = self.space.db, self.space.shape, [], [], 0
-        schema = expand.schema(shape.carried, self.items)
-        found = partial(FPGROWTH.found, shape, named=self.items is not None)
-        for batch in batches:
-            waiting.append(batch)
-            if (size := size + batch.nbytes) > self.resources.memory // 4:
-                rows = db.register(pa.Table.from_batches(waiting))
-                stored.append(db.table(found(kernel_rows=rows)))
-                db.drop(rows)
-                waiting, size = [], 0
-        last = found(kernel_rows=db.register(pa.Table.from_batches(waiting, schema)))
-        return ANY.everything(source=db.union([*stored, last]))
+def condensed(space: Space, thresholds: Table, budget: Budget, keep: str) -> Call:
+    return Kernel(space, space.rank(thresholds), keep).find(budget, 1)

@@ -2,13 +2,16 @@
 
 from functools import partial
 
+from sqlminer.counts import given
 from sqlminer.db.base import Database
-from sqlminer.db.steps import Topic
+from sqlminer.db.steps import ANY, Call, Rows, Topic
+from sqlminer.db.values import Column
 from sqlminer.options import Options
 from sqlminer.records import Baskets, Clock, Measure, Shape
 
 CLASSES, TEMPORAL = Topic("classes"), Topic("temporal")
 WEIGHTED, ITEM_SUPPORTS = Topic("weighted"), Topic("item_supports")
+VALUE, FUZZY = Topic("value"), Topic("fuzzy")
 
 
 def choose(db: Database, baskets: Baskets, clock: Clock, options: Options, shape: Shape) -> Measure:
@@ -16,12 +19,46 @@ def choose(db: Database, baskets: Baskets, clock: Clock, options: Options, shape
         return _lifespans(db, baskets, clock, options)
     if shape.per_item:
         return _per_item(db, baskets, options)
+    if shape.by_value:
+        score = partial(_value_score, db, baskets, options, shape)
+        return Measure(VALUE.order, score, options.min_value or 0.0, options.min_support or 0.0)
+    if shape.fuzzy:
+        order, score = (
+            partial(CLASSES.support_order, chosen=None),
+            partial(_fuzzy_score, db, baskets, options, shape),
+        )
+        return Measure(
+            order, score, options.min_weighted_support or 0.0, options.min_support or 0.0
+        )
     if shape.weighted:
         return _weighted(baskets, options, shape)
     return Measure(
         order=partial(CLASSES.support_order, chosen=None),
         score=partial(CLASSES.support_score, groups=baskets.groups),
         cut=options.min_support or 0.0,
+    )
+
+
+def _value_score(
+    db: Database, baskets: Baskets, options: Options, shape: Shape, found: Rows
+) -> Call:
+    found = db.table(ANY.everything(source=found))
+    given.refuse_too_many_lines(db, found, "--value", options)
+    return VALUE.score(found=found, values=given.values(db, baskets, found, shape))
+
+
+def _fuzzy_score(
+    db: Database, baskets: Baskets, options: Options, shape: Shape, found: Rows
+) -> Call:
+    found = db.table(ANY.everything(source=found))
+    given.refuse_too_many_lines(db, found, "--fuzzy", options)
+    matched = given.match(db, baskets, found, given.cells(baskets, Column("basket_id")), shape)
+    return FUZZY.score(
+        found=found,
+        matches=matched.matches,
+        members=matched.members,
+        occurrences=baskets.occurrences.table,
+        groups=baskets.groups,
     )
 
 

@@ -39,7 +39,7 @@ class Space:
 
     @property
     def kin(self) -> Table | None:
-        return self.baskets.hierarchy.kin if self.baskets.hierarchy else None
+        return self.baskets.kin
 
     @property
     def depth(self) -> int | None:

@@ -13,7 +13,7 @@ from sqlminer.sources.advice import Unclear, advised
 from sqlminer.sources.layout import Layout, expression
 from sqlminer.sources.reader import Reader, reading
 
-LINES = Topic("lines")
+LINES, FUZZY = Topic("lines"), Topic("fuzzy")
 _LAYOUTS = {
     "long": tabular.long,
     "baskets": baskets.baskets,
@@ -52,6 +52,7 @@ def _read(reader: Reader, source: object, is_mined: bool) -> Lines:
         if shape.timed and layout.counted_time is None:
             times.define_macros(reader)
         table = _store(reader, layout)
+        table = reader.db.view(FUZZY.lines(lines=table)) if shape.fuzzy else table
         checks.refuse_odd_lines(reader, source, layout, table)
         table = items.tidied(reader, source, layout, table, is_mined)
         about_items = facts.read(reader, table)

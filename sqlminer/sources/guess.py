@@ -56,6 +56,16 @@ def is_data(first: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     )
 
 
+def second_header(rows: Sequence[Sequence[str]]) -> Sequence[str] | None:
+    """The first row, if it has no figure and no cell that recurs, above columns of nothing but figures."""
+    if not rows[3:] or any(are_figures([cell]) for cell in rows[0]):
+        return None
+    columns = list(zip(*rows, strict=False))
+    above_figures = [top for top, *cells in columns if top and are_figures(cells)]
+    recurs = any(top and top in cells for top, *cells in columns)
+    return rows[0] if above_figures and not recurs else None
+
+
 def sum_column(rows: Sequence[Sequence[str]]) -> int | None:
     """The place of a column that adds up, or counts, the others in every row."""
     numbers = [[_quantity(cell) for cell in row] for row in rows]

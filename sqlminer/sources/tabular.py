@@ -21,6 +21,7 @@ from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import Opened, Reader
 
 LAYOUTS, CHECKS = Topic("layouts"), Topic("checks")
+FUZZY = Topic("fuzzy")
 MOST_COLUMNS = 20_000
 
 
@@ -143,7 +144,9 @@ def wide(reader: Reader, source: object) -> Layout:
     ):
         raise Unclear(f"Column {first!r} looks like an id, and no attribute.", basket=(first,))
     cells = tuple(_attribute(reader, opened, found, name) for name in found.cells)
-    return replace(found, item=LAYOUTS.filled(cells=cells))
+    return replace(
+        found, item=(FUZZY.of_row if reader.shape.fuzzy else LAYOUTS.filled)(cells=cells)
+    )
 
 
 def _refuse_total_row(reader: Reader, opened: Opened, found: Layout) -> None:
@@ -173,8 +176,20 @@ def _attribute(reader: Reader, opened: Opened, found: Layout, name: str) -> obje
         reader, found.table, name, column, opened.columns[name], opened.separator
     )
     if number is None:
-        return LAYOUTS.attribute(name=name, column=column)
+        item = LAYOUTS.attribute(name=name, column=column)
+        return FUZZY.crisp(item=item) if options.fuzzy else item
     where = options.where and db.user_expression(options.where, "--where")
+    if options.fuzzy:
+        rows = db.rows(
+            FUZZY.peaks(source=found.table, number=number, bins=options.bins or 4, where=where)
+        )
+        peaks = tuple(row.value for row in rows)
+        titles = tuple(f"{name}~{peak + 0:.15g}" for peak in peaks)
+        return (
+            FUZZY.between_peaks(number=number, peaks=peaks, names=titles)
+            if peaks
+            else FUZZY.crisp(item=ANY.text(column=None))
+        )
     bins = db.rows(
         LAYOUTS.bins(source=found.table, number=number, bins=options.bins or 4, where=where)
     )
@@ -203,6 +218,15 @@ def _cells(reader: Reader, source: object) -> tuple[Opened, Layout]:
     opened = _open(reader, source)
     if len(opened.columns) > MOST_COLUMNS:
         raise SqlminerError(f"The source has over {MOST_COLUMNS:,} columns. Use the long layout.")
+    if opened.file:
+        below = [row for _, row in opened.file.rows(opened.separator or ",")]
+        top = next(
+            (at for at, row in enumerate(below) if {*filter(None, row)} <= {*opened.columns}), -1
+        )
+        if second := guess.second_header(below[top + 1 :]):
+            raise SqlminerError(
+                f"The row below the header, {listing(second, 5)}, seems to hold units or more names. Remove it."
+            )
     found = layout.pick(reader, opened, layout.unnamed(opened, reader.options), stored=True)
     _refuse_total_row(reader, opened, found)
     return opened, replace(found, listed=True)

@@ -13,14 +13,12 @@ def write_model(
     write: Writer, model: Stored, baskets: Baskets, found: Found, counts: Counts
 ) -> Stored:
     model = tables.write_counts(write, model, baskets, found, counts)
+    parts = [views.write_itemsets]
+    if model.options.max_consequent:
+        parts += [views.write_rules, views.write_indirect]
+        parts += [] if model.shape.condensed else [views.write_quality]  # that needs every sub-rule
     with tables.checking_ids(model):
-        for add in (
-            views.write_itemsets,
-            views.write_rules,
-            views.write_quality,
-            views.write_findings,
-            views.write_indirect,
-        ):
+        for add in (*parts, views.write_findings):
             model = add(write, model)
     return model
 
@@ -29,7 +27,9 @@ def keep(model: Stored) -> Previous:
     """Copy to scratch what the run that replaces this model compares with."""
     db, shape = model.db, model.shape
     return Previous(
-        db.table(TABLES.previous_rules(shape, rules=model["rules"], by=model.by_columns)),
+        db.table(TABLES.previous_rules(shape, rules=model["rules"], by=model.by_columns))
+        if "rules" in model.views
+        else None,
         db.table(
             TABLES.previous_counts(shape, _itemsets=model["_itemsets"], _sides=model["_sides"])
         ),

@@ -71,7 +71,7 @@ class Stored:
     def __getitem__(self, name: str) -> Table:
         if name in ("_sides", "_wider_itemsets") and name not in self.objects:
             return self["_itemsets"]  # without counts of their own, these are the frequent itemsets
-        return self.objects[name]
+        return self.objects.get(name) or self.view(name)  # which says what there is
 
     def get(self, name: str) -> Table | None:
         return self.objects.get(name)
@@ -85,7 +85,11 @@ class Stored:
             raise SqlminerError(
                 f"This model has no view {name!r}.{did_you_mean(name, views)} It has {listing(views)}."
             )
-        return self[name]
+        return self.objects[name]
+
+    @property
+    def main_view(self) -> str:
+        return "rules" if "rules" in self.objects else "itemsets"
 
     @cached_property
     def run(self) -> Row:

@@ -38,6 +38,7 @@ def write_counts(
             "partners": counts.partners,
             "next_rules": counts.next_purchases,
             "findings": counts.expected,
+            **dict.fromkeys(("itemsets", "closed_itemsets", "maximal_itemsets"), counts.values),
         }
         taken = column_names([view for view, made in optional.items() if not made])
         for name in filter(lambda name: name.lower() in taken, m.by):
@@ -72,7 +73,7 @@ def write_counts(
         "_partners": counts.partners,
         "_catalog": baskets.catalog,
         "_negative_counts": counts.negative,
-        "_ancestry": baskets.hierarchy.ancestors if baskets.hierarchy else None,
+        "_ancestry": baskets.ancestors,
         "_masks": masks if shape.wide_consequents else None,
     }.items():
         m = write.table(m, name, rows) if rows else m

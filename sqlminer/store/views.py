@@ -31,8 +31,16 @@ def write_itemsets(write: Writer, m: Stored) -> Stored:
     m = write.view(
         m,
         "itemsets",
-        ITEMSETS.itemsets(shape, _itemsets=m["_itemsets"], _groups=m["_groups"], **naming),
+        ITEMSETS.itemsets(
+            shape,
+            _itemsets=m["_itemsets"],
+            _values=m.get("_values"),
+            _groups=m["_groups"],
+            **naming,
+        ),
     )
+    if shape.condensed:  # it takes all frequent itemsets to tell
+        return m
     for name, same_count in (("closed_itemsets", True), ("maximal_itemsets", False)):
         kept = ITEMSETS.unextended(
             shape,
@@ -212,6 +220,7 @@ def write_comparisons(write: Writer, m: Stored, counts: RuleCounts) -> Stored:
 
 
 def write_changes(write: Writer, m: Stored, previous: Previous, gone: Rows) -> Stored:
+    assert previous.rules
     m = write.table(m, "_previous_rules", previous.rules)
     recounts = COMPARISONS.recounts(
         gone=gone,

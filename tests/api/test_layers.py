@@ -18,7 +18,8 @@ MAY_IMPORT = {
     "kernel": {"errors"},
     "records": STAGE | {"kernel"},
     "encode": STAGE | {"kernel"},
-    **dict.fromkeys(("search", "counts"), STAGE | {"encode", "kernel"}),
+    "counts": STAGE | {"encode", "kernel"},
+    "search": STAGE | {"encode", "counts", "kernel"},  # some measures count what was found
     "deliver": STAGE | {"store"},
     "recommend": STAGE | {"sources", "store", "kernel"},
     "pipeline": STAGE | STAGES,

@@ -35,6 +35,10 @@ def ranking(model, item):
     )
 
 
+def by_rules(model, *basket, **options):
+    return model.recommend(*basket, fill=False, method="rules", **options)
+
+
 def test_worked_answers():
     model = sqlminer.mine(VISITS, **THRESHOLDS)
     views = ("itemsets", "pairs", "partial_indirect_rules", "indirect_rules", "complex_rules")
@@ -108,15 +112,15 @@ def test_agrees_with_oracle(data, confidence, alpha, norm, least, basket):
     best = sorted((i for i in set("ABCDEFG") - basket if score(i)), key=lambda i: (-score(i), i))[
         :3
     ]
-    found = model.recommend(basket, k=3).project("item, score").fetchall()
+    found = by_rules(model, basket, k=3).project("item, score").fetchall()
     assert found == [(item, approx(score(item))) for item in best]
 
 
 def test_reasons_and_unknown_items(caplog):
     model = sqlminer.mine(VISITS, **THRESHOLDS)
-    assert dict(model.recommend("1").project("item, reason").fetchall())["2"] == "1 => 4 => 2"
-    assert dict(model.recommend([2, 6]).project("item, reason").fetchall())["5"] == "2, 6 => 5"
-    assert model.recommend(["nope"]).fetchall() == model.recommend([]).fetchall() == []
+    assert dict(by_rules(model, "1").project("item, reason").fetchall())["2"] == "1 => 4 => 2"
+    assert dict(by_rules(model, [2, 6]).project("item, reason").fetchall())["5"] == "2, 6 => 5"
+    assert by_rules(model, ["nope"]).fetchall() == by_rules(model, []).fetchall() == []
     assert "does not know 1 item: 'nope'" in caplog.text
 
 
@@ -139,7 +143,7 @@ def test_a_table_of_baskets_gives_what_each_would_alone(con):
 
 def test_a_basket_is_widened_by_the_hierarchy():
     model = sqlminer.mine(baskets("AX BX C"), hierarchy={"A": "ab", "B": "ab"}, min_count=2)
-    assert model.recommend("A").project("item, reason").fetchall() == [("X", "level1=ab => X")]
+    assert by_rules(model, "A").project("item, reason").fetchall() == [("X", "level1=ab => X")]
 
 
 def test_tuning_from_the_command_line(tmp_path):
@@ -149,7 +153,9 @@ def test_tuning_from_the_command_line(tmp_path):
     def suggested(*options):
         return "".join(
             r["item"]
-            for r in json.loads(cli("recommend", 1, *db, "--format", "json", *options).stdout)
+            for r in json.loads(
+                cli("recommend", "--no-fill", 1, *db, "--format", "json", *options).stdout
+            )
         )
 
     assert suggested("--alpha", 0.2) == "2564"

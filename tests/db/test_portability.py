@@ -23,6 +23,7 @@ ONLY_DUCKDB = {
     "weblog",
     "logformats",
     "checks",
+    "fuzzy",
     "given_rules",
     "fpgrowth",
     "recommend",

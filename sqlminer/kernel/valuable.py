@@ -1,0 +1,169 @@
+"""Itemsets by value, with the bounds of EFIM: an itemset's value in a basket, and that of the
+items that may still join it.
+
+An *entry* is a basket of the itemset at hand: where it starts, where the itemset's last item is,
+and what the itemset is worth there. A link of count 0 is only a step towards a result.
+"""
+
+from sqlminer.kernel.bases import COUNT, FULL, HANDLE, ITEM, PARENT, WEIGHT
+from sqlminer.kernel.compiled import Ints, compiled, fetch_add, u
+from sqlminer.kernel.search import (
+    CURSOR,
+    DONE,
+    END,
+    FIRST,
+    LINK,
+    STOPPED,
+    TOO_MANY,
+    TOP,
+    Items,
+    Question,
+    Work,
+)
+from sqlminer.kernel.waves import LENGTH, SHIFT, Wave
+
+START, STOP, WORTH = range(3)
+#: A slot's WEIGHT is its value. It has entries, at its HANDLE, if it GROWS.
+GROWS = 4
+#: So many itemsets may be looked at for each one that the budget has room for.
+_TRIES = 20
+
+
+@compiled
+def mine(
+    wave: Wave, items: Items, asked: Question, work: Work, turn: Ints, again: int
+) -> tuple[int, int, int]:
+    links, at = 0, again if again >= 0 else fetch_add(turn, 1)
+    while at < len(wave.leaders):
+        status, end = _class(wave, wave.leaders[at], items, asked, work, links)
+        work.barred[:] = 0
+        if status != DONE:
+            return status, links if status == FULL else end, at
+        links, at = end, fetch_add(turn, 1)
+    return DONE, links, at
+
+
+@compiled
+def _class(
+    wave: Wave, leader: int, items: Items, asked: Question, work: Work, link: int
+) -> tuple[int, int]:
+    slots, frames, links, entries = work.slots, work.frames, work.links, work.nodes
+    group, least = items.group[leader], items.min_count[leader]
+    lowest, min_value = asked.label_starts[group], asked.min_values[group]
+    places = wave.places[wave.starts[leader] : wave.starts[leader + 1]]
+    if len(places) > len(entries) or leader - lowest >= len(slots):
+        return FULL, link
+    for at in range(len(places)):
+        start = places[at] >> SHIFT
+        entries[at, START], entries[at, STOP] = start + 1, start + (places[at] & LENGTH)
+        entries[at, WORTH] = wave.values[entries[at, STOP]]
+    # The first frame's slots are all that may follow the leader, and then the leader.
+    for label in range(lowest, leader + 1):
+        slots[label - lowest, ITEM] = label
+    own, depth, found, tried = leader - lowest, 0, 0, 0
+    slots[own, COUNT], slots[own, HANDLE], slots[own, WEIGHT], slots[own, GROWS] = (
+        len(places),
+        0,
+        0,
+        1,
+    )
+    frames[0, FIRST], frames[0, CURSOR], frames[0, END] = 0, own, own + 1
+    frames[0, LINK], frames[0, TOP] = -1, len(places)
+    while depth >= 0:
+        first, slot, end = frames[depth, FIRST], frames[depth, CURSOR], frames[depth, END]
+        if slot == end:
+            if depth and link - 1 == frames[depth, LINK] and not links[link - 1, COUNT]:
+                link -= 1
+            depth -= 1
+            continue
+        frames[depth, CURSOR] += 1
+        is_result = depth + 1 >= asked.min_size and slots[slot, WEIGHT] >= min_value
+        grows = slots[slot, GROWS] and slot > first and depth + 1 < asked.max_size
+        if not (is_result or grows):
+            continue
+        if asked.stop[0]:
+            return STOPPED, link
+        if link >= len(links) or end + slot - first > len(slots):
+            return FULL, link
+        links[link, ITEM], links[link, PARENT] = slots[slot, ITEM], frames[depth, LINK]
+        links[link, COUNT], links[link, WEIGHT] = (
+            slots[slot, COUNT] * is_result,
+            items.weight[leader],
+        )
+        link, found, tried = link + 1, found + is_result, tried + 1
+        if found + asked.spent[0] > asked.room or tried > _TRIES * max(asked.room, 1_000_000):
+            return TOO_MANY, link
+        if grows:
+            more = asked.max_size - depth - 2
+            last, top = _extend(
+                wave, work, first, slot, end, frames[depth, TOP], more, least, min_value
+            )
+            if top == FULL:
+                return FULL, link
+            depth += 1
+            frames[depth, FIRST], frames[depth, CURSOR], frames[depth, END] = end, end, last
+            frames[depth, LINK], frames[depth, TOP] = link - 1, top
+    fetch_add(asked.spent, found)
+    return DONE, link
+
+
+@compiled
+def _extend(
+    wave: Wave, work: Work, first: int, slot: int, end: int, top: int, more: int, least: int, min_value: int
+) -> tuple[int, int]:  # fmt: skip
+    """Adds a slot for each earlier one that may join this itemset, with `more` others at most after it."""
+    slots, baskets, values, joins = work.slots, wave.baskets, wave.values, work.barred
+    counts, sums, below, beside = (
+        work.base.item_counts,
+        work.base.item_weights,
+        work.base.slot_of,
+        work.spare,
+    )
+    own = work.nodes[slots[slot, HANDLE] : slots[slot, HANDLE] + slots[slot, COUNT]]
+    for other in range(first, slot):
+        label = slots[other, ITEM]
+        joins[label], counts[label], sums[label], below[label], beside[label] = 1, 0, 0, 0, 0
+    for entry in range(len(own)):
+        start, stop, worth = own[entry, START], own[entry, STOP], own[entry, WORTH]
+        rest = best = 0
+        for at in range(start, stop):
+            label, value = baskets[u(at)], values[u(at)]
+            counts[label] += 1
+            sums[label] += worth + value
+            if more:  # what it could be worth with items before this one
+                below[label] += max(
+                    0, worth + value + (min(rest, best * more) if more < 64 else rest)
+                )
+                rest, best = rest + max(value, 0) * joins[label], max(best, value * joins[label])
+        for at in range(start, stop if more else start):  # and with any, as a step on the way
+            beside[baskets[u(at)]] += max(
+                0, worth + (min(rest, best * more + max(values[u(at)], 0)) if more < 64 else rest)
+            )
+    last = end
+    for other in range(first, slot):
+        label = slots[other, ITEM]
+        joins[label] = 0
+        if counts[label] >= least and max(sums[label], beside[label]) >= min_value:
+            slots[last, ITEM], slots[last, COUNT], slots[last, WEIGHT] = (
+                label,
+                counts[label],
+                sums[label],
+            )
+            slots[last, GROWS], slots[last, HANDLE] = (
+                more > 0 and last > end and below[label] >= min_value,
+                top,
+            )
+            top += counts[label] * slots[last, GROWS]
+            joins[label] = (slots[last, HANDLE] + 1) * slots[last, GROWS]
+            last += 1
+    if top > len(work.nodes):
+        return last, FULL
+    for entry in range(len(own) if last > end and top > slots[end, HANDLE] else 0):
+        for at in range(own[entry, START], own[entry, STOP]):
+            if place := joins[baskets[u(at)]]:
+                joins[baskets[u(at)]] += 1
+                work.nodes[place - 1, START], work.nodes[place - 1, STOP] = own[entry, START], at
+                work.nodes[place - 1, WORTH] = own[entry, WORTH] + values[u(at)]
+    for other in range(end, last):
+        joins[slots[other, ITEM]] = 0
+    return last, top

@@ -19,7 +19,11 @@ ORDER BY value;
 
 -- name: share(number, peaks, above)
 -- The degree to which a number belongs to the first peak that is not below it.
-CASE WHEN $above = 1 THEN 1 ELSE ($number - $peaks[$above - 1]) / ($peaks[$above] - $peaks[$above - 1]) END;
+CASE
+  WHEN NOT coalesce(isfinite($number), false) THEN NULL
+  WHEN $above = 1 THEN 1
+  ELSE ($number - $peaks[$above - 1]) / ($peaks[$above] - $peaks[$above - 1])
+END;
 
 -- name: between_peaks
 -- A number's two items, with their degrees.

@@ -80,9 +80,7 @@ class Shape:
             carried=by_basket or long_sums or options.by_value,
             constrained=bool(options.require or options.consequent),
             wide_consequents=options.max_consequent > 1,
-            judged=not (
-                options.lifespan or options.weighted or options.max_size == 1 or options.require[1:]
-            ),
+            judged=(plain or per_item) and options.max_consequent > 0 and not (condensed or options.max_size == 1 or options.require[1:]),
             distributed=distributed,
         )
 

@@ -3,7 +3,7 @@ import os
 import duckdb
 import pytest
 from helpers import ENGINES
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 # The kernel then raises an error for any index outside its array.
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
@@ -14,6 +14,7 @@ settings.register_profile(
     deadline=None,
     max_examples=12,
     database=None,
+    phases=[Phase.explicit, Phase.generate],  # a smaller seed is no simpler example
     suppress_health_check=list(HealthCheck),
 )
 settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=300)

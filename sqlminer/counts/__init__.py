@@ -117,10 +117,7 @@ def _values(db: Database, baskets: Baskets, found: Found, options: Options, shap
 def _customers(
     db: Database, baskets: Baskets, found: Found, buyers: Table, options: Options, shape: Shape
 ) -> Rows:
-    problem = f"--customer would look at {{examples}} lines, over 100 times --max-itemsets. {given.WAYS_OUT}"
-    db.check(
-        COUNTING.value_volume(frequent=found.frequent, most=100.0 * options.max_itemsets), problem
-    )
+    given.refuse_too_many_lines(db, found.frequent, "--customer", options)
     log.info("Counting customers")
     return given.customers(
         db,

@@ -150,7 +150,7 @@ def _extend(
                 sums[label],
             )
             slots[last, GROWS], slots[last, HANDLE] = (
-                more > 0 and last > end and below[label] >= min_value,
+                (more > 0) & (last > end) & (below[label] >= min_value),
                 top,
             )
             top += counts[label] * slots[last, GROWS]
@@ -160,7 +160,8 @@ def _extend(
         return last, FULL
     for entry in range(len(own) if last > end and top > slots[end, HANDLE] else 0):
         for at in range(own[entry, START], own[entry, STOP]):
-            if place := joins[baskets[u(at)]]:
+            place = joins[baskets[u(at)]]
+            if place:
                 joins[baskets[u(at)]] += 1
                 work.nodes[place - 1, START], work.nodes[place - 1, STOP] = own[entry, START], at
                 work.nodes[place - 1, WORTH] = own[entry, WORTH] + values[u(at)]

@@ -162,3 +162,23 @@ coalesce(date_trunc('day', $date) + $time, $date);
 -- name: dated_lines
 -- The lines, with times that are whole numbers read as the dates that they spell.
 SELECT * REPLACE (strptime(CAST(moment AS VARCHAR), $format) AS moment) FROM $lines;
+
+-- name: digits
+-- Of numbers as a database writes them: the most digits before and after the point, and whether
+-- all are written with digits alone.
+SELECT coalesce(max(strlen(split_part(text, '.', 1))), 0) AS whole,
+  coalesce(max(strlen(rtrim(split_part(text, '.', 2), '0'))), 0) AS fraction,
+  coalesce(bool_and(text < 'A' AND NOT contains(text, 'e') AND NOT contains(text, 'I')), true) AS is_plain
+FROM (SELECT DISTINCT $column AS text FROM $source);
+
+-- name: lettered
+-- Whether a column from SQLite has any text.
+SELECT coalesce(bool_or(starts_with($column, 't')), false) AS has_text FROM $source;
+
+-- name: unlettered
+-- Its values alone.
+CASE WHEN $column <> '' THEN substring($column, 2) END;
+
+-- name: uuid_bytes
+-- A UUID as PostgreSQL takes it in bulk.
+unhex(replace(CAST($column AS VARCHAR), '-', ''));

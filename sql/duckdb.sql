@@ -39,6 +39,10 @@ DETACH $name;
 -- Says where names resolve.
 USE $schema;
 
+-- name: in_use
+-- Where that is now.
+SELECT current_database() AS catalog, current_schema() AS "schema";
+
 -- name: databases
 -- Each attached database's file and mode.
 SELECT database_name AS name, path, readonly, database_name = current_database() AS is_current

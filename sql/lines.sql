@@ -97,3 +97,18 @@ WHERE $item IS NOT NULL;
 -- name: listed_twice
 -- Examples of items that have several rows.
 SELECT item_text AS example FROM $listed GROUP BY item_text HAVING count(*) > 1 ORDER BY item_text LIMIT 3;
+
+-- name: latest
+-- The lines of the baskets that are less than a span older than the newest.
+WITH baskets AS (
+  SELECT basket, min($instant) AS instant, max($span) AS span,
+    group_key,  -- if grouped
+  FROM $lines
+  WHERE basket IS NOT NULL
+  GROUP BY ALL
+)
+SELECT l.*
+FROM $lines AS l
+SEMI JOIN (SELECT * FROM baskets WHERE instant + span > (SELECT max(instant) FROM baskets)) AS b ON b.basket = l.basket
+  AND b.group_key IS NOT DISTINCT FROM l.group_key  -- if grouped
+;

@@ -97,6 +97,10 @@ sqlminer_instant($time);
 -- Calls that macro.
 sqlminer_within($time);
 
+-- name: last
+-- Calls that macro.
+sqlminer_last($time);
+
 -- name: fail
 -- An error, if there are any examples of a problem. It aborts the script's transaction.
 SELECT error(replace($problem, '{examples}', string_agg(CAST(example AS VARCHAR), ', '))) AS failed

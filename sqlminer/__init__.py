@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 from sqlminer.errors import SqlminerError
 
 if TYPE_CHECKING:
-    from sqlminer.api import check, evaluate, load, mine, refresh, sessions
+    from sqlminer.api import load, mine, refresh, sessions
     from sqlminer.compiler import compile
     from sqlminer.jobs import sql
     from sqlminer.model import Model
+    from sqlminer.questions import check, evaluate
 
 __version__ = "0.2.0"
 __all__ = [
@@ -30,5 +31,11 @@ def __getattr__(name: str) -> Any:
     # Imported on first use, so that `sqlminer --help` does not wait for DuckDB.
     if name not in __all__:
         raise AttributeError(f"module 'sqlminer' has no attribute {name!r}")
-    home = {"compile": "compiler", "sql": "jobs", "Model": "model"}.get(name, "api")
+    home = {
+        "compile": "compiler",
+        "sql": "jobs",
+        "Model": "model",
+        "check": "questions",
+        "evaluate": "questions",
+    }.get(name, "api")
     return getattr(import_module(f"sqlminer.{home}"), name)

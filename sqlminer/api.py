@@ -1,27 +1,26 @@
-"""The functions that Python callers, and the command line, start from."""
+"""The functions that make and open a model, for Python callers and the command line."""
 
 import inspect
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ParamSpec, cast
 
-from sqlminer import checking, evaluation, pipeline, store
-from sqlminer.db import connections, locks, settings, spark
+from sqlminer import pipeline, store
+from sqlminer.db import connections, foreign, settings, spark
 from sqlminer.db.connections import File
 from sqlminer.db.duck import Connection, DuckDB, Relation
 from sqlminer.db.steps import ANY
 from sqlminer.errors import SqlminerError, listing, log
 from sqlminer.model import Model, SparkModel
-from sqlminer.options import LIMITS, WEBLOG_OPTIONS, Options
+from sqlminer.options import WEBLOG_OPTIONS, Options
 from sqlminer.records import Shape
 from sqlminer.signals import unwinding_on_sigterm
-from sqlminer.sources import locate, weblog
+from sqlminer.sources import advice, locate, weblog
 from sqlminer.sources.reader import reading
-from sqlminer.specs import whole_number
 from sqlminer.store.stored import Stored, object_names
 
 P = ParamSpec("P")
@@ -40,6 +39,7 @@ class _MineArguments(Options):
     con: Any = None
     db: File | None = None
     out: File | None = None
+    source_db: File | None = None
     into: str = "mining"
 
 
@@ -60,6 +60,7 @@ def mine(
     con: Connection | None = None,
     db: File | None = None,
     out: File | None = None,
+    source_db: File | None = None,
     into: str = "mining",
     **options: Any,
 ) -> Model:
@@ -69,12 +70,30 @@ def mine(
     con, db: the connection or the DuckDB file that holds the source and receives the model.
         With a SparkSession for `con`, the model's views are DataFrames.
     out: another DuckDB file to receive the model. With none of the three, it is kept in memory.
+    source_db: a postgresql:// URL, or a SQLite or DuckDB file, that holds the source; only read.
     options: those of `sqlminer mine --help`, with `min_support=` for `--min-support`.
     """
     if not spark.is_session(con):
-        return _mine(source, con, db, out, into, Options.parse(options), refreshing=False)
-    if db is not None or out is not None:
-        raise SqlminerError("--db and --out cannot be used with Spark, which has its own catalog.")
+        try:
+            return _mine(
+                source, con, db, out, source_db, into, Options.parse(options), refreshing=False
+            )
+        except connections.NotDuckDB as wrong:
+            if db is None or source_db is not None or wrong.file != Path(db):
+                raise
+            place = [
+                "--source-db",
+                str(db),
+                "--out",
+                str(out or wrong.file.with_suffix(".model.duckdb")),
+            ]
+            raise SqlminerError(
+                f"{wrong}\nThis may fit: {advice.command('mine', source, place, Options.parse(options).given())}"
+            ) from None
+    if db is not None or out is not None or source_db is not None:
+        raise SqlminerError(
+            "--db, --out and --source-db cannot be used with Spark, which has its own catalog."
+        )
     return cast(Model, _mine_in_spark(source, con, into, Options.parse(options)))
 
 
@@ -83,19 +102,21 @@ def refresh(
     schema: str = "mining",
     *,
     source_db: File | None = None,
+    export_to: File | None = None,
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> Model:
     """Repeat a stored run with its stored options. The view `rule_changes` says what changed.
 
-    source_db: where the source's tables are now, if they are in another file and it has moved.
+    source_db: where the source's tables are now, if in another database and that has moved.
+    export_to: a folder or a postgresql:// URL to export to afterwards.
     memory_limit, threads: in place of the stored ones.
     """
     if spark.is_session(con):
         raise SqlminerError("refresh cannot be used with Spark. Mine again instead.")
     with load(con, schema, read_only=False) as model:
         [(source, stored_db)] = model.run.project("source, source_db").fetchall()
-        options, here = model.settings, DuckDB(model.con).source_file()
+        options = model.settings
     limits = Options.parse({"memory_limit": memory_limit, "threads": threads}).given()
     options, source_db = replace(options, **limits), source_db or stored_db
     for given in (source, *options.given().values()):
@@ -103,15 +124,19 @@ def refresh(
             raise SqlminerError(
                 f"This model was mined from a {given[1:-1]}, which cannot be read again."
             )
-    log.warning(f"Refreshing from {source}{f' in {source_db}' if source_db else ''}")
-    if isinstance(con, str | os.PathLike):
-        db, out = (source_db, con) if source_db else (con, None)
-        return _mine(source, None, db, out, schema, options, refreshing=True)
-    if source_db and str(source_db) != here:
-        raise SqlminerError(
-            f"This model's source is in {source_db}. Give refresh the model's file."
-        )
-    return _mine(source, con, None, None, schema, options, refreshing=True)
+    elsewhere = source_db and foreign.address(source_db)
+    log.warning(
+        f"Refreshing from {source}{f' in {elsewhere.name if elsewhere else source_db}' if source_db else ''}"
+    )
+    file, live = (con, None) if isinstance(con, str | os.PathLike) else (None, con)
+    model = _mine(source, live, file, None, source_db, schema, options, refreshing=True)
+    if export_to is not None:
+        try:
+            model.export(export_to)
+        except SqlminerError as error:
+            model.close()
+            raise SqlminerError(f"The model is refreshed, but not exported. {error}") from error
+    return model
 
 
 def _mine(
@@ -119,12 +144,13 @@ def _mine(
     con: Connection | None,
     db: File | None,
     out: File | None,
+    source_db: File | None,
     into: str,
     options: Options,
     refreshing: bool,
 ) -> Model:
     _check_name(into)
-    with _working(source, con, db, out, options) as database:
+    with working(source, con, db, out, options, source_db=source_db) as database:
         target, schema = database.catalog, database.enter(into)
         if out is not None and database.catalog != target:
             raise SqlminerError(f"The model can go to {out} or to {into!r}, not to both.")
@@ -132,14 +158,14 @@ def _mine(
         database.refuse_to_replace(schema, object_names())
         previous = store.keep(Stored.open(database, schema)) if refreshing else None
         elsewhere = not database.databases()[database.catalog].is_current
-        pipeline.run(
-            database,
-            source,
-            options,
-            schema,
-            database.source_file() if elsewhere else None,
-            previous,
+        home = (
+            database.foreign.where.name
+            if database.foreign
+            else database.source_file()
+            if elsewhere
+            else None
         )
+        pipeline.run(database, source, options, schema, home, previous)
     if con is not None and out is not None:
         database = DuckDB(connections.connect(out))
     return Model(database, schema, owns_connection=con is None or out is not None)
@@ -186,7 +212,7 @@ def sessions(
     parsed = Options.parse(options | {"layout": "weblog"})
     _check_name(table)
     with (
-        _working(source, con, db, None, parsed) as database,
+        working(source, con, db, None, parsed) as database,
         reading(database, parsed, Shape()) as reader,
     ):
         database.check_writable()
@@ -204,89 +230,23 @@ def sessions(
     return database.relation(ANY.everything(source=stored))
 
 
-def evaluate(
-    source: object,
-    *,
-    con: Connection | None = None,
-    db: File | None = None,
-    k: int = 5,
-    holdout: int = 5,
-    alphas: Sequence[float] = (0, 0.2, 0.5, 0.8, 1),
-    question: str | None = None,
-    holdout_by: str = "key",
-    **options: Any,
-) -> Relation:
-    """Hold out one basket in `holdout`, mine the rest, and score the top `k` of each ranking.
-
-    question: 'hidden' hides one item of each basket, and gives the rest; 'item' gives each in turn.
-        The default is 'hidden' with `partners=`, and otherwise 'item'.
-    holdout_by: 'key', or 'time' for the latest baskets.
-    """
-    parsed = Options.parse(options)
-    k, holdout = whole_number("k", k, 1), whole_number("holdout", holdout, 2)
-    alphas = [Options.parse({"alpha": alpha}).alpha for alpha in alphas]
-    trial = evaluation.Trial(
-        k, holdout, alphas, question or ("hidden" if parsed.partners else "item"), holdout_by
-    )
-    with _working(source, con, db, None, parsed, read_only=True) as database:
-        rows = evaluation.evaluate(database, source, parsed, trial)
-    if con is None:
-        connections.keep(database.con)
-    return rows
-
-
-def check(
-    source: object,
-    *,
-    rules: object = None,
-    con: Connection | None = None,
-    db: File | None = None,
-    into: str = "mining",
-    **options: Any,
-) -> Relation:
-    """Count rules on `source`, however rare they are there.
-
-    rules: a model or its file, whose rules then get a verdict; pairs of an antecedent and a
-        consequent; or a source of two such columns. If omitted, the model `into` of `con` or `db`.
-    options: how to read the source. A model's own apply unless you give others, but not its `where`.
-    """
-    if spark.is_session(con) or isinstance(rules, SparkModel):
-        raise SqlminerError("check cannot be used with Spark.")
-    limits = Options.parse({name: options.get(name) for name in LIMITS})
-    with ExitStack() as stack:
-        database = stack.enter_context(_working(source, con, db, None, limits, read_only=True))
-        is_file = isinstance(rules, str | os.PathLike) and os.path.isfile(rules)  # noqa: PTH113
-        if rules is None and con is None and db is None:
-            raise SqlminerError(
-                "Give the rules to check: a model's file as --db or --rules, or a table of them."
-            )
-        if rules is None or (is_file and db and Path(str(rules)).samefile(db)):
-            rules = load(database.con, into)
-        elif is_file and locks.database_kind(Path(str(rules))):
-            rules = stack.enter_context(load(str(rules), into))
-        stored = rules.stored() if isinstance(rules, Model) else None
-        rows = checking.check(
-            database, source, stored or rules, checking.settings(source, stored, options)
-        )
-    if con is None:
-        connections.keep(database.con)
-    return rows
-
-
 @contextmanager
-def _working(
+def working(
     source: object,
     con: Connection | None,
     db: File | None,
     out: File | None,
     options: Options,
     read_only: bool = False,
+    source_db: File | None = None,
 ) -> Iterator[DuckDB]:
-    if db is not None and not Path(db).exists() and not locate.files_in(source):
+    if db is not None and not (
+        source_db or "://" in str(db) or Path(db).exists() or locate.files_in(source)
+    ):
         raise SqlminerError(f"There is no database file {db}.")
     with (
         unwinding_on_sigterm(),
-        connections.workplace(con, db, out, read_only) as database,
+        connections.workplace(con, db, out, read_only, source_db) as database,
         settings.limits(database.con, options.memory_limit, options.threads),
         database.working(preserve_insertion_order="false"),
     ):

@@ -34,7 +34,7 @@ def run(con: Connection, text: str) -> Iterator[Model | Relation | None]:
             yield _execute(con, _Words(tokens))
         except SqlminerError as error:
             line = text.encode().count(b"\n", 0, tokens[0].start) + 1
-            start = " ".join(_text(tokens).split())[:50]
+            start = re.split(r"\w+://", " ".join(_text(tokens).split())[:50])[0]  # no password
             reason = error.reason if isinstance(error, QueryError) else error
             raise SqlminerError(
                 f"Statement {number}, at line {line} ({start}): {reason}"
@@ -93,13 +93,15 @@ def _create(con: Connection, words: _Words, replace: bool) -> Model:
             key = words.until("=", ",", ")")
             if len(key) != 1 or not words.take("=") or _word(key[0]).lower() in options:
                 raise SqlminerError(
-                    f"Expected each option once, as name = value, at {_text(key)!r}."
+                    f"Expected each option once, as name = value, at {_text(key[:1])!r}."
                 )
             options[_word(key[0]).lower()] = _value(con, words.until(",", ")"))
             words.take(",")
     if not words.take("AS") or not words.tokens:
         raise SqlminerError(f"Expected {_FORM}")
-    Options.parse(options)  # so that con, out and the like are no options here
+    Options.parse(
+        {n: v for n, v in options.items() if n != "source_db"}
+    )  # so that con, out and the like are no options here
     if not replace and "_run" in (db := DuckDB(con)).objects(db.enter(name)):
         if if_absent:
             return api.load(con, name)

@@ -1,6 +1,7 @@
 """A stored model, from Python."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
 from sqlminer import recommend, store
-from sqlminer.db import connections
+from sqlminer.db import connections, foreign
 from sqlminer.db.base import MARK, Database
 from sqlminer.db.connections import File
 from sqlminer.db.duck import DUCKDB, Connection, DuckDB, Relation
@@ -200,12 +201,21 @@ class Model(_Views[Relation]):
         views: Sequence[str] = (),
         *,
         overwrite: bool = False,
-    ) -> list[Path]:
-        """Write views, without their list columns, as parquet (the default), csv or xlsx."""
+    ) -> list[Path] | list[str]:
+        """Write views, without their list columns, as parquet (the default), csv or xlsx; or, given
+        a postgresql:// URL, as tables there.
+        """
+        server = foreign.address(to) if re.match(r"[\w+]{2,}://", str(to)) else None
+        if server and (format or overwrite or server.kind != "postgresql"):
+            raise SqlminerError(
+                "An export to a URL goes to PostgreSQL, and takes no --format or --overwrite."
+            )
         with (
             self._db.transaction(),
             self._working() as stored,
         ):  # one run's rows, even during a refresh
+            if server:
+                return export.to_postgresql(self._db, stored, views, self.schema, server)
             return export.write(self._db, stored, views, self.schema, format, Path(to), overwrite)
 
     def report(self, to: File, *, overwrite: bool = False) -> Path:

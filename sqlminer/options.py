@@ -130,6 +130,9 @@ class Options:
     period: str | None = option(
         "Time", "CHOICE", "Count each rule by period, in the view rule_periods.", needs=("time",), not_in=("evaluate",),
         choices=("day", "week", "month", "quarter", "year", "hour-of-day", "weekday", "month-of-year"))
+    last: int | None = option(
+        "Time", "N", "Mine only the last N days (or units of a whole-number time), up to the data's newest basket.",
+        least=1, most=100_000_000, needs=("time",))
     time_zone: str | None = option(
         "Time", "TEXT", "The zone in which times that have one are read; UTC if omitted.", needs=("time",))
 

@@ -56,8 +56,15 @@ def run(
                 notes + recounted.notes,
             )
             if previous and previous.rules:
-                gone = count_gone(db, baskets, previous.rules, rules, shape)
-                model = store.views.write_changes(write, model, previous, gone)
+                if previous.earlier and store.views.is_unchanged(model, previous.rules):
+                    before = previous.earlier
+                    notes += (
+                        "Nothing is new, so rule_changes is still that of the last refresh that found a change.",
+                    )
+                else:
+                    gone = count_gone(db, baskets, previous.rules, rules, shape)
+                    before = previous.rules, db.table(store.views.recounts(model, previous, gone))
+                model = store.views.write_changes(write, model, *before)
         store.tables.write_run(
             write, model, _origin(db, source, source_db, options), baskets, notes
         )
@@ -109,4 +116,6 @@ def _repeatable(db: Database, source: object) -> str:
 
 
 def _with_absolute_files(db: Database, sql: str) -> str:
-    return user_sql.with_absolute_files(sql) if db.live and db.reads_files else sql
+    return (
+        user_sql.with_absolute_files(sql) if db.live and db.reads_files and not db.foreign else sql
+    )

@@ -63,7 +63,7 @@ class Shape:
         return cls(
             grouped=bool(options.by),
             labelled=bool(options.label),
-            timed=bool(options.time or options.lifespan or options.period),
+            timed=bool(options.time or options.lifespan or options.period or options.last),
             valued=bool(options.value),
             has_customers=bool(options.customer),
             fold_case=options.fold_case,
@@ -80,7 +80,9 @@ class Shape:
             carried=by_basket or long_sums or options.by_value,
             constrained=bool(options.require or options.consequent),
             wide_consequents=options.max_consequent > 1,
-            judged=(plain or per_item) and options.max_consequent > 0 and not (condensed or options.max_size == 1 or options.require[1:]),
+            judged=(plain or per_item)
+            and options.max_consequent > 0
+            and not (condensed or options.max_size == 1 or options.require[1:]),
             distributed=distributed,
         )
 
@@ -94,9 +96,10 @@ class Clock:
     period: object = None
     #: A number for the calendar month; 0 if times are not dates.
     month: object = 0
-    #: The time as a number, and --within in the same unit.
+    #: The time as a number, and --within and --last in the same unit.
     instant: object = None
     within: object = None
+    last: object = None
     #: A table of one `value`: the granule before which an item is obsolete.
     obsolete_before: Rows | None = None
 
@@ -259,6 +262,8 @@ class Previous:
     #: Itemsets' counts by key, and the most that another can have had in each group.
     counts: Table
     ceilings: Table
+    #: The `rules` and recounts behind its own rule_changes, if it has any.
+    earlier: tuple[Table, Table] | None
 
 
 @dataclass(frozen=True)

@@ -78,13 +78,21 @@ SELECT
 FROM totals
 JOIN $_group_names AS g USING (group_id);
 
+-- name: any_change
+-- A rule that is not as it was, if there is one.
+SELECT 1 AS found
+FROM $rules AS r
+FULL JOIN $previous AS p ON p.rule_id = r.rule_id
+WHERE NOT coalesce(r.count = p.count AND r.support = p.support AND r.confidence = p.confidence AND r.lift = p.lift, false)
+LIMIT 1;
+
 -- name: recounts
 -- Each new or gone rule's counts in the run that lacks it. If the run before did not keep a new
 -- rule's itemset, its count was at most just below the threshold.
 SELECT rule_id, count, antecedent_count FROM $gone
 UNION ALL
 SELECT r.rule_id, coalesce(whole.count, CASE WHEN c.count IS NOT NULL THEN least(c.count, a.count) END), a.count
-FROM (SELECT * FROM $rules ANTI JOIN $_previous_rules USING (rule_id)) AS r
+FROM (SELECT * FROM $rules ANTI JOIN $previous USING (rule_id)) AS r
 JOIN $counts AS a ON a.key = xor(key_in(r.rule_id), consequent_in(r.rule_id))
 LEFT JOIN $counts AS whole ON whole.key = key_in(r.rule_id)
 LEFT JOIN $ceilings AS c ON c.group_id = a.group_id;

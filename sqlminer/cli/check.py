@@ -3,7 +3,7 @@ from typing import Any
 
 import rich_click as click
 
-from sqlminer.cli.common import mining_options, output_options, progress, tell
+from sqlminer.cli.common import mining_options, output_options, progress, source_db_option, tell
 from sqlminer.errors import counted
 from sqlminer.options import CHECK_OPTIONS
 
@@ -23,6 +23,7 @@ from sqlminer.options import CHECK_OPTIONS
     metavar="NAME",
     help="The model's schema. Default: mining.",
 )
+@source_db_option
 @mining_options(*CHECK_OPTIONS)
 @output_options()
 def check(source: str, db: str | None, format: str, limit: int | None, **options: Any) -> None:
@@ -32,13 +33,13 @@ def check(source: str, db: str | None, format: str, limit: int | None, **options
     sqlminer check april.csv --db shop.duckdb
     sqlminer check orders.csv --basket order_id --item product --rules beliefs.csv
     """
-    from sqlminer import api
+    from sqlminer import questions
     from sqlminer.cli.output import print_rows
     from sqlminer.db.connections import connect
 
     with connect(db, read_only=True) as con:
         with progress():
-            rows = api.check(source, con=con, **options)
+            rows = questions.check(source, con=con, **options)
         said = ""
         if "verdict" in rows.columns:
             verdicts = Counter(verdict for (verdict,) in rows.project("verdict").fetchall())

@@ -116,6 +116,12 @@ def mining_options(*only: str, without: tuple[str, ...] = ()) -> Callable[[F], F
     return stacked(*decorators)
 
 
+source_db_option = click.option(
+    "--source-db", metavar="URL|FILE", panel="Input",
+    help="The PostgreSQL, SQLite or DuckDB database that holds the source; only read.",
+)  # fmt: skip
+
+
 def model_options() -> Callable[[F], F]:
     return stacked(
         click.option("--db", required=True, metavar="FILE", help="The file that holds the model."),

@@ -1,5 +1,6 @@
 """The commands that hand a model to other tools and to people."""
 
+from pathlib import Path
 from typing import Any
 
 import rich_click as click
@@ -14,7 +15,10 @@ _overwrite = click.option(
 @click.command()
 @model_options()
 @click.option(
-    "--to", required=True, metavar="DIR", help="The folder, or the .xlsx file, to write to."
+    "--to",
+    required=True,
+    metavar="DIR|URL",
+    help="The folder, .xlsx file or postgresql:// URL to write to.",
 )
 @click.option(
     "--format",
@@ -28,14 +32,18 @@ _overwrite = click.option(
 def export(
     to: str, format: str | None, views: tuple[str, ...], overwrite: bool, **options: Any
 ) -> None:
-    """Write a model as a star schema of files, for BI tools and spreadsheets.
+    """Write a model as a star schema, for BI tools and spreadsheets.
 
     \b
     sqlminer export --db shop.duckdb --to exports --format csv
     """
     with loaded(options) as model:
         written = model.export(to, format, views, overwrite=overwrite)
-    tell(f"Wrote {', '.join(path.name for path in written)} in {written[0].parent}.")
+    paths = [each for each in written if isinstance(each, Path)]
+    place = paths[0].parent if paths else "PostgreSQL"
+    tell(
+        f"Wrote {', '.join(getattr(each, 'name', None) or str(each) for each in written)} in {place}."
+    )
 
 
 @click.command()

@@ -66,8 +66,9 @@ def compile(source: str, **options: Any) -> None:
 @click.command()
 @model_options()
 @click.option(
-    "--source-db", metavar="FILE", help="Where the source's tables are, if they have moved."
+    "--source-db", metavar="URL|FILE", help="Where the source's tables are, if they have moved."
 )
+@click.option("--export-to", metavar="URL|DIR", help="Export there afterwards.")
 def refresh(db: str, into: str, **options: Any) -> None:
     """Repeat a stored run, and record the changes in the view rule_changes.
 

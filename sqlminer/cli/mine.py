@@ -3,11 +3,12 @@ from typing import Any
 
 import rich_click as click
 
-from sqlminer.cli.common import mining_options, output_options, progress, tell
+from sqlminer.cli.common import mining_options, output_options, progress, source_db_option, tell
 
 
 @click.command()
 @click.argument("source")
+@source_db_option
 @mining_options()
 @click.option("--db", metavar="FILE", panel="Output",
               help="The DuckDB file that holds the source and receives the model.")  # fmt: skip
@@ -27,6 +28,7 @@ def mine(source: str, format: str, limit: int | None, everything: bool, **option
     sqlminer mine orders.csv --basket order_id --item sku
     sqlminer mine 'sales/*.parquet' --basket store,receipt --item sku --out rules.duckdb
     sqlminer mine order_lines --db shop.duckdb --basket order_id --item sku --min-support 0.001
+    sqlminer mine order_lines --source-db postgresql://localhost/shop --basket order_id --item sku
     sqlminer mine groceries.csv --layout baskets --min-confidence 0.5 --format csv
     """
     from sqlminer import api

@@ -10,6 +10,7 @@ from sqlminer.cli.common import (
     model_options,
     output_options,
     progress,
+    source_db_option,
     tell,
 )
 from sqlminer.errors import SqlminerError
@@ -106,6 +107,7 @@ def tune(**options: Any) -> None:
               help="What goes with one item, or which item of a basket is hidden. Default: hidden with --partners, otherwise item.")  # fmt: skip
 @click.option("--holdout-by", type=click.Choice(["key", "time"]), default="key",
               help="With time, hold out the latest baskets. Default: key.")  # fmt: skip
+@source_db_option
 @mining_options(without=("alpha", "indirect_norm"))
 @output_options()
 def evaluate(source: str, db: str | None, format: str, limit: int | None, **options: Any) -> None:
@@ -116,11 +118,11 @@ def evaluate(source: str, db: str | None, format: str, limit: int | None, **opti
     \b
     sqlminer evaluate visits.csv --basket visit --item page --partners 100 -k 10
     """
-    from sqlminer import api
+    from sqlminer import questions
     from sqlminer.cli.output import print_rows
     from sqlminer.db.connections import connect
 
     with connect(db, read_only=True) as con:
         with progress():
-            rows = api.evaluate(source, con=con, **options)
+            rows = questions.evaluate(source, con=con, **options)
         print_rows(con, rows, format, limit)

@@ -9,6 +9,7 @@ from itertools import count
 from types import SimpleNamespace as Row
 from typing import Any, Literal
 
+from sqlminer.db.foreign import Foreign
 from sqlminer.db.render import Renderer
 from sqlminer.db.steps import ANY, Call, Rows
 from sqlminer.db.values import Column, Table, Union, Verbatim
@@ -26,6 +27,8 @@ class Database(ABC):
     #: Whether it can read files, and the numbers and dates that people write in them.
     reads_files = True
     distributed = False
+    #: Where the source's tables and queries are, if in PostgreSQL or SQLite.
+    foreign: Foreign | None = None
 
     def __init__(self) -> None:
         self.show_sql = False

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import duckdb
 
-from sqlminer.db import locks
+from sqlminer.db import foreign, locks
 from sqlminer.db.duck import DUCKDB, Connection, DuckDB
 from sqlminer.db.values import Table
 from sqlminer.errors import QueryError, SqlminerError
@@ -22,6 +22,14 @@ _OTHER_FORMATS = re.compile(
     r"\.([ct]sv|txt|parquet|pq|(nd)?jsonl?|xls\w?|ods|html?|sql|sqlite3?|pdf|gz|zip)$", re.I
 )
 _kept: list[Connection] = []
+
+
+class NotDuckDB(SqlminerError):
+    def __init__(self, file: Path) -> None:
+        super().__init__(
+            f"{file} is a SQLite database. Give it as --source-db, and a DuckDB file for the model as --out."
+        )
+        self.file = file
 
 
 def keep(con: Connection) -> None:
@@ -46,6 +54,10 @@ def checked(con: object) -> Connection:
 
 def connect(file: File | None, *, read_only: bool = False, create: bool = True) -> Connection:
     """A connection of sqlminer's own, to a file (made if need be) or to memory."""
+    if "://" in str(file):
+        raise SqlminerError(
+            "--db and --out are DuckDB files. A URL goes with --source-db, or export --to."
+        )
     if file is None:
         spill = tempfile.TemporaryDirectory(prefix="sqlminer-", ignore_cleanup_errors=True)
         con = duckdb.connect(config={"temp_directory": spill.name})
@@ -62,7 +74,11 @@ def connect(file: File | None, *, read_only: bool = False, create: bool = True) 
 
 @contextmanager
 def workplace(
-    con: Connection | None, db: File | None, out: File | None, read_only: bool = False
+    con: Connection | None,
+    db: File | None,
+    out: File | None,
+    read_only: bool = False,
+    source_db: File | None = None,
 ) -> Iterator[DuckDB]:
     """A database in which the source's names resolve, and whose `catalog` takes the model.
 
@@ -70,28 +86,39 @@ def workplace(
     """
     if con is not None and db is not None:
         raise SqlminerError("Give con= or db=, not both.")
-    if db is not None and out is not None and Path(db).resolve() == Path(out).resolve():
-        out = None
-    target = out if out is not None else db
+    if db is not None and out is not None:
+        if source_db is not None:
+            raise SqlminerError(
+                "With --source-db, give the model's file as --db or as --out, not both."
+            )
+        db, source_db = None, db
+    target, elsewhere = out if out is not None else db, source_db and foreign.address(source_db)
     with ExitStack() as on_failure:
         if target is not None and not Path(target).exists():
             on_failure.callback(Path(target).unlink, missing_ok=True)
         with ExitStack() as always:
             if con is None:
                 database = DuckDB(on_failure.enter_context(connect(target, read_only=read_only)))
-                if db is not None and out is not None:
-                    home = Table((database.catalog, "main"))
-                    source = always.enter_context(_attached(database, db, read_only=True))
-                    always.callback(database.run, DUCKDB.use(schema=home))
-                    database.run(DUCKDB.use(schema=Table((source, "main"))))
             else:
                 database = DuckDB(checked(con))
                 if out is not None:
                     if database.in_transaction:
                         raise SqlminerError("out= cannot join your open transaction. Commit first.")
                     database.catalog = always.enter_context(_attached(database, out, False))
+            if elsewhere:
+                database.foreign = always.enter_context(foreign.connected(elsewhere))
+                always.callback(setattr, database, "foreign", None)
+            elif source_db is not None and not _is_open(database, source_db):
+                home = database.row(DUCKDB.in_use())
+                source = always.enter_context(_attached(database, source_db, read_only=True))
+                always.callback(database.run, DUCKDB.use(schema=Table((home.catalog, home.schema))))
+                database.run(DUCKDB.use(schema=Table((source, "main"))))
             yield database
         on_failure.pop_all()
+
+
+def _is_open(db: DuckDB, file: File) -> bool:
+    return Path(db.source_file() or "").resolve() == Path(file).resolve()
 
 
 @contextmanager
@@ -112,7 +139,9 @@ def _attached(db: DuckDB, file: File, read_only: bool) -> Iterator[str]:
 def _ensure(file: Path, create: bool) -> None:
     if file.exists():
         # DuckDB would open a CSV or Parquet file as a database in memory, and store nothing.
-        if locks.database_kind(file) != "DuckDB":
+        if (kind := locks.database_kind(file)) == "SQLite":
+            raise NotDuckDB(file)
+        if kind != "DuckDB":
             raise SqlminerError(f"{file} is not a DuckDB database.")
     elif create:
         if _OTHER_FORMATS.search(file.name):

@@ -57,17 +57,19 @@ class DuckDB(Database):
         with translated(str(call.step)):
             return pyarrow.table(self.con.sql(self._shown(call, call)))
 
+    def stream(self, call: Call, rows: int) -> Any:
+        with translated(str(call.step)):
+            return self.con.sql(self._shown(call, call)).arrow(rows)
+
     def batches(self, call: Call, rows: int, streamed: bool) -> Iterator[Any]:
         """In Arrow batches of some rows. Whole results are made on all cores; streams are not."""
-        import pyarrow
-
         with translated(str(call.step)):
-            relation = self.con.sql(self._shown(call, call))
             if streamed:
-                yield from relation.arrow(rows)
+                yield from self.stream(call, rows)
             else:
+                relation = self.con.sql(self._shown(call, call))
                 fetch = getattr(relation, "to_arrow_table", None) or relation.fetch_arrow_table
-                whole: list[pyarrow.RecordBatch] = fetch(rows).to_batches()
+                whole = fetch(rows).to_batches()
                 yield from (whole.pop() for _ in range(len(whole)))
 
     def is_stored(self, rows: Rows) -> bool:

@@ -125,7 +125,7 @@ def _macro(macro: Step, on: frozenset[str]) -> exp.Expr:
 @cache
 def _template(step: Step, on: frozenset[str], dialect: str, pretty: bool) -> list[str]:
     """Text and parameters, in turn."""
-    if _COMMAND.match(step.text) or step.topic == "spark":
+    if _COMMAND.match(step.text) or step.topic in ("spark", "foreign"):
         return re.split(r"\$([a-z_]+)", step.under(on))
     tree = exp.Paren(this=tree_of(step, on))
     for gap in list(tree.find_all(exp.Placeholder)):

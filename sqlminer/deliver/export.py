@@ -1,13 +1,14 @@
-"""A model as a star schema of files, which a dashboard can keep open during a refresh."""
+"""A model as a star schema of files or tables, which a dashboard can keep open during a refresh."""
 
 import json
 from collections.abc import Sequence
 from pathlib import Path
 
 from sqlminer.db.duck import DuckDB
+from sqlminer.db.foreign import Address
 from sqlminer.db.steps import ANY, Call, Rows, Topic
 from sqlminer.db.values import Alias, Column
-from sqlminer.deliver import files, ownership, workbook
+from sqlminer.deliver import files, ownership, postgresql, workbook
 from sqlminer.errors import SqlminerError, listing
 from sqlminer.options import SPECS
 from sqlminer.store.stored import Stored, object_names
@@ -43,12 +44,24 @@ def write(
         target = to if to.suffix.lower() == ".xlsx" else to / f"{Path(name).name}.xlsx"
         workbook.write(db, tables, target, overwrite)
         return [target]
-    absent = {*object_names(), "item_groups"} - {*model.views, *["item_groups"] * bool(model.by)}
-    names, stale = ([f"{view}.{format}" for view in some] for some in (tables, absent))
+    names, stale = ([f"{view}.{format}" for view in some] for some in (tables, _absent(model)))
     with ownership.several_files(to, names, stale, overwrite) as drafts:
         for rows, draft in zip(tables.values(), drafts, strict=True):
             files.write(db, rows, format, draft)
     return [to / name for name in names]
+
+
+def to_postgresql(
+    db: DuckDB, model: Stored, views: Sequence[str], schema: str, to: Address
+) -> list[str]:
+    tables = star(model, views)
+    postgresql.write(db, tables, _absent(model), to, schema)
+    return [f"{schema}.{name}" for name in tables]
+
+
+def _absent(model: Stored) -> set[str]:
+    """What an export of another model may have left."""
+    return {*object_names(), "item_groups"} - {*model.views, *["item_groups"] * bool(model.by)}
 
 
 def star(model: Stored, views: Sequence[str]) -> dict[str, Call]:

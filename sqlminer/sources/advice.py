@@ -26,19 +26,19 @@ def advised(
     """Without a verb, the options alone."""
     if not stop.changes:
         return SqlminerError(str(stop))
-    wanted = options.given() | stop.changes if verb else stop.changes
-    words = list(_words(wanted))
-    if verb:
-        is_named = isinstance(source, str | os.PathLike)
-        file = isinstance(source, str) and not locate.files_in(source) and db.source_file()
-        words = [
-            "sqlminer",
-            verb,
-            str(source) if is_named else "SOURCE",
-            *(["--db", file] if file else []),
-            *words,
-        ]
-    return SqlminerError(f"{stop}\nThis may fit: {shlex.join(words)}")
+    file = isinstance(source, str) and not locate.files_in(source) and db.source_file()
+    place = ["--source-db", db.foreign.where.name] if db.foreign else ["--db", file] if file else []
+    line = (
+        command(verb, source, place, options.given() | stop.changes)
+        if verb
+        else shlex.join(_words(stop.changes))
+    )
+    return SqlminerError(f"{stop}\nThis may fit: {line}")
+
+
+def command(verb: str, source: object, place: list[str], options: Mapping[str, Any]) -> str:
+    name = str(source) if isinstance(source, str | os.PathLike) else "SOURCE"
+    return shlex.join(["sqlminer", verb, name, *place, *_words(options)])
 
 
 def _words(options: Mapping[str, Any]) -> Iterator[str]:

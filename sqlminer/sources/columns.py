@@ -52,7 +52,7 @@ def typed(reader: Reader, table: Rows, name: str, separator: str) -> object:
 def typed_if_plain(reader: Reader, opened: Opened, name: str) -> object:
     """A text file's column as numbers if that is its one reading, and otherwise as it is."""
     column = Column(name)
-    if opened.separator:
+    if opened.separator and opened.columns[name] == "VARCHAR":
         fits = reader.db.row(CELLS.profile(source=opened.table, column=column, money=False))
         with suppress(SqlminerError):
             return (

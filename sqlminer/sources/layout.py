@@ -85,7 +85,7 @@ def pick(reader: Reader, opened: Opened, cells: list[str], stored: bool = False)
         *(roles[r] for r in roles if r != "label"),
     ]
     about_orders = [n for n in dict.fromkeys(about_orders) if n not in (*keys, *cells)]
-    about_orders = about_orders if opened.separator and keys and options.item else []
+    about_orders = about_orders if opened.file and keys and options.item else []
     table, sparse = opened.table, []
     # A column that is looked through to tell its format is stored first: a source is read once.
     looked_through = [

@@ -69,7 +69,13 @@ def files_in(source: object, look: bool = True) -> Files | None:
 
 def resolved(db: Database, source: object) -> object:
     """A bare name is a table's, if there is one, before it is a folder's."""
-    if isinstance(source, str) and db.live and db.reads_files and os.path.isdir(source):  # noqa: PTH112
+    if (
+        isinstance(source, str)
+        and db.live
+        and db.reads_files
+        and not db.foreign
+        and os.path.isdir(source)
+    ):
         try:
             _table(db, source)
         except SqlminerError:
@@ -112,7 +118,7 @@ def _found(paths: list[Path], format: str) -> Files:
             raise SqlminerError(f"Cannot read {path}: {error}.") from error
         if kind:
             raise SqlminerError(
-                f"{path} is a {kind} database. Name one of its tables, and give the file as --db."
+                f"{path} is a {kind} database. Name one of its tables, and give the file as {'--db' if kind == 'DuckDB' else '--source-db'}."
             )
     return Files(tuple(paths), format, tuple(map(pattern, paths)))
 

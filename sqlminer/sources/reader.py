@@ -4,7 +4,7 @@ import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from sqlminer.errors import QueryError, SqlminerError, listing
 from sqlminer.options import Options
 from sqlminer.records import Note, Shape
 from sqlminer.sources import locate, names, text, workbook
+from sqlminer.sources.fetch import fetch
 from sqlminer.sources.locate import Files
 from sqlminer.sources.text import Header, TextFile
 
@@ -30,7 +31,7 @@ class Opened:
 
     table: Rows
     columns: dict[str, str]
-    #: Set for a text file.
+    #: Set where text may spell numbers and dates, as in a text file.
     separator: str | None = None
     file: TextFile | None = None
     #: Whether its text still has to be trimmed, as in a file that a script reads.
@@ -93,8 +94,10 @@ class Reader:
         if not self.db.live:
             return self._unseen(source, files, by_position)
         if not (texts := self.texts(files)):
-            table = self.open_typed(source, files)
-            return Opened(table, self.db.columns(table))
+            table = self.open_typed(source, files, every_column=by_position is not None)
+            # SQLite keeps dates, and often numbers, as text.
+            loose = self.db.foreign and self.db.foreign.where.kind == "sqlite" and not files
+            return Opened(table, self.db.columns(table), "," if loose else None)
         alike: dict[Header, list[TextFile]] = defaultdict(list)
         for file in texts:
             alike[header := header_of(file)].append(file)
@@ -113,7 +116,9 @@ class Reader:
         )
         return Opened(table, dict.fromkeys(first.names, "VARCHAR"), first.separator, texts[0])
 
-    def open_typed(self, source: object, files: Files | None) -> Rows:
+    def open_typed(self, source: object, files: Files | None, every_column: bool = True) -> Rows:
+        if self.db.foreign and isinstance(source, str) and not files:
+            return fetch(self.db, self.db.foreign, source, list if every_column else self._needed)
         if (
             files
             and files.format == "json"
@@ -122,6 +127,15 @@ class Reader:
             copies = (text.decompressed(path, self.folder) for path in files.paths)
             files = replace(files, patterns=tuple(map(locate.pattern, copies)))
         return locate.open_typed(self.db, source, files, names.named(self.options))
+
+    def _needed(self, columns: list[str]) -> list[str] | None:
+        options = self.options
+        if options.layout not in (None, "long"):
+            return columns
+        with suppress(names.NoSuchColumn):
+            named = [names.find(name, columns, "") for name in names.named(options, columns)]
+            return list(dict.fromkeys(named + self.mentioned(columns))) if options.item else None
+        return None
 
     def _unseen(self, source: object, files: Files | None, by_position: int | None) -> Opened:
         """A script takes the source to have the columns that the options name."""

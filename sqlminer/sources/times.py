@@ -82,17 +82,15 @@ def clock(reader: Reader, counted: bool | None) -> Clock:
     )
 
 
-def _instant(options: Options, counted: bool | None, time: object) -> tuple[object, object]:
+def _instant(options: Options, counted: bool | None, time: object) -> tuple[object, object, object]:
     if counted is None:
-        return SCRIPT.instant(time=time), SCRIPT.within(time=time)
-    within = options.within or 0
-    if counted and within % 1:
+        return SCRIPT.instant(time=time), SCRIPT.within(time=time), SCRIPT.last(time=time)
+    if counted and (options.within or 0) % 1:
         raise SqlminerError("--within must be a whole number, as the times are.")
-    return (
-        (time, int(within))
-        if counted
-        else (TIMES.microseconds(time=time), round(within * 86_400e6))
+    within, last = (
+        round((span or 0) * (1 if counted else 86_400e6)) for span in (options.within, options.last)
     )
+    return time if counted else TIMES.microseconds(time=time), within, last
 
 
 def cut(options: Options, counted: bool | None, time: object) -> object:
@@ -149,9 +147,9 @@ def define_macros(reader: Reader) -> None:
         ("sqlminer_granule", granule(options, False, t), t),
         ("sqlminer_month", TIMES.month(time=t), 0),
         *zip(
-            ("sqlminer_instant", "sqlminer_within"),
+            ("sqlminer_instant", "sqlminer_within", "sqlminer_last"),
             _instant(options, False, t),
-            (t, int(options.within or 0)),
+            (t, int(options.within or 0), options.last or 0),
             strict=True,
         ),
     ):

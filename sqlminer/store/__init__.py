@@ -3,6 +3,7 @@
 from types import SimpleNamespace as Row
 
 from sqlminer.db.steps import ANY, Rows
+from sqlminer.db.values import Table
 from sqlminer.records import Baskets, Counts, Found, Previous
 from sqlminer.store import tables, views
 from sqlminer.store.stored import Stored, Writer
@@ -26,6 +27,10 @@ def write_model(
 def keep(model: Stored) -> Previous:
     """Copy to scratch what the run that replaces this model compares with."""
     db, shape = model.db, model.shape
+
+    def copy(name: str) -> Table:
+        return db.table(ANY.everything(source=model[name]))
+
     return Previous(
         db.table(TABLES.previous_rules(shape, rules=model["rules"], by=model.by_columns))
         if "rules" in model.views
@@ -34,6 +39,7 @@ def keep(model: Stored) -> Previous:
             TABLES.previous_counts(shape, _itemsets=model["_itemsets"], _sides=model["_sides"])
         ),
         db.table(TABLES.ceilings(_groups=model["_groups"], is_known=shape.plain)),
+        (copy("_previous_rules"), copy("_recounts")) if "_recounts" in model.objects else None,
     )
 
 

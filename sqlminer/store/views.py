@@ -219,17 +219,22 @@ def write_comparisons(write: Writer, m: Stored, counts: RuleCounts) -> Stored:
     return m
 
 
-def write_changes(write: Writer, m: Stored, previous: Previous, gone: Rows) -> Stored:
-    assert previous.rules
-    m = write.table(m, "_previous_rules", previous.rules)
-    recounts = COMPARISONS.recounts(
+def is_unchanged(m: Stored, previous: Rows) -> bool:
+    return not m.db.rows(COMPARISONS.any_change(rules=m["rules"], previous=previous))
+
+
+def recounts(m: Stored, previous: Previous, gone: Rows) -> Call:
+    return COMPARISONS.recounts(
         gone=gone,
         rules=m["rules"],
-        _previous_rules=m["_previous_rules"],
+        previous=previous.rules,
         counts=previous.counts,
         ceilings=previous.ceilings,
     )
-    m = write.table(m, "_recounts", recounts)
+
+
+def write_changes(write: Writer, m: Stored, previous_rules: Rows, recounts: Rows) -> Stored:
+    m = write.table(write.table(m, "_previous_rules", previous_rules), "_recounts", recounts)
     either = tuple(
         Alias(COMPARISONS.either(now=Column(name, "r"), before=Column(name, "p")), name)
         for name in m.by

@@ -27,7 +27,8 @@ MAY_IMPORT = {
     "model": STAGE | {"store", "deliver", "recommend"},
     "compiler": STAGE | {"pipeline", "sources"},
     "checking": STAGE | STAGES,
-    "api": STAGE | {"checking", "pipeline", "evaluation", "model", "sources", "store"},
+    "api": STAGE | {"pipeline", "model", "sources", "store"},
+    "questions": STAGE | {"api", "checking", "evaluation", "model"},
     "jobs": STAGE | {"api", "model", "store"},
 }
 
@@ -56,5 +57,5 @@ def test_imports_run_one_way():
 
 def test_mine_shows_its_options():
     parameters = inspect.signature(sqlminer.mine).parameters
-    assert parameters.keys() == {"source", "con", "db", "out", "into", *SPECS}
+    assert parameters.keys() == {"source", "con", "db", "out", "source_db", "into", *SPECS}
     assert parameters["min_support"].annotation == float | None

@@ -23,6 +23,7 @@ ONLY_DUCKDB = {
     "weblog",
     "logformats",
     "checks",
+    "foreign",
     "fuzzy",
     "given_rules",
     "fpgrowth",

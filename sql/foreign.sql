@@ -1,0 +1,104 @@
+-- Statements for PostgreSQL and SQLite, in their own words: reading a source, and taking an export.
+
+-- name: read_only
+-- No source can change anything, and all its tables are of one moment.
+SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;
+
+-- name: plain_strings
+-- A backslash in a literal is a backslash.
+SET standard_conforming_strings = on;
+
+-- name: savepoint
+-- A place to come back to if a name proves wrong.
+SAVEPOINT guess;
+
+-- name: undo
+-- Comes back to it.
+ROLLBACK TO SAVEPOINT guess;
+
+-- name: select
+-- Some columns, or expressions over them.
+SELECT $columns FROM $source AS source
+LIMIT $most  -- if $most
+;
+
+-- name: no_rows
+-- The columns alone.
+SELECT * FROM $source AS source LIMIT 0;
+
+-- name: types
+-- One row, whatever the source has, so that types can be asked for.
+SELECT $columns FROM (SELECT 1) AS one LEFT JOIN (SELECT * FROM $source AS source LIMIT 0) AS source ON true;
+
+-- name: type_of
+-- A column's type. With an untyped NULL beside it, a domain gives way to the type beneath.
+CAST(pg_typeof(coalesce(source.$column, NULL)) AS text);
+
+-- name: cast
+-- A column as a type that the driver reads.
+CAST($column AS $type);
+
+-- name: finite
+-- The driver cannot read an infinite time.
+CASE WHEN isfinite($column) THEN $column END;
+
+-- name: sqlite_text
+-- Any of SQLite's values as text, after a letter that tells text from numbers. The driver takes a
+-- column's type from its first rows, and fails on a later one of another.
+CASE typeof($column)
+  WHEN 'integer' THEN 'n' || $column
+  WHEN 'real' THEN 'n' || CASE WHEN $column = CAST($column AS INTEGER) THEN CAST($column AS INTEGER) ELSE $column END
+  WHEN 'text' THEN 't' || $column
+  WHEN 'blob' THEN 't' || hex($column)
+  ELSE ''
+END;
+
+-- name: take_turns
+-- Two exports to one schema wait for each other.
+SELECT CAST(pg_advisory_xact_lock(hashtext($schema)) AS text) AS locked;
+
+-- name: has_schema
+-- A row if the schema is there. To make one takes a right that its user may lack.
+SELECT 1 AS found FROM pg_namespace WHERE nspname = $schema;
+
+-- name: create_schema
+-- A schema for the export.
+CREATE SCHEMA $name;
+
+-- name: existing
+-- The columns of all that is in it, with each object's comment.
+SELECT CAST(c.relname AS text) AS "table", coalesce(obj_description(c.oid, 'pg_class'), '') AS comment,
+  c.relkind = 'r' AS is_table, CAST(a.attname AS text) AS name, format_type(a.atttypid, a.atttypmod) AS type
+FROM pg_class AS c
+JOIN pg_namespace AS n ON n.oid = c.relnamespace
+LEFT JOIN pg_attribute AS a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+WHERE n.nspname = $schema AND c.relkind NOT IN ('i', 'S');
+
+-- name: create_table
+-- A table that takes its columns next.
+CREATE TABLE $name ();
+
+-- name: empty
+-- Unlike TRUNCATE or DROP, this leaves the old rows to those who are reading them, and keeps
+-- their views and grants.
+DELETE FROM $name;
+
+-- name: add_column
+-- A column that an earlier export lacked.
+ALTER TABLE $name ADD COLUMN $column $type;
+
+-- name: change_type
+-- The table is empty by now.
+ALTER TABLE $name ALTER COLUMN $column TYPE $type USING NULL;
+
+-- name: add_key
+-- After the first rows, when an index is quickest to make.
+ALTER TABLE $name ADD PRIMARY KEY ($columns);
+
+-- name: comment
+-- Describes a table or a column.
+COMMENT ON $kind $name IS $text;
+
+-- name: analyze
+-- Statistics for the dashboard's queries.
+ANALYZE $name;

@@ -1,0 +1,51 @@
+"""A PostgreSQL server of its own, in a temporary folder, on loopback."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+PASSWORD = "s3cr3t-w0rd"
+
+
+def programs():
+    found = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")), shutil.which("initdb")]
+    return next((Path(path).parent for path in found if path), None)
+
+
+@contextmanager
+def server():
+    """Yields host:port. The user `owner` may do anything."""
+    user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    with tempfile.TemporaryDirectory() as folder:
+
+        def run(program, *arguments):
+            command = [programs() / program, "-D", "data", *arguments]
+            subprocess.run(command, cwd=folder, user=user, check=True, capture_output=True)
+
+        Path(folder, "password").write_text(PASSWORD)
+        if user:
+            shutil.chown(folder, user)
+        run(
+            "initdb",
+            "-U",
+            "owner",
+            "--pwfile",
+            "password",
+            "-A",
+            "scram-sha-256",
+            "-E",
+            "UTF8",
+            "--no-sync",
+        )
+        run("pg_ctl", "start", "-w", "-l", "log", "-o", f"-p {port} -h 127.0.0.1 -k ''")
+        try:
+            yield f"127.0.0.1:{port}"
+        finally:
+            run("pg_ctl", "stop", "-m", "immediate")

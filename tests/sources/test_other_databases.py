@@ -1,0 +1,327 @@
+"""PostgreSQL and SQLite as sources, and PostgreSQL as the place for an export."""
+
+import secrets
+import shlex
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from datetime import date
+from decimal import Decimal
+from uuid import UUID
+
+import duckdb
+import postgres
+import pytest
+from adbc_driver_postgresql import dbapi
+from adbc_driver_sqlite import dbapi as sqlite_dbapi
+from helpers import ORDERS, cli, every_row, itemsets, one, public, rules, totals
+from postgres import PASSWORD
+
+import sqlminer
+from sqlminer import SqlminerError
+from sqlminer.db import foreign
+
+SHOP = {"basket": "order_id", "item": "sku", "min_count": 20}
+FLAGS = ("--basket", "order_id", "--item", "sku", "--min-count", 20)
+
+
+@pytest.fixture(scope="module")
+def host():
+    if not postgres.programs():
+        pytest.skip("PostgreSQL is not installed")
+    with postgres.server() as address:
+        yield address
+
+
+class Server:
+    def __init__(self, host, database):
+        self.bare = f"postgresql://owner@{host}/{database}"
+        self.url = self.bare.replace("@", f":{PASSWORD}@")
+
+    def run(self, *statements):
+        with dbapi.connect(self.url, autocommit=True) as con, con.cursor() as cursor:
+            for statement in statements:
+                cursor.executescript(statement)
+
+    def rows(self, query):
+        with dbapi.connect(self.url) as con, con.cursor() as cursor:
+            return cursor.execute(query).fetchall()
+
+    def load(self, rows):
+        with dbapi.connect(self.url, autocommit=True) as con, con.cursor() as cursor:
+            cursor.adbc_ingest("lines", rows.arrow(), "replace")
+
+
+@pytest.fixture
+def pg(host, con, monkeypatch, tmp_path):
+    monkeypatch.delenv("PGPASSWORD", raising=False)
+    monkeypatch.setenv("PGPASSFILE", str(tmp_path / "pgpass"))
+    Server(host, "postgres").run(f"CREATE DATABASE {(name := 'd' + secrets.token_hex(4))}")
+    (server := Server(host, name)).load(con.read_csv(str(ORDERS)))
+    return server
+
+
+@pytest.fixture
+def lite(tmp_path):
+    def write(script):
+        with closing(sqlite3.connect(tmp_path / "my shop?.db")) as con:
+            con.executescript(script)
+        return tmp_path / "my shop?.db"
+
+    return write
+
+
+def test_a_table_in_postgresql_gives_the_same_model(pg):
+    pg.run(
+        'CREATE TABLE "Product List" AS SELECT DISTINCT sku, left(product, 1) AS initial FROM lines'
+    )
+    options = SHOP | {
+        "label": "product",
+        "value": "quantity * price",
+        "time": "ordered_at",
+        "by": "store",
+    }
+    catalog = f"SELECT DISTINCT sku, left(product, 1) AS initial FROM '{ORDERS}'"
+    expected = every_row(sqlminer.mine(ORDERS, catalog=catalog, **options))
+    for source in ("lines", "Public.LINES", "SELECT * FROM lines WHERE sku::text LIKE 'P%';"):
+        assert (
+            every_row(sqlminer.mine(source, source_db=pg.url, catalog="Product List", **options))
+            == expected
+        )
+
+
+def test_only_the_columns_needed_are_read_and_nothing_is_written(pg):
+    source = "SELECT *, 1 / (quantity - quantity) AS trap FROM lines"
+    assert one(sqlminer.mine(source, source_db=pg.url, **SHOP).run, "baskets") == 2555
+    pg.run("CREATE SEQUENCE s")
+    with pytest.raises(SqlminerError, match="read-only"):
+        sqlminer.mine("SELECT nextval('s') AS order_id, 1 AS sku", source_db=pg.url, **SHOP)
+
+
+def test_postgresqls_types_there_and_back(pg):
+    one_id, other = UUID(int=1), UUID(int=2**127)
+    pg.run(
+        "CREATE DOMAIN amount AS numeric(10, 2)",
+        "CREATE TYPE shop AS ENUM ('north')",
+        'CREATE TABLE "Odd ""one" ("Order" numeric(22), "it?em" uuid, v amount, at timestamptz, s shop, size numeric)',
+        f"""INSERT INTO "Odd ""one" SELECT 1e20 + n / 2, (ARRAY['{one_id}', '{other}'])[n % 2 + 1]::uuid, 0.1,
+            CASE WHEN n < 5 THEN timestamptz '2024-03-01 23:30-02' ELSE 'infinity' END, 'north', 10002.5 FROM generate_series(0, 5) n""",
+    )
+    model = sqlminer.mine(
+        'Odd "one', source_db=pg.url, basket="order", item="it?em", value="v", time="at", lifespan=True, by="s",
+    )  # fmt: skip
+    assert rules(model, "count, antecedent_value, valid_from")[(one_id,), (other,)] == (
+        3,
+        0.3,
+        date(2024, 3, 2),
+    )
+    model.export(pg.url)
+    assert pg.rows(
+        "SELECT item::text, pg_typeof(item)::text, pg_typeof(valid_to)::text FROM mining.items ORDER BY 1"
+    ) == [(str(item), "uuid", "date") for item in (one_id, other)]
+    sizes = sqlminer.mine('Odd "one', source_db=pg.url, basket="order", item="size", into="sizes")
+    assert one(sizes.items, "item") == Decimal("10002.5")
+    sizes.export(pg.url)
+    assert pg.rows("SELECT item::text FROM sizes.items") == [("10002.5",)]
+
+
+def test_sqlites_mixed_types(lite):
+    path = lite("""
+        CREATE TABLE "order lines" (b, i, q, t TEXT);
+        WITH RECURSIVE n(n) AS (SELECT 10 UNION ALL SELECT n + 1 FROM n WHERE n < 3009)
+        INSERT INTO "order lines" SELECT n, NULL, 1, NULL FROM n;
+        INSERT INTO "order lines" VALUES (1, 7, 1, '2024-03-01'), ('1', '007', '2', '2024-03-01 10:00:00'),
+          (2.0, '7', 0.5, '2024-03-02T09:00:00Z'), (2, '007', 'n/a', NULL);
+        CREATE TABLE weights AS SELECT '7' AS i, 2 AS w UNION SELECT '007', '0.5';""")
+    before, options = (
+        path.read_bytes(),
+        {"basket": "b", "item": "i", "min_count": 1, "source_db": path},
+    )
+    model = sqlminer.mine(
+        "order lines", value="q", time="t", period="day", item_weights="weights", **options
+    )
+    assert one(model.run, "baskets") == 3002
+    assert rules(model, "count, antecedent_value, consequent_value")[("7",), ("007",)] == (
+        2,
+        1.5,
+        2,
+    )
+    assert itemsets(
+        sqlminer.mine("SELECT b, 5 AS i FROM 'order lines' WHERE b = 10", **options)
+    ) == {(5,): 1}
+    assert path.read_bytes() == before
+
+
+def test_a_sqlite_file_given_as_db_gets_the_command(lite):
+    path = lite(
+        "CREATE TABLE t AS SELECT 1 AS order_id, 'A' AS sku UNION SELECT 1, 'B' UNION SELECT 2, 'A'"
+    )
+    for arguments in (("--db", path, *FLAGS[:4]), ("--source-db", path)):
+        advice = cli("mine", "t", *arguments).stderr.partition("This may fit: sqlminer ")[2]
+        assert "2 baskets, 2 items" in cli(*shlex.split(advice)).stderr
+    assert "no such table" in cli("mine", "u", "--source-db", path, *FLAGS).stderr
+
+
+def test_a_duckdb_file_as_source_db_keeps_its_lock(tmp_path):
+    with duckdb.connect(file := tmp_path / "shop.duckdb") as con:
+        con.read_csv(str(ORDERS)).create("lines")
+        assert one(sqlminer.mine("lines", con=con, source_db=file, **SHOP).run, "baskets") == 2555
+        writer = subprocess.run(
+            [sys.executable, "-c", f"import duckdb; duckdb.connect({str(file)!r})"],
+            capture_output=True,
+        )
+        assert b"lock" in writer.stderr
+    assert one(sqlminer.mine("lines", source_db=file, **SHOP).run, "baskets, source_db") == (
+        2555,
+        str(file),
+    )
+
+
+def test_a_missing_driver_is_named(lite, monkeypatch):
+    monkeypatch.setitem(sys.modules, "adbc_driver_sqlite.dbapi", None)
+    with pytest.raises(SqlminerError, match="pip install adbc-driver-sqlite"):
+        sqlminer.mine("t", source_db=lite("CREATE TABLE t (a)"), **SHOP)
+
+
+@pytest.mark.parametrize(
+    ("url", "shown"),
+    [
+        ("postgres://u:hush@h:1/d?sslmode=disable", "postgresql://u@h:1/d?sslmode=disable"),
+        ("postgresql+psycopg2://u:hu@sh/x@h/d", "postgresql://u@h/d"),
+        ("postgresql://h:5432/d?user=a@b&password=hush", "postgresql://h:5432/d?user=a@b"),
+        ("postgresql://u:123/hush@h/d", "postgresql://u@h/d"),
+    ],
+)
+def test_a_url_is_shown_without_its_password(url, shown):
+    assert foreign.address(url).name == shown
+
+
+def test_the_nightly_job_keeps_no_password_and_its_readers_views(pg, tmp_path, monkeypatch):
+    db, said = tmp_path / "shop.duckdb", []
+
+    def run(*arguments, fails=False):
+        result = cli(*arguments)
+        assert result.exit_code == fails, result.stderr
+        said.append(result.output)
+        return result.stderr
+
+    run(
+        "mine",
+        "lines",
+        "--source-db",
+        pg.url,
+        *FLAGS,
+        "--time",
+        "ordered_at",
+        "--last",
+        200,
+        "--out",
+        db,
+    )
+    run("export", "--db", db, "--to", pg.url)
+    reader = "r" + secrets.token_hex(4)
+    pg.run(
+        "CREATE VIEW mine AS SELECT * FROM mining.rules",
+        f"CREATE ROLE {reader}",
+        f"GRANT SELECT ON mining.rules TO {reader}",
+    )
+    assert pg.rows("SELECT count(*) FROM mine WHERE antecedent = 'new'") == [(0,)]
+    assert pg.rows(
+        "SELECT col_description('mining.rules'::regclass, 2), pg_get_constraintdef(oid) FROM pg_constraint WHERE conrelid = 'mining.rules'::regclass"
+    ) == [("Identifies the rule; the same in every run.", "PRIMARY KEY (rule_id)")]
+    pg.run(
+        "INSERT INTO lines SELECT order_id, ordered_at, store, 'new' FROM lines WHERE sku = 'P01'"
+    )
+    assert "PGPASSWORD" in run("refresh", "--db", db, fails=True)
+    monkeypatch.setenv("PGPASSWORD", PASSWORD)
+    with dbapi.connect(pg.url) as dashboard, dashboard.cursor() as cursor:
+        cursor.executescript("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        old = cursor.execute("SELECT count(*) FROM mine").fetchall()
+        run("refresh", "--db", db, "--export-to", pg.bare)
+        assert cursor.execute("SELECT count(*) FROM mine").fetchall() == old
+    assert pg.rows(
+        "SELECT confidence FROM mine WHERE antecedent = 'new' AND consequent = 'P01'"
+    ) == [(1,)]
+    assert pg.rows(f"SELECT has_table_privilege('{reader}', 'mining.rules', 'SELECT')") == [(True,)]
+
+    changes = pg.rows("SELECT rule_id, change, verdict FROM mining.rule_changes ORDER BY 1")
+    assert "Nothing is new" in run(
+        "refresh", "--db", db, "--source-db", pg.url, "--export-to", pg.url
+    )
+    assert (
+        pg.rows("SELECT rule_id, change, verdict FROM mining.rule_changes ORDER BY 1")
+        == changes
+        != []
+    )
+    run("report", "--db", db, "--to", tmp_path / "page.html")
+    stored = db.read_bytes() + (tmp_path / "page.html").read_bytes()
+    assert PASSWORD not in "".join(said) + stored.decode("latin-1") + str(
+        pg.rows("SELECT * FROM mining.run")
+    )
+
+
+def test_a_failure_changes_nothing_on_either_side(pg, con):
+    model = sqlminer.mine("lines", source_db=pg.url, con=con, **SHOP)
+    model.export(pg.url)
+    before, exported = (
+        every_row(model),
+        pg.rows("SELECT run_id, count(*) FROM mining.rules GROUP BY 1"),
+    )
+    cut_off = "SELECT order_id, CASE WHEN n = 6000 THEN pg_terminate_backend(pg_backend_pid())::text ELSE sku END AS sku FROM (SELECT *, row_number() OVER () AS n FROM lines) AS l"
+    for source, url, cause in [
+        ("nowhere", pg.url, '"nowhere" does not exist'),
+        ("lines", pg.url.replace(PASSWORD, "wr0ng"), "password authentication failed"),
+        ("lines", pg.url.replace(PASSWORD, "wr0ng%zz"), "percent-encoded"),
+        (cut_off, pg.url, "terminat|connection"),
+    ]:
+        with pytest.raises(SqlminerError, match=cause) as error:
+            sqlminer.mine(source, source_db=url, con=con, **SHOP)
+        assert "wr0ng" not in str(error.value) and PASSWORD not in str(error.value)
+    assert every_row(model) == before
+
+    other = sqlminer.mine(ORDERS, **SHOP | {"min_count": 100})
+    pg.run(f"CREATE ROLE {(guest := 'g' + secrets.token_hex(4))} LOGIN PASSWORD '{PASSWORD}'")
+    with pytest.raises(SqlminerError, match="permission denied"):
+        other.export(pg.url.replace("owner", guest))
+    pg.run("ALTER TABLE mining.run ADD CHECK (min_count < 50)")  # the last table to be written
+    with pytest.raises(SqlminerError, match="check constraint"):
+        other.export(pg.url)
+    pg.run("COMMENT ON TABLE mining.pairs IS 'mine now'")
+    with pytest.raises(SqlminerError, match="'pairs', which sqlminer did not make"):
+        other.export(pg.url)
+    assert pg.rows("SELECT run_id, count(*) FROM mining.rules GROUP BY 1") == exported
+
+
+def test_last_ends_at_the_newest_basket(con):
+    source = "FROM (VALUES (1, 'A', 7), (1, 'B', 9), (2, 'A', 8), (3, 'C', 10), (4, 'D', NULL)) t(b, i, t)"
+    options = {"basket": "b", "item": "i", "time": "t", "last": 3, "min_count": 1, "max_size": 2}
+    for rows in (source, f"SELECT b, i, DATE '2020-01-01' + t AS t {source}"):
+        con.execute(sqlminer.compile(rows, **options))
+        assert (
+            itemsets(sqlminer.load(con))
+            == itemsets(sqlminer.mine(rows, **options))
+            == {("A",): 1, ("C",): 1}
+        )
+
+
+def test_online_retail_from_both(pg, con, tmp_path):
+    rows = con.read_csv(str(public("retail/online_retail.csv.gz")), dtype={"InvoiceNo": "VARCHAR"})
+    pg.load(rows)
+    with (
+        sqlite_dbapi.connect(str(tmp_path / "shop.db"), autocommit=True) as lite,
+        lite.cursor() as cursor,
+    ):
+        cursor.adbc_ingest("lines", rows.arrow())
+    options = {
+        "basket": "InvoiceNo",
+        "item": "StockCode",
+        "where": "Quantity > 0 AND UnitPrice > 0",
+    }
+    for place in (pg.url, tmp_path / "shop.db"):
+        assert totals(sqlminer.mine("lines", source_db=place, min_support=0.01, **options)) == (
+            2026,
+            668_173,
+        )
+        timed = {"time": "InvoiceDate", "lifespan": True, "min_support": 0.02, "min_duration": 60}
+        assert totals(sqlminer.mine("lines", source_db=place, **timed, **options)) == (579, 293_930)

@@ -8,14 +8,6 @@ SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;
 -- A backslash in a literal is a backslash.
 SET standard_conforming_strings = on;
 
--- name: savepoint
--- A place to come back to if a name proves wrong.
-SAVEPOINT guess;
-
--- name: undo
--- Comes back to it.
-ROLLBACK TO SAVEPOINT guess;
-
 -- name: select
 -- Some columns, or expressions over them.
 SELECT $columns FROM $source AS source

@@ -104,4 +104,4 @@ ORDER BY
 
 -- name: gone
 -- The rules of the run before that this one lacks.
-SELECT * FROM $previous ANTI JOIN $rules USING (rule_id);
+SELECT p.* FROM $previous AS p ANTI JOIN $rules AS r USING (rule_id);

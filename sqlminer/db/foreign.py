@@ -65,6 +65,10 @@ class Foreign:
     def __init__(self, where: Address, connection: Any) -> None:
         self.where, self.connection = where, connection
 
+    def begin(self, writing: bool) -> None:
+        if self.where.kind == "postgresql":
+            self.run(*[FOREIGN.read_only()] * (not writing), FOREIGN.plain_strings())
+
     def run(self, *calls: Call) -> None:
         for call in calls:
             with self.connection.cursor() as cursor:
@@ -99,8 +103,7 @@ def connected(where: Address, writing: bool = False) -> Iterator[Foreign]:
     try:
         with explained(where, only_the_drivers=True):
             foreign = Foreign(where, connection)
-            if where.kind == "postgresql":
-                foreign.run(*[FOREIGN.read_only()] * (not writing), FOREIGN.plain_strings())
+            foreign.begin(writing)
             yield foreign
             if writing:
                 connection.commit()

@@ -64,13 +64,13 @@ def _locate(foreign: Foreign, source: str) -> tuple[object, list[str]]:
         spellings += dict.fromkeys([Table(tuple(source.split(".", 1))), Table((source,))])
     failures = []
     for rows in spellings:
-        foreign.run(FOREIGN.savepoint())
         try:
             with foreign.stream(FOREIGN.no_rows(source=rows)) as batches:
                 names: list[str] = batches.read_all().column_names
         except SqlminerError as error:
             failures.append(error)
-            foreign.run(FOREIGN.undo())
+            foreign.connection.rollback()
+            foreign.begin(writing=False)
         else:
             return rows, names
     raise failures[0]

@@ -74,7 +74,7 @@ def resolved(db: Database, source: object) -> object:
         and db.live
         and db.reads_files
         and not db.foreign
-        and os.path.isdir(source)
+        and os.path.isdir(source)  # noqa: PTH112 (a query can be too long for a path)
     ):
         try:
             _table(db, source)

@@ -17,7 +17,7 @@ SHOP = ("mine", ORDERS, "--basket", "order_id", "--item", "product")
 def test_summary_goes_to_stderr_and_rules_to_stdout():
     result = cli(*SHOP)
     assert "2,555 baskets, 30 items" in result.stderr
-    assert result.stdout.split()[:2] == ["antecedent", "consequent"]
+    assert result.stdout.split()[:3] == ["rank", "item", "partner"]
 
 
 def test_show_filters_sorts_and_limits(tmp_path):

@@ -219,9 +219,18 @@ def test_undefined_measures_are_null():
 
 
 @pytest.mark.parametrize("judged", [100_000, 500])
-def test_the_table_shows_key_rules_and_data_formats_all(monkeypatch, judged):
+def test_without_findings_the_table_shows_key_rules_and_data_formats_all(monkeypatch, judged):
     monkeypatch.setattr(shortlist, "_JUDGED", judged)
-    shop = ("mine", ORDERS, "--basket", "order_id", "--item", "product")
+    shop = (
+        "mine",
+        ORDERS,
+        "--basket",
+        "order_id",
+        "--item",
+        "product",
+        "--basket-weight",
+        "order_id",
+    )
     result = cli(*shop)
     assert {*result.stdout.splitlines()[2].split()[:3]} == {"spaghetti", "tomato", "sauce"}
     assert (
@@ -231,7 +240,8 @@ def test_the_table_shows_key_rules_and_data_formats_all(monkeypatch, judged):
 
 
 def test_without_a_significant_rule_the_table_says_so():
-    result = cli("mine", "-", "--layout", "baskets", input="A,B\nA,B\nC\n")
+    weighted = ("--layout", "baskets", "--item-weights", "SELECT 'A', 1", "--default-weight", 1)
+    result = cli("mine", "-", *weighted, input="A,B\nA,B\nC\n")
     assert "No rule is significant" in result.stderr
     assert len(result.stdout.splitlines()) == 4
 

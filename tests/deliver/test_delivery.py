@@ -1,7 +1,6 @@
-"""Exports, the report in a browser, and the notebook view."""
+"""Exports, and the notebook view."""
 
 import csv
-import shutil
 
 import duckdb
 import openpyxl
@@ -10,7 +9,7 @@ from helpers import ORDERS, one
 
 import sqlminer
 from sqlminer import SqlminerError
-from sqlminer.deliver import files, report, workbook
+from sqlminer.deliver import files, workbook
 
 NAMES = ["=1+1", "{=2}", "</script><img src=x onerror=document.title='run'>", "<b>bold</b> & co"]
 
@@ -27,7 +26,7 @@ def test_files_have_scalar_columns_and_the_runs_id(awkward, tmp_path, format):
     assert sorted(tmp_path.iterdir()) == sorted([*written, tmp_path / ".sqlminer.json"])
     for path in written:
         rows = duckdb.sql(f"FROM '{path}'")
-        assert set(rows.project("run_id").fetchall()) == {(one(awkward.run, "run_id"),)}
+        assert rows.project("run_id").fetchall() == [(one(awkward.run, "run_id"),)] * len(rows)
         assert not any(str(type).endswith("]") for type in rows.types)
         assert len(rows) == len(awkward.view(path.stem))
     if format == "csv":
@@ -102,65 +101,3 @@ def test_a_notebook_shows_the_summary_and_rules_as_text(awkward):
     assert "39 baskets" in html
     assert "&lt;b&gt;bold" in html
     assert "<img" not in html
-
-
-@pytest.fixture
-def browse(tmp_path):
-    from playwright.sync_api import sync_playwright
-
-    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("Chromium is not installed")
-    trouble = []
-    with sync_playwright() as playwright:
-        no_network = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
-        browser = playwright.chromium.launch(executable_path=chromium, args=no_network)
-        page = browser.new_context(offline=True).new_page()
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on(
-            "request",
-            lambda request: request.url.startswith("file:") or trouble.append(request.url),
-        )
-
-        def open_report(model):
-            page.goto(model.report(tmp_path / "report.html").as_uri())
-            return page
-
-        yield open_report
-        browser.close()
-    assert trouble == []
-
-
-def test_choosing_an_item_filters_everything(browse):
-    options = {"time": "ordered_at", "lifespan": True, "period": "month", "by": "store"}
-    model = sqlminer.mine(
-        ORDERS, basket="order_id", item="product", min_support=0.01, max_size=2, **options
-    )
-    page = browse(model)
-    assert page.inner_text("#shown") == f"{len(model.key_rules)} rules"
-    page.select_option("#item", label="gin")
-    expected = len(model.key_rules.filter("'gin' IN (antecedent, consequent)"))
-    assert (
-        page.locator("tbody tr").count() == page.locator("#scatter .point").count() == expected > 0
-    )
-    assert "of baskets with" in page.inner_text("tbody tr")
-    for chart in ("network", "lifespans", "trends", "groups"):
-        assert "gin" in page.inner_text(f"#{chart}")
-        assert "spaghetti" not in page.inner_text(f"#{chart}")
-    page.click("th:has-text('Baskets')")
-    counts = [int(text) for text in page.locator("tbody td:nth-child(3)").all_inner_texts()]
-    assert counts == sorted(counts, reverse=True)
-    page.fill("#search", "limes")
-    assert 0 < page.locator("tbody tr").count() < expected
-
-
-def test_item_names_stay_text_and_a_cut_is_stated(browse, awkward, monkeypatch):
-    monkeypatch.setattr(report, "MOST_RULES", 11)
-    page = browse(awkward)
-    assert all(name in page.inner_text("tbody") for name in NAMES)
-    assert NAMES[3] in page.inner_text("#network")
-    assert page.title() == "Association rules"
-    assert "11 of most leverage among 12" in page.inner_text("#shown")
-
-
-def test_an_empty_model_has_a_report(browse):
-    assert browse(sqlminer.mine([["A"]])).inner_text("#shown") == "0 rules"

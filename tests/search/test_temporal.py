@@ -223,7 +223,7 @@ def test_rules_by_period(engine, data, period, lifespan):
 @pytest.mark.parametrize(
     ("times", "options", "message"),
     [
-        ([1, 2], {"lifespan": False}, "--time needs --lifespan or --period"),
+        ([1, 2], {"lifespan": False, "granularity": "day"}, "--granularity needs --lifespan"),
         ([1, 2], {"period": "week"}, "whole numbers"),
         ([1, 2], {"min_duration": 0.5}, "percentage"),
         ([1, 2], {"obsolete_before": "2020-01-01"}, "whole numbers"),

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import duckdb
 import pytest
@@ -193,10 +194,11 @@ def test_materialize_stores_the_same_rules_as_tables(con):
 @pytest.mark.parametrize("rows", [10, 300_000])
 def test_a_shared_key_is_noticed(con, rows):
     con.execute(f"CREATE TABLE t AS SELECT range AS key FROM range({rows})")
-    DuckDB(con).check_keys(Table(("t",), rows), "shared")
-    con.execute("INSERT INTO t VALUES (7)")
-    with pytest.raises(SqlminerError, match="shared"):
-        DuckDB(con).check_keys(Table(("t",), rows), "shared")
+    checking = partial(DuckDB(con).checking_keys, Table(("t",), rows), "shared")
+    with checking():
+        con.execute("INSERT INTO t VALUES (7)")
+    with pytest.raises(SqlminerError, match="shared"), checking():
+        pass
 
 
 def test_a_model_of_format_1_still_opens_whole(tmp_path):

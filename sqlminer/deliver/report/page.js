@@ -1,155 +1,165 @@
-const byId = (id) => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
-const items = new Map(data.items.map((item) => [item.id, item]));
-const trends = new Map((data.trends ?? []).map((trend) => [trend.id, trend]));
-const sides = (rule) => `${rule.antecedent} ⇒ ${rule.consequent}`;
-const groups = new Map((data.groups ?? []).map((row) => [sides(row), row]));
-const state = { sort: "leverage", descending: true, rows: 50, rule: null };
+// The page is drawn from its address alone, so that Back works and a view can be shared.
+const data = JSON.parse(byId("data").textContent), { about, totals } = data;
+const indexed = (rows, key = "id") => new Map((rows ?? []).map((row) => [row[key], row]));
+const items = indexed(data.items), codes = indexed(data.items, "code"), rules = indexed(data.rules), groups = indexed(data.groups), trends = indexed(data.trends);
+const sidesOf = (rule) => `${rule.if}>${rule.then}`;
+const byGroup = new Map((data.byGroup ?? []).map(({ id, rows }) => [sidesOf(rules.get(id)), rows]));
+const findings = data.findings?.map((finding) => ({ ...rules.get(finding.id), ...finding }));
+const [basket, product] = about.visits ? ["visit", "page"] : ["basket", "product"];
+const Baskets = about.visits ? "Visits" : "Baskets";
+const comparable = Boolean(data.trends || data.byGroup || data.rules?.[0]?.from);
+const tables = Object.fromEntries(["product", "findings", "suggestions", "changes", "next", "rules", "itemsets"].map((id) => [id, new Table(id)]));
 
-const number = (value, digits = 0) => value.toLocaleString("en", { maximumFractionDigits: digits });
-const percent = (value) => `${Number((100 * value).toPrecision(3))}%`;
-// Plotly reads a little HTML in its labels.
-const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-const short = (text, most) => plain(text.length > most ? `${text.slice(0, most - 1)}…` : text);
+const address = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
-const columns = [
-  ["antecedent", "Rule"],
-  ["group", "Group", String],
-  ["count", "Baskets", number],
-  ["support", "Support", percent],
-  ["confidence", "Confidence", percent],
-  ["lift", "Lift", (lift) => number(lift, 2)],
-  ["leverage", "Leverage", percent],
-  ["value", "Basket value", number],
-  ["from", "From", String],
-  ["to", "To", String],
-].filter(([name]) => name in (data.rules[0] ?? {}));
-
-function element(tag, ...children) {
-  const made = document.createElement(tag);
-  made.append(...children);
-  return made;
+function go(changes, { replace, focus } = {}) {
+  const hash = new URLSearchParams(Object.entries({ ...address(), ...changes }).filter(([, value]) => value));
+  history[replace ? "replaceState" : "pushState"](null, "", `#${hash}`);
+  draw();
+  if (focus) reveal(focus);
 }
 
-function sentence(rule) {
-  const [a, c] = [rule.antecedent, rule.consequent].map((text) => element("b", text));
-  return [`${percent(rule.confidence)} of baskets with `, a, " also have ", c, `, ${number(rule.lift, 1)} times the usual rate.`];
+function reveal(id) {
+  Object.assign(byId(id).querySelector("h2"), { tabIndex: -1 }).focus({ preventScroll: true });
+  byId(id).scrollIntoView();
 }
 
-function plot(id, traces, layout) {
-  byId(id).parentElement.hidden = false;
-  const base = { height: 340, margin: { t: 8, r: 16, b: 40, l: 56 }, font: { family: "system-ui, sans-serif", size: 11 } };
-  Plotly.react(id, traces, { ...base, ...layout }, { displayModeBar: false, responsive: true });
-}
+const names = (ids, field = "label") => ids.map((id) => items.get(id)[field]).join(", ");
+const choose = (id) => go({ item: items.get(id).code, search: "", rule: "" }, { focus: "product" });
+const itemLink = (id) => link(items.get(id).label, () => choose(id));
 
-function drawTable(rules) {
-  byId("rules").tHead.rows[0].replaceChildren(...columns.map(([name, title]) => {
-    const cell = element("th", element("button", title));
-    if (name === state.sort) cell.ariaSort = state.descending ? "descending" : "ascending";
-    cell.onclick = () => draw({ sort: name, descending: name !== state.sort || !state.descending });
-    return cell;
-  }));
-  byId("rules").tBodies[0].replaceChildren(...rules.slice(0, state.rows).map((rule) => {
-    const cells = columns.map(([name, , format]) => element("td", ...(format ? [format(rule[name])] : sentence(rule))));
-    const row = element("tr", ...cells);
-    row.classList.toggle("chosen", rule === state.rule);
-    row.onclick = () => draw({ rule: rule === state.rule ? null : rule });
-    return row;
-  }));
-  byId("more").hidden = rules.length <= state.rows;
-}
-
-function drawScatter(rules) {
-  const of = (name) => rules.map((rule) => rule[name]);
-  plot("scatter", [{
-    x: of("support"), y: of("confidence"), text: rules.map((rule) => short(sides(rule), 90)), mode: "markers",
-    marker: { color: of("lift"), colorscale: "Viridis", size: 7, opacity: 0.8, colorbar: { title: { text: "lift" }, thickness: 12 } },
-    hovertemplate: "%{text}<br>support %{x:.2%}, confidence %{y:.0%}, lift %{marker.color:.1f}<extra></extra>",
-  }], {
-    xaxis: { title: { text: "support" }, tickformat: ".2~%", rangemode: "tozero" },
-    yaxis: { title: { text: "confidence" }, tickformat: ".0%", range: [0, 1.05] },
-  });
-}
-
-function drawNetwork(rules, chosen) {
-  const pairs = [...new Set(rules.filter((rule) => rule.items.length === 2).map((rule) => String(rule.items)))];
-  let links = data.links.filter((link) => pairs.includes(String([...link].sort((a, b) => a - b))));
-  let places = data.places;
-  if (chosen) {
-    // The chosen item in the middle, and its strongest partners around it.
-    const partners = [...new Set(rules.flatMap((rule) => rule.items))].filter((id) => id !== chosen).slice(0, 16);
-    const around = partners.map((id, at) => [id, [Math.cos, Math.sin].map((f) => f((2 * Math.PI * at) / partners.length))]);
-    places = Object.fromEntries([[chosen, [0, 0]], ...around]);
-    links = partners.map((id) => [chosen, id]);
-  }
-  const nodes = [...new Set(links.flat())].map((id) => items.get(id));
-  const most = Math.max(...nodes.map((item) => item.count));
-  // Commonest first, an item gets its name if that would not run into another's.
-  const named = new Set();
-  const apart = (a, b) => [0.007 * (short(a.label, 16).length + short(b.label, 16).length), 0.05].some((gap, axis) => Math.abs(places[a.id][axis] - places[b.id][axis]) > gap);
-  for (const item of [...nodes].sort((a, b) => b.count - a.count)) {
-    if (chosen || [...named].every((other) => apart(item, other))) named.add(item);
-  }
-  const [x, y] = [0, 1].map((axis) => links.flatMap((link) => [...link.map((id) => places[id][axis]), null]));
-  plot("network", [{ x, y, mode: "lines", line: { color: "#cbd2d9", width: 1 }, hoverinfo: "skip" }, {
-    x: nodes.map((item) => places[item.id][0]), y: nodes.map((item) => places[item.id][1]),
-    text: nodes.map((item) => (named.has(item) ? short(item.label, 16) : "")), customdata: nodes.map((item) => item.id),
-    hovertext: nodes.map((item) => plain(item.label)), hoverinfo: "text", mode: "markers+text", textposition: "top center",
-    cliponaxis: false, marker: { color: "#2f6fb2", size: nodes.map((item) => 6 + 12 * Math.sqrt(item.count / most)) },
-  }], { showlegend: false, margin: { t: 16, r: 48, b: 8, l: 48 }, xaxis: { visible: false }, yaxis: { visible: false } });
-}
-
-function drawLifespans(rules) {
-  const shown = [...new Set(rules.flatMap((rule) => rule.items))].slice(0, 16).map((id) => items.get(id));
-  plot("lifespans", [{
-    x: shown.flatMap((item) => [item.from, item.to, null]), y: shown.flatMap((_, at) => [at, at, null]),
-    mode: "lines+markers", line: { color: "#2f6fb2", width: 6 }, hoverinfo: "x",
-  }], {
-    xaxis: { autotypenumbers: "convert types" },
-    yaxis: { tickvals: shown.map((_, at) => at), ticktext: shown.map((item) => short(item.label, 28)), autorange: "reversed", automargin: true, zeroline: false },
-  });
-}
-
-// One series for each of the first few rules that has one; a rule and its reverse count as one.
-function drawSeries(id, rules, seriesOf, type) {
-  const firsts = new Map();
-  for (const rule of rules) if (firsts.size < 4 && seriesOf(rule) && !firsts.has(String(rule.items))) firsts.set(String(rule.items), rule);
-  const traces = [...firsts.values()].map((rule) => ({ x: seriesOf(rule).x.map(plain), y: seriesOf(rule).y, type, name: short(sides(rule), 70) }));
-  plot(id, traces, {
-    showlegend: true, legend: { orientation: "h", y: -0.15 }, xaxis: type === "bar" ? { type: "category" } : {},
-    yaxis: { tickformat: ".2~%", rangemode: "tozero" },
-  });
-}
-
-function draw(changes = {}) {
-  Object.assign(state, changes);
-  const chosen = Number(byId("item").value), group = byId("group").value, words = byId("search").value.toLowerCase().split(/\s+/);
-  const rules = data.rules.filter((rule) =>
-    (!chosen || rule.items.includes(chosen)) && (!group || rule.group === group) && (rule.key || !byId("key").checked)
-    && words.every((word) => sides(rule).toLowerCase().includes(word)));
-  const order = (a, b) => (a[state.sort] > b[state.sort]) - (a[state.sort] < b[state.sort]);
-  rules.sort((a, b) => (state.descending ? order(b, a) : order(a, b)));
-  const featured = rules.includes(state.rule) ? [state.rule] : rules;
-
-  const cut = data.total > data.rules.length ? `, from the ${number(data.rules.length)} of most leverage among ${number(data.total)}` : "";
-  byId("shown").textContent = `${number(rules.length)} ${rules.length === 1 ? "rule" : "rules"}${cut}`;
-  drawTable(rules);
-  drawScatter(rules);
-  drawNetwork(rules, chosen);
-  if (data.items[0]?.from) drawLifespans(featured);
-  if (data.trends) drawSeries("trends", featured, (rule) => trends.get(rule.id), "scatter");
-  if (data.groups) drawSeries("groups", featured, (rule) => groups.get(sides(rule)), "bar");
-}
-
-byId("summary").textContent = data.summary;
-for (const item of data.items) byId("item").add(new Option(item.label, item.id));
-for (const group of [...new Set(data.rules.map((rule) => rule.group))].sort()) if (group) byId("group").add(new Option(group, group));
-byId("group-control").hidden = !data.groups;
-byId("key").checked = data.rules.some((rule) => rule.key);
-for (const id of ["item", "group", "search", "key"]) byId(id).oninput = () => draw({ rows: 50 });
-byId("more").onclick = () => draw({ rows: state.rows + 200 });
-draw();
-byId("network").on("plotly_click", ({ points }) => {
-  byId("item").value = points[0].customdata;
-  draw({ rows: 50 });
+const side = (title, which) => ({
+  title, text: true, value: (row) => names(row[which]), also: [{ title: `${title} (code)`, value: (row) => names(row[which], "code") }],
+  show: (row) => row[which].flatMap((id, at) => [at ? " + " : "", itemLink(id)]),
 });
+const figure = (title, name, format = number) => ({ title, value: (row) => row[name], format });
+const words = (title, name) => ({ title, text: true, value: (row) => row[name] });
+const where = data.groups && { title: "Where", text: true, value: (row) => groups.get(row.group)?.name ?? row.groupName };
+const compare = comparable && {
+  title: "Compare", show: (row) => [link("Compare", () => go({ rule: row.id }, { focus: "differences" }), { className: "link compare" })],
+};
+const sold = figure("Sold together", "value"), customers = figure("Customers", "customers");
+const ruleColumns = [
+  side(`${Baskets} with`, "if"), side("also have", "then"), where, figure("Share", "confidence", percent), figure(Baskets, "count"),
+  figure("Times the usual", "lift", times), sold, customers, figure("From", "from", String), figure("To", "to", String), compare,
+];
+const money = (rows, more = "") => (rows?.[0]?.value == null ? "" : ` “Sold together” is what these ${product}s themselves brought in, in the ${basket}s that have them all.${more}`);
+const cut = (name) => (totals[name] > data[name].length ? ` This page holds the strongest ${number(data[name].length)} of ${number(totals[name])}.` : "");
+
+function findingsIntro() {
+  if (!findings.length) return `Nothing stands out beyond ${about.explainedBy}.`;
+  const [best] = findings;
+  return `Large ${basket}s hold more of everything, so these are the pairs that meet more often than ${about.explainedBy} would explain`
+    + `${about.across ? `, and that differ in ${about.across}` : ""}. For example, ${names(best.if)} and ${names(best.then)} are together in `
+    + `${counted(best.count, basket)} where ${number(best.expected, 1)} would be expected: ${number(best.times, 1)} times as often.`
+    + money(findings, ` “At stake” is what the second would have added to the ${basket}s that missed it: a ceiling, not a forecast.`);
+}
+
+function drawDifferences(rule) {
+  byId("differences").hidden = !(comparable && rule);
+  if (byId("differences").hidden) return;
+  const nameOf = (id) => groups.get(id)?.name ?? "", [a, b] = [names(rule.if), names(rule.then)];
+  const twins = [rule, ...data.rules.filter((other) => other.id !== rule.id && sidesOf(other) === sidesOf(rule))].slice(0, 5);
+  plotGroups(
+    `The share of ${basket}s with ${a} that have ${b}${rule.from ? ", while all were on sale, where there are enough to tell" : ""}.`,
+    (byGroup.get(sidesOf(rule)) ?? []).map((row) => ({ ...row, name: nameOf(row.group) })),
+  );
+  plotTrends(
+    `The share of all ${basket}s that have ${a} and ${b}, by ${about.period?.replaceAll("-", " ")}.`,
+    twins.filter((twin) => trends.has(twin.id)).map((twin) => ({ ...trends.get(twin.id), name: nameOf(twin.group) })),
+  );
+  plotLifespans("When each was first and last seen.", rule.from ? [...rule.if, ...rule.then].map((id) => items.get(id)) : []);
+  const none = byId("differences").querySelector("figure:not([hidden])") ? "" : " This page has no room for its figures.";
+  byId("featured").replaceChildren(element("b", {}, `${a} → ${b}`), `.${none} Choose “Compare” in any row to see another.`);
+}
+
+function draw() {
+  const state = address(), chosen = codes.get(state.item), towards = state.side === "then" ? "then" : "if";
+  const group = data.groups?.find(({ name }) => name === state.group), terms = (state.search ?? "").toLowerCase().split(/\s+/).filter(Boolean);
+  if (byId("search").value !== (state.search ?? "")) byId("search").value = state.search ?? "";
+  byId("group").value = group?.id ?? "";
+  for (const radio of document.getElementsByName("side")) radio.checked = radio.value === towards;
+
+  const fits = (text) => terms.every((term) => text.toLowerCase().includes(term));
+  const mentions = (ids) => (!chosen || ids.includes(chosen.id)) && (!terms.length || fits(`${names(ids)} ${names(ids, "code")}`));
+  const kept = (rows) => rows.filter((row) => (!group || row.group === group.id) && mentions([...row.if, ...row.then]));
+  const matches = terms.length ? data.items.filter((item) => fits(`${item.label} ${item.code}`)) : [];
+  matches.sort((a, b) => (b.code.toLowerCase() === terms[0]) - (a.code.toLowerCase() === terms[0]));
+  byId("matches").replaceChildren(...matches.slice(0, 8).map((item) => itemLink(item.id)));
+  if (terms.length && !matches.length) byId("matches").append(`No ${product} on this page matches.`);
+
+  const shownRules = kept(data.rules ?? []), shownFindings = kept(findings ?? []);
+  const featured = rules.get(state.rule) ?? shownFindings[0] ?? shownRules[0];
+  const show = (id, settings) => tables[id].show({ chosen: comparable && featured?.id, ...settings });
+  byId("product").hidden = true;
+  if (chosen) {
+    byId("product").firstElementChild.textContent = `What goes with ${chosen.label}`;
+    show("product", {
+      rows: shownRules.filter((rule) => rule[towards].includes(chosen.id)).sort((a, b) => a.if.length - b.if.length), columns: ruleColumns, noun: "rule",
+      intro: `${chosen.code === chosen.label ? "It" : `Code ${chosen.code}. It`} is in ${counted(chosen.count, basket)}.${money(data.rules)}`,
+    });
+  }
+  if (findings) show("findings", {
+    rows: shownFindings, intro: findingsIntro(), noun: "finding", cut: cut("findings"),
+    columns: [
+      side(`${Baskets} with`, "if"), side("also have", "then"), where, figure("Share", "confidence", percent), figure(Baskets, "count"),
+      figure("Times expected", "times", times), figure("Missed it", "missed"), sold, figure("At stake", "stake"), customers, compare,
+    ],
+  });
+  if (data.suggestions) show("suggestions", {
+    rows: kept(data.suggestions).filter((row) => !chosen || row.if[0] === chosen.id), noun: "suggestion",
+    intro: `The best five for each of the commoner ${product}s.${data.suggestions[0]?.direct == null ? "" : ` “Direct” is the share of its ${basket}s that have the other. “Indirect” is the same by way of a third ${product}.`}`,
+    columns: [side("From", "if"), side("Recommend", "then"), where, figure("Score", "score", (score) => number(score, 3)), figure("Direct", "direct", percent), figure("Indirect", "indirect", percent)],
+  });
+  if (data.changes) show("changes", {
+    rows: data.changes.filter((row) => (!group || row.groupName === group.name) && fits(`${row.antecedent} ${row.consequent}`)
+      && (!chosen || `, ${row.antecedent}, ${row.consequent}, `.includes(`, ${chosen.label.replace(` (${chosen.code})`, "")}, `))),
+    intro: "The rules that really changed since the data before. A figure is empty where the rule was too weak to be listed.", noun: "change", cut: cut("changes"),
+    columns: [words(`${Baskets} with`, "antecedent"), words("also have", "consequent"), where, figure("Change", "change", String), figure("Share before", "before", percent), figure("Share now", "confidence", percent)],
+  });
+  if (data.next) show("next", {
+    rows: kept(data.next), noun: "rule", cut: cut("next"),
+    intro: "What the same customer buys soon after. “Times expected” allows for what each customer would have bought anyway.",
+    columns: [side("After", "if"), side("they buy", "then"), where, figure("Share", "confidence", percent), figure("Occasions", "count"), figure("Times expected", "times", times)],
+  });
+  if (data.rules) show("rules", {
+    rows: shownRules, columns: ruleColumns, noun: "rule", cut: cut("rules"),
+    intro: `“Times the usual” compares with all ${basket}s, whatever their size, so some of these are no news.${money(data.rules)}`,
+  });
+  if (data.itemsets) show("itemsets", {
+    rows: kept(data.itemsets), noun: "set", cut: cut("itemsets"), intro: money(data.itemsets),
+    columns: [side("Together", "if"), where, figure(Baskets, "count"), figure("Share of all", "support", percent), sold],
+  });
+  drawDifferences(featured);
+
+  const families = (data.families ?? []).filter((family) => mentions(family.items));
+  byId("families").hidden = !families.length;
+  byId("families").children[1].textContent = `The closest-knit ${product}s, among the strongest pairs. An arc joins two that go together.`;
+  byId("network").replaceChildren(...families.map((family) => drawFamily(family, itemLink)));
+  const sections = [...document.querySelectorAll("section:not([hidden])")];
+  byId("questions").replaceChildren(...sections.map((section) => link(section.firstElementChild.textContent, () => reveal(section.id))));
+}
+
+byId("about").textContent = `From ${counted(about.baskets, basket)} and ${counted(about.items, product)}, as of ${about.day}.`;
+byId("search-label").textContent = `Find a ${product}, by name or code`;
+byId("group-control").hidden = !data.groups;
+for (const { id, name } of data.groups ?? []) byId("group").add(new Option(name, id));
+byId("search").oninput = ({ target }) => go({ search: target.value, item: "", rule: "" }, { replace: !address().item });
+byId("group").onchange = ({ target }) => go({ group: groups.get(Number(target.value))?.name, rule: "" });
+byId("controls").onsubmit = (event) => {
+  event.preventDefault();
+  byId("matches").querySelector("button")?.click();
+};
+for (const radio of document.getElementsByName("side")) radio.onchange = () => go({ side: radio.value }, { replace: true });
+byId("clear").onclick = () => {
+  go({ item: "", side: "", rule: "" });
+  byId("search").focus();
+};
+byId("print").onclick = () => print();
+for (const [event, printing] of [["beforeprint", true], ["afterprint", false]]) {
+  addEventListener(event, () => {
+    Table.printing = printing;
+    draw();
+  });
+}
+for (const event of ["popstate", "pageshow"]) addEventListener(event, draw);

@@ -4,7 +4,7 @@ import logging
 
 import click
 
-from benchmarks import measures, peers, scale, web
+from benchmarks import features, measures, peers, scale, web
 
 SUITES = {
     "dense": peers.dense,
@@ -18,6 +18,9 @@ SUITES = {
     "weights": measures.weights,
     "variants": measures.variants,
     "launch": measures.launch,
+    "keep": features.keep,
+    "features": features.features,
+    "postgresql": features.postgresql,
     "logs": web.logs,
     "recommend": web.recommend,
     "cold": scale.cold,

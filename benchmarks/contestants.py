@@ -30,9 +30,9 @@ def ours(con, **options):
     return "mining.itemsets"
 
 
-def pyfim(con, count, algorithm):
+def pyfim(con, count, algorithm, target="s"):
     baskets = _column(con, "SELECT list(item) FROM lines GROUP BY basket").to_pylist()
-    found = getattr(fim, algorithm)(baskets, supp=-count, report="a")
+    found = getattr(fim, algorithm)(baskets, target=target, supp=-count, report="a")
     # PyFIM leaves out an item that is in every basket.
     everywhere = set(baskets[0])
     for basket in baskets:

@@ -29,6 +29,7 @@ def load(con, name):
     elif name == "online_retail":
         query = """
             SELECT InvoiceNo AS basket, StockCode AS item, InvoiceDate AS time, Quantity AS quantity,
+              UnitPrice AS price, CustomerID AS customer,
               sum(Quantity * UnitPrice) OVER (PARTITION BY InvoiceNo) AS spent
             FROM read_csv(?, types = {'InvoiceNo': 'VARCHAR'}) WHERE Quantity > 0 AND UnitPrice > 0"""
         parameters = [public("retail/online_retail.csv.gz")]

@@ -42,7 +42,8 @@ def _solved(db: DuckDB, gram: Table, most: int) -> Iterator[list[Any]]:
     from sqlminer.kernel.resources import Resources
 
     # Filled as the rows stream in, since they may be most of the memory that a run takes.
-    columns, at = [*(np.empty(gram.rows, np.int32) for _ in range(4)), np.empty(gram.rows)], 0
+    columns: list[Any] = [np.empty(gram.rows, type) for type in ("i4", "i4", "i4", "i4", "f8")]
+    at = 0
     for batch in db.batches(PARTNERS.in_order(gram=gram), 2**20, streamed=True):
         for column, part in zip(columns, batch, strict=True):
             column[at : at + len(batch)] = part

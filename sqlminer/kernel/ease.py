@@ -108,7 +108,7 @@ def _cell(upper: Matrix, a: int, b: int) -> float:
     while length > 1:
         low += (length >> 1) * (upper.columns[u(low + (length >> 1))] <= max(a, b))
         length -= length >> 1
-    return upper.values[u(low)] if upper.columns[u(low)] == max(a, b) else 0.0  # type: ignore[no-any-return]
+    return upper.values[u(low)] if upper.columns[u(low)] == max(a, b) else 0.0
 
 
 @compiled

@@ -26,7 +26,7 @@ def counts(slice: Slice, sizing: Ints, wanted: Ints, months: Ints) -> Ints:
     rows = np.empty((min(slice.ends[-1], len(seen) * len(slice.units)), 3), np.int64)
     used = _count(slice, wanted, places[strata], seen, np.zeros(len(seen), np.int64), rows)
     rows = np.concatenate([rows[:used], np.stack([cells & ~_ITEM, cells & _ITEM, baskets], 1)])
-    return rows[rows[:, 1] > 0]  # type: ignore[no-any-return]
+    return rows[rows[:, 1] > 0]
 
 
 @compiled

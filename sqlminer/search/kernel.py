@@ -83,10 +83,12 @@ class Kernel:
         )
         asked = Question(
             min_size, max_size or budget.max_size or 2**31, budget.room, k, self.label_starts,
-            np.append(0, sizes.cumsum()), floors, self.weights, *np.zeros((2, 1), np.int64),
+            np.append(0, sizes.cumsum()), floors, self.weights, np.zeros(1, np.int64), np.zeros(1, np.int64),
             self.keep == "maximal", self._min_values(),
         )  # fmt: skip
-        items = Items(*(about[name] for name in Items._fields[:6]), *self.kin, *self.anchors)
+        items = Items._make(
+            [*(about[name] for name in Items._fields[:6]), *self.kin, *self.anchors]
+        )
         try:
             links = [
                 found
@@ -109,7 +111,7 @@ class Kernel:
         units = flat.arrays(self.space.db, FPGROWTH.weight_units(groups=self.space.baskets.groups))
         bits = units["bits"][np.searchsorted(units["group_id"], self.group_ids)]
         least = np.ldexp(self.about["min_weight"][self.label_starts[:-1]].astype(float), -bits)
-        return (least * self.scale).clip(1, 2**62).astype(np.int64)
+        return np.array((least * self.scale).clip(1, 2**62), np.int64)
 
     def _waves(self, first: int) -> Iterator[Wave]:
         """The commonest leaders come first. A wave of the `first` few may rule out many others."""

@@ -120,7 +120,7 @@ def refuse_header(file: TextFile, separator: str) -> None:
     for at in range(min(3, len(gaps) - 1)):
         above = [cell for row in rows[: at + 1] for cell in row if cell]
         is_apart = gaps[at] and not any(gaps[at + 1 :])
-        is_apart = is_apart or (
+        is_apart = is_apart or bool(
             at == 0
             and re.match(r"```|# |[\w ]+:( |$)", above[0])
             and not any(":" in row[0] for row in rows[4:])

@@ -1,7 +1,8 @@
 """The lines' items, one to a row and in one spelling."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from sqlminer.db.steps import Call, Topic
 from sqlminer.db.values import Table
@@ -18,7 +19,8 @@ _LIST = re.compile(r"\[.*\]|\(.*\)|\{.*\}|set\(\)", re.S)
 
 def tidied(reader: Reader, source: object, layout: Layout, lines: Table, is_mined: bool) -> Table:
     db, options = reader.db, reader.options
-    type, changes = db.columns(lines)["item"], []
+    type = db.columns(lines)["item"]
+    changes: list[Callable[..., Call]] = []
     if (
         type == "VARCHAR"
         and db.live
@@ -34,7 +36,7 @@ def tidied(reader: Reader, source: object, layout: Layout, lines: Table, is_mine
             raise SqlminerError(
                 f"{options.item!r} holds one item a row, so name the baskets' column with --basket."
             )
-        changes += [lambda: FILES.unpacked(lines=lines, items=cells)] if cells else []
+        changes += [partial(FILES.unpacked, items=cells)] if cells else []
     elif options.split:
         raise SqlminerError(f"--split needs items that are text, not {type}.")
     # A frame, or a file made from one, holds whole numbers as fractions if one is missing.
@@ -45,11 +47,11 @@ def tidied(reader: Reader, source: object, layout: Layout, lines: Table, is_mine
         and db.reads_files
         and not db.rows(CHECKS.fractional_item(lines=lines))
     ):
-        changes.append(lambda: LINES.whole_items(lines=lines))
+        changes.append(LINES.whole_items)
     if reader.shape.fold_case and type == "VARCHAR":
-        changes.append(lambda: LINES.folded(lines=lines))
+        changes.append(LINES.folded)
     for change in changes:
-        before, lines = lines, db.table(change())
+        before, lines = lines, db.table(change(lines=lines))
         db.drop(before)
     return lines
 

@@ -173,7 +173,8 @@ def test_a_log_speaks_of_visits_and_recommends_pages(browse):
 def test_the_keyboard_does_every_job_and_a_phone_shows_every_figure(browse, shop):
     page = browse(shop)
     page.set_viewport_size(PHONE)
-    page.wait_for_function("document.documentElement.scrollWidth <= innerWidth")
+    page.reload()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert page.locator("td").evaluate_all(
         "all => all.every(td => td.getBoundingClientRect().right <= innerWidth)"
     )

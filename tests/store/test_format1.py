@@ -51,9 +51,11 @@ def test_every_view_and_command(old, tmp_path, kind):
     assert len(duckdb.read_parquet(str(tmp_path / "out/rules.parquet"))) == len(views["rules"]) - 1
     assert cli("report", *where, "--to", tmp_path / "page.html").exit_code == 0
     assert (
-        views["rules"][1][views["rules"][0].index("antecedent")]
+        views["rules"][1][views["rules"][0].index("rule_id")]
         in (tmp_path / "page.html").read_text()
     )
+    first_screen = cli("show", *where).stderr
+    assert "stands out" not in first_screen
 
     assert cli("tune", *where, "--alpha", 1).exit_code == 0
     assert all(
@@ -66,4 +68,5 @@ def test_every_view_and_command(old, tmp_path, kind):
             con.execute("UPDATE weblog._run SET source = ?", [str(FOLDER.parent / "access.log")])
     with sqlminer.refresh(old, kind) as model:
         assert model.rule_changes.fetchall() == []
+        assert ("findings" in model.views) == ("`sqlminer refresh` adds" in first_screen)
         assert_rows(model, {v: views[v] for v in views.keys() - {"run", "rule_changes"}})

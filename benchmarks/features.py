@@ -24,21 +24,24 @@ def keep(repeats):
         with duckdb.connect(config={"memory_limit": "10GB"}) as con:
             data.load(con, name)
             for kept in ("closed", "maximal"):
-                runs = {
-                    "pyfim": partial(contestants.pyfim, con, count, "fpgrowth", kept[0]),
-                    "ours": partial(
-                        contestants.ours, con, min_count=count, keep=kept, max_consequent=0
-                    ),
-                }
-                sizes = {}
-                note = lambda who, found, sizes=sizes, con=con: sizes.update(
-                    {who: len(con.table(found))}
-                )
-                laps = 1 if (name, kept) == ("chess", "closed") else repeats
-                theirs, ours = medians(runs, laps, note, partial(contestants.clear, con)).values()
-                if abs(sizes["pyfim"] - sizes["ours"]) > 1:  # it leaves out an item of every basket
-                    raise SystemExit(f"The answers for {name} differ: {sizes}")
-                row(name, count, kept, sizes["ours"], theirs, ours, ours / theirs)
+                row(name, count, kept, *_beside_pyfim(con, count, kept, repeats))
+
+
+def _beside_pyfim(con, count, kept, repeats):
+    runs = {
+        "pyfim": partial(contestants.pyfim, con, count, "fpgrowth", kept[0]),
+        "ours": partial(contestants.ours, con, min_count=count, keep=kept, max_consequent=0),
+    }
+    sizes = []
+    theirs, ours = medians(
+        runs,
+        repeats,
+        lambda _, found: sizes.append(len(con.table(found))),
+        partial(contestants.clear, con),
+    ).values()
+    if abs(sizes[0] - sizes[1]) > 1:  # it leaves out an item of every basket
+        raise SystemExit(f"The answers differ: {sizes}")
+    return sizes[1], theirs, ours, ours / theirs
 
 
 def features(repeats):

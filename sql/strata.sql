@@ -42,14 +42,18 @@ SELECT group_id, stratum, 0, count(*) FROM $strata GROUP BY group_id, stratum;
 WITH counts AS (
   SELECT group_id, stratum, item_id, CAST(sum(count) AS DOUBLE) AS count FROM $counts GROUP BY ALL
 ), shares AS (
-  SELECT c.*, pow(2, 61 - ceil(log2(g.baskets + 0.5))) AS unit, c.count / n.count AS share
+  SELECT c.group_id, c.item_id, list({'stratum': c.stratum, 'share': c.count / n.count}) AS strata
   FROM counts AS c
   JOIN counts AS n ON n.group_id = c.group_id AND n.stratum = c.stratum AND n.item_id = 0
-  JOIN $groups AS g ON g.group_id = c.group_id
+  GROUP BY c.group_id, c.item_id
+), halves AS (
+  -- From a list, or the planner may pair all the items of each stratum first.
+  SELECT p.group_id, p.key, p.b, pow(2, 61 - ceil(log2(g.baskets + 0.5))) AS unit, unnest(a.strata) AS part
+  FROM $paired AS p
+  JOIN shares AS a ON a.group_id = p.group_id AND a.item_id = p.a
+  JOIN $groups AS g ON g.group_id = p.group_id
 )
-SELECT p.group_id, p.key,
-  sum(CAST(floor(a.share * b.count * a.unit) AS BIGINT)) / max(a.unit) AS expected
-FROM $paired AS p
-JOIN shares AS a ON a.group_id = p.group_id AND a.item_id = p.a
-JOIN counts AS b ON b.group_id = p.group_id AND b.item_id = p.b AND b.stratum = a.stratum
-GROUP BY p.group_id, p.key;
+SELECT h.group_id, h.key, sum(CAST(floor(h.part.share * b.count * h.unit) AS BIGINT)) / max(h.unit) AS expected
+FROM halves AS h
+JOIN counts AS b ON b.group_id = h.group_id AND b.item_id = h.b AND b.stratum = h.part.stratum
+GROUP BY h.group_id, h.key;

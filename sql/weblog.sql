@@ -55,7 +55,7 @@ WITH targets AS (
       WHEN method <> 'GET' THEN 'not a GET'
       WHEN regexp_matches(
         lower(path), '\.(gif|jpe?g|png|webp|avif|svg|ico|bmp|xbm|tiff?|css|m?js|map|woff2?|ttf|otf|eot'
-          || '|json|wasm|webmanifest|mp[34]|m4[asv]|webm|og[gv]|wav|mov|m3u8|mpd|vtt)$'
+          || '|json|wasm|webmanifest|mp[34]|m4[asv]|webm|og[gv]|wav|mov|mpe?g|avi|m3u8|mpd|vtt)$'
       ) THEN 'asset'
       WHEN regexp_full_match(path, $excluded) OR regexp_full_match(site_name || path, $excluded)  -- if $excluded
         THEN 'excluded page'  -- if $excluded

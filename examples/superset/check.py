@@ -44,14 +44,14 @@ CHROMIUM_FLAGS = [
 ]
 
 # What each chart must show, read straight from the views. $item is NULL for no filter.
-PAIRS = """FROM mining.pairs WHERE $item IS NULL OR item_label = $item
-           ORDER BY count DESC, confidence DESC, rule_id"""
+FINDINGS = "FROM mining.findings WHERE $item IS NULL OR item_label = $item ORDER BY rank"
 EXPECTED = {
-    "Top pairs": f"""
-        SELECT item_label, partner_label, count, support, confidence, lift {PAIRS} LIMIT 100""",
-    "Confidence over time, first five pairs": f"""
+    "Top findings": f"""
+        SELECT item_label, partner_label, count, expected, adjusted_lift, confidence, missed_baskets
+        {FINDINGS} LIMIT 100""",
+    "Confidence over time, first five findings": f"""
         SELECT epoch_ms(period), antecedent || ' → ' || consequent, confidence
-        FROM mining.rule_periods WHERE rule_id IN (SELECT rule_id {PAIRS} LIMIT 5)
+        FROM mining.rule_periods WHERE rule_id IN (SELECT rule_id {FINDINGS} LIMIT 5)
         ORDER BY 1, 2""",
 }
 
@@ -223,15 +223,15 @@ def main():
     try:
         with duckdb.connect(args.model, read_only=True) as db:
             # The item with the most partners.
-            top = "SELECT item_label FROM mining.pairs GROUP BY 1 ORDER BY count(*) DESC, 1"
-            (item,) = db.execute(top).fetchone() or sys.exit("The model has no pairs.")
+            top = "SELECT item_label FROM mining.findings GROUP BY 1 ORDER BY count(*) DESC, 1"
+            (item,) = db.execute(top).fetchone() or sys.exit("The model has no findings.")
             expected = {
                 (name, value): db.execute(sql, {"item": value}).fetchall()
                 for value in (None, item)
                 for name, sql in EXPECTED.items()
             }
     except duckdb.Error as error:
-        sys.exit(f"Cannot read pairs and trends from {args.model}: {error}")
+        sys.exit(f"Cannot read findings and trends from {args.model}: {error}")
 
     password = secrets.token_hex(16)
     with (

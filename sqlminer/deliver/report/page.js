@@ -49,7 +49,7 @@ const cut = (name) => (totals[name] > data[name].length ? ` This page holds the 
 function findingsIntro() {
   if (!findings.length) return `Nothing stands out beyond ${about.explainedBy}.`;
   const [best] = findings;
-  return `Large ${basket}s hold more of everything, so these are the pairs that meet more often than ${about.explainedBy} would explain`
+  return `${about.visits ? "Long" : "Large"} ${basket}s hold more of everything, so these are the pairs that meet more often than ${about.explainedBy} would explain`
     + `${about.across ? `, and that differ in ${about.across}` : ""}. For example, ${names(best.if)} and ${names(best.then)} are together in `
     + `${counted(best.count, basket)} where ${number(best.expected, 1)} would be expected: ${number(best.times, 1)} times as often.`
     + money(findings, ` “At stake” is what the second would have added to the ${basket}s that missed it: a ceiling, not a forecast.`);

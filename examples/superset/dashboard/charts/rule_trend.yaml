@@ -1,4 +1,4 @@
-slice_name: Confidence over time, first five pairs
+slice_name: Confidence over time, first five findings
 viz_type: echarts_timeseries_line
 params:
   viz_type: echarts_timeseries_line

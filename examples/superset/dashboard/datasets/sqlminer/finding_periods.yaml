@@ -1,20 +1,18 @@
-table_name: pair_periods
+table_name: finding_periods
 schema: mining
-description: One row per rule between two items and period.
+description: One row per finding and period.
 main_dttm_col: period
-# A native filter reaches a dataset by column name, so the label columns are those of pairs.
-# A rule and its reverse have the same count; place breaks the tie as the table does.
+# A native filter reaches a dataset by column name, so the label columns are those of findings.
 sql: |
-  SELECT p.item_label, p.partner_label, p.item_label || ' → ' || p.partner_label AS rule,
-         dense_rank() OVER (ORDER BY p.count DESC, p.confidence DESC, p.rule_id) AS place,
-         t.period, t.count, t.antecedent_count
+  SELECT f.item_label, f.partner_label, f.item_label || ' → ' || f.partner_label AS rule,
+         f.rank AS place, t.period, t.count, t.antecedent_count
   FROM mining.rule_periods AS t
-  JOIN mining.pairs AS p ON p.rule_id = t.rule_id
+  JOIN mining.findings AS f ON f.rule_id = t.rule_id
 columns:
   - {column_name: item_label, verbose_name: Item, type: VARCHAR}
   - {column_name: partner_label, verbose_name: Partner, type: VARCHAR}
   - {column_name: rule, verbose_name: Rule, type: VARCHAR}
-  - {column_name: place, verbose_name: Place in top pairs, type: BIGINT}
+  - {column_name: place, verbose_name: Rank, type: BIGINT}
   - {column_name: period, verbose_name: Period, type: DATE, is_dttm: true}
   - {column_name: count, verbose_name: Baskets with both, type: BIGINT}
   - {column_name: antecedent_count, verbose_name: Baskets with the item, type: BIGINT}
@@ -24,7 +22,7 @@ metrics:
     verbose_name: Confidence
     expression: SUM("count") / NULLIF(SUM(antecedent_count), 0)
   - metric_name: best_place
-    verbose_name: Place in top pairs
+    verbose_name: Rank
     expression: MIN(place)
 uuid: 886a976e-a263-4a6c-a3b1-f7f65f995ef7
 database_uuid: 279fbf23-7d83-4a3b-9bac-f83f13d6fafd

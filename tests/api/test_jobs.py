@@ -11,6 +11,7 @@ import sqlminer
 from sqlminer import SqlminerError
 
 SHOP = {"basket": "order_id", "item": "sku"}
+CATEGORIES = str(ORDERS.with_name("categories.csv"))
 PRICES = str(ORDERS.with_name("prices.csv"))
 
 
@@ -112,6 +113,15 @@ def assert_same_model(con, source, **options):
         ),
         ("FROM lines", {"min_weighted_support": 0.05, "item_weights": PRICES, "require": "P01"}),
         ("lines", {"min_weighted_support": 0.01, "basket_weight": "n", "materialize": True}),
+        (
+            "lines",
+            {"min_count": 20, "catalog": CATEGORIES, "across": "department", "time": "ordered_at"},
+        ),
+        (
+            "lines",
+            {"min_count": 20, "customer": "store", "min_customers": 2, "time": "n", "within": 3},
+        ),
+        ("lines", {"min_count": 20, "keep": "closed", "by": "store"}),
     ],
 )
 def test_a_script_builds_the_same_model(shop, source, options):

@@ -29,7 +29,15 @@ for *_, items in BASKETS:  # a habit, so that some rule is significant
 DATA = [items for *_, items in BASKETS]
 LINES = pa.Table.from_pylist(
     [
-        {"b": b, "i": i, "name": i.lower(), "t": START + timedelta(day), "store": store, "w": w}
+        {
+            "b": b,
+            "i": i,
+            "name": i.lower(),
+            "t": START + timedelta(day),
+            "store": store,
+            "w": w,
+            "who": b % 9,
+        }
         for b, (day, store, w, items) in enumerate(BASKETS)
         for i in items
     ]
@@ -70,9 +78,9 @@ def rules(model):
     }
 
 
-def assert_as_in_duckdb(model, views, **options):
+def assert_as_in_duckdb(model, views, lines=LINES, **options):
     """DuckDB's views have been checked against the oracle."""
-    expected = sqlminer.mine(LINES, **KEYS, **options)
+    expected = sqlminer.mine(lines, **KEYS, **options)
     assert model.views == expected.views
     for view in views.split():
         tables = model.view(view).toArrow(), pa.table(expected.view(view))
@@ -150,7 +158,45 @@ def test_groups_with_basket_weights(spark):
     assert {
         tuple(row["items"]) for row in model.itemsets.filter("store = 'x'").collect()
     } == expected
-    assert_as_in_duckdb(model, "rules rule_groups complex_rules negative_rules", **options)
+    assert_as_in_duckdb(
+        model, "rules rule_groups group_differences complex_rules negative_rules", **options
+    )
+
+
+def test_findings_customers_and_partners(spark):
+    habits = [(b, item) for b in range(150, 330) for item in ("PQ", "RS", "TU", "VW")[b % 4]]
+    extra = [
+        {"b": b, "i": i, "t": START + timedelta(b % 20), "w": 2.0, "who": b % 7} for b, i in habits
+    ]
+    lines = pa.concat_tables([LINES, pa.Table.from_pylist(extra, LINES.schema)])
+    spark.createDataFrame(lines).createTempView("habits")
+    options = {
+        "min_count": 8,
+        "max_size": 2,
+        "time": "t",
+        "last": 18,
+        "value": "w",
+        "customer": "who",
+    }
+    options |= {"within": 2, "across": "kind", "partners": 3}
+    catalog = "SELECT * FROM (VALUES ('P', 'a'), ('Q', 'b'), ('R', 'a'), ('S', 'a'), ('T', 'a'), ('U', 'c')) AS c(i, kind)"
+    model = sqlminer.mine("habits", con=spark, **KEYS, **options, catalog=catalog)
+    assert_as_in_duckdb(model, "findings next_rules items", lines, **options, catalog=catalog)
+    with duckdb.connect() as con:  # a script uses the same formula
+        con.from_arrow(lines).create("habits")
+        con.execute(sqlminer.compile("habits", **KEYS, **options, catalog=catalog))
+        expected = con.sql("SELECT item || partner, weight FROM mining.partners").fetchall()
+    assert {
+        row.item + row.partner: row.weight for row in model.partners.collect()
+    } == pytest.approx(dict(expected))
+
+
+@pytest.mark.parametrize(
+    "options", [{"keep": "closed", "min_count": 12}, {"value": "w - 0.75", "min_value": 40}]
+)
+def test_other_searches(spark, options):
+    model = sqlminer.mine("lines", con=spark, **KEYS, max_size=3, **options)
+    assert_as_in_duckdb(model, "itemsets rules", max_size=3, **options)
 
 
 def test_connect_and_a_failed_run(spark, monkeypatch):

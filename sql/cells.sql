@@ -48,7 +48,7 @@ SELECT
   (SELECT count(*) FROM cells WHERE is_mark) AS marked,
   bool_and(regexp_full_match(cell, '[+-]?(0|[1-9]\d{0,17})')) AS "integer",
   bool_and(regexp_full_match(cell,
-    '[+-]?((0|[1-9]\d{0,17}|[1-9]\d{0,2}([, ''\x{a0}\x{202f}]\d{3})+)(\.\d*)?|\.\d+)([eE][+-]?\d+)?'
+    '[+-]?((0|[1-9]\d{0,17}|[1-9]\d{0,2}([, ''\x{a0}\x{202f}]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?|\.\d+)([eE][+-]?\d+)?'
   )) AS point,
   bool_and(regexp_full_match(cell,
     '[+-]?((0|[1-9]\d{0,17}|[1-9]\d{0,2}([. ''\x{a0}\x{202f}]\d{3})+)(,\d*)?|,\d+)([eE][+-]?\d+)?'
@@ -71,6 +71,10 @@ SELECT count($column) AS cells FROM $source;
 -- name: null
 -- The value of a column that is always empty, which compares with any type.
 NULL;
+
+-- name: unless_missing
+-- Text, unless it is what programs write for none.
+CASE WHEN $column NOT IN ('NULL', 'NA', 'N/A', '#N/A', 'NaN', 'None', '\N') THEN $column END;
 
 -- name: boolean
 -- Text as truth values.
@@ -160,8 +164,8 @@ LIMIT 3;
 coalesce(date_trunc('day', $date) + $time, $date);
 
 -- name: dated_lines
--- The lines, with times that are whole numbers read as the dates that they spell.
-SELECT * REPLACE (strptime(CAST(moment AS VARCHAR), $format) AS moment) FROM $lines;
+-- The lines, with times that are whole numbers read as the dates that they spell. 0 is none.
+SELECT * REPLACE (strptime(CAST(nullif(moment, 0) AS VARCHAR), $format) AS moment) FROM $lines;
 
 -- name: digits
 -- Of numbers as a database writes them: the most digits before and after the point, and whether

@@ -2,13 +2,29 @@
 
 -- name: is_total(text)
 -- Whether a cell says that its row sums up the others.
-CASE WHEN contains($text, 'otal') OR contains($text, 'OTAL') OR strlen($text) < 5
-  THEN regexp_full_match(lower($text), '(grand |sub)?totals?:?|sum:?')
+CASE WHEN contains($text, 'otal') OR contains($text, 'OTAL') OR (strlen($text) < 7 AND $text >= 'G')
+  THEN regexp_full_match(lower($text), '(grand |sub)?(totals?|sum|summe|gesamt|totaal|totale):?')
 END;
 
--- name: total_row
--- The key of such a row, if there is one.
-SELECT text AS example FROM (SELECT CAST(basket AS VARCHAR) AS text FROM $lines) WHERE is_total(text) LIMIT 1;
+-- name: odd_key
+-- A key that is no basket's: that of a sum, of a header, or the mark of a missing one among numbers.
+SELECT text AS example, item, CASE
+    WHEN is_total(text) OR (item IS NULL AND ends_with(text, ' Total')) THEN 'sum'
+    WHEN strlen(text) < 5 AND text IN ('NULL', 'NA', 'N/A', '#N/A', 'NaN', 'None', '\N')
+      THEN CASE WHEN $numbered THEN 'missing' END
+    WHEN CASE WHEN text >= 'A' THEN list_contains([$names], text) AND list_contains([$names], item) END THEN 'header'
+  END AS kind
+FROM (SELECT CAST(basket AS VARCHAR) AS text, CAST(item AS VARCHAR) AS item FROM $lines)
+WHERE kind IS NOT NULL
+LIMIT 1;
+
+-- name: numbered_key
+-- Whether a key with a digit is among the first.
+SELECT coalesce(bool_or(regexp_matches(basket, '\d')), false) AS found FROM (SELECT basket FROM $lines LIMIT 200);
+
+-- name: unlike
+-- A condition that leaves out some keys, and rows without one.
+CAST($column AS VARCHAR) NOT ILIKE $pattern;
 
 -- name: total_cell
 -- Among the rows of a table, the place of a column that says so once.
@@ -80,10 +96,12 @@ SELECT item FROM $lines WHERE NOT regexp_full_match(item, '(?s)\s*(\[.*\]|\(.*\)
 SELECT count($column) BETWEEN 1 AND count(*) - 1 AS found FROM $source;
 
 -- name: once_per_basket
--- Whether every basket has a value in one row only: its first, if the rows are numbered.
-SELECT bool_and(fits) AND max(lines) > 1 AS found
+-- How many baskets of several rows have a value in one only (their first, if the rows are numbered),
+-- provided that none has it otherwise; and whether every basket has it.
+SELECT CASE WHEN bool_and(fits OR cells = 0) THEN count_if(fits AND lines > 1) ELSE 0 END AS baskets,
+  bool_and(fits) AS in_all
 FROM (
-  SELECT count(*) AS lines, count($column) = 1
+  SELECT count(*) AS lines, count($column) AS cells, count($column) = 1
     AND min($line) = min($line) FILTER (WHERE $column IS NOT NULL)  -- if $line
     AS fits
   FROM $source
@@ -94,12 +112,13 @@ FROM (
 -- name: number_like
 -- Whether all times that are whole numbers spell dates of this format, from 1900 to 2100.
 SELECT min(text) AS example
-FROM (SELECT CAST(moment AS VARCHAR) AS text FROM $lines WHERE moment IS NOT NULL)
+FROM (SELECT CAST(moment AS VARCHAR) AS text FROM $lines)
+WHERE text <> '0'
 HAVING bool_and(regexp_full_match(text, $pattern));
 
 -- name: one_time
 -- Any one time, as text.
-SELECT CAST(moment AS VARCHAR) AS text FROM $lines WHERE moment IS NOT NULL LIMIT 1;
+SELECT CAST(moment AS VARCHAR) AS text FROM $lines WHERE moment <> 0 LIMIT 1;
 
 -- name: all_midnight
 -- A time, if none has a time of day.

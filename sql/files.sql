@@ -39,7 +39,7 @@ cleaned($column)                            -- unless $json
 
 -- name: split_cell
 -- The items in a cell.
-string_split(item, $separator);
+string_split(replace(item, chr(13), ''), $separator);
 
 -- name: list_cell
 -- The same for a list as JSON, Python, NumPy or a database writes it.
@@ -104,7 +104,10 @@ WITH split AS (
 )
 SELECT
   $columns,  -- if $columns
-  list_filter(cells, lambda cell, place: cell IS NOT NULL AND place NOT IN ($positions))
+  list_filter(cells, lambda cell, place: cell IS NOT NULL AND place NOT IN ($positions)
+    AND cell <> $padding  -- if $padding
+  )
+    [:-2]  -- if $count_last
     AS "items of the row"
 FROM split
 WHERE list_count(cells) > 0

@@ -77,6 +77,18 @@ LEFT JOIN $sides AS s ON s.rule_id = r.rule_id
 LEFT JOIN $tallies AS t ON t.key = s.key
 GROUP BY r.rule_id;
 
+-- name: unknown
+-- A few of the rules' items that no basket holds, and how many there are.
+SELECT text, count(*) OVER () AS items
+FROM (SELECT DISTINCT CAST(unnest(antecedent_items || consequent_items) AS VARCHAR) AS text FROM $rules)
+WHERE code_of(text) NOT IN (SELECT code FROM $items)
+ORDER BY text
+LIMIT 5;
+
+-- name: without_group
+-- How many rules are of a group that has no basket.
+SELECT count(*) AS rules FROM $counts WHERE baskets = 0;
+
 -- name: of_model
 -- What a check needs of a model's rules.
 SELECT
@@ -88,16 +100,16 @@ FROM $rules;
 
 -- name: checked
 -- The rules with their measures here and, for a model's, whether that is what the model found.
-WITH here AS (SELECT rule_id AS counted_id, rates() FROM $counts)
+WITH here AS (SELECT rule_id, rates() FROM $counts)
 SELECT
   $by,  -- if $by
-  rule_id, antecedent, consequent, antecedent_items, consequent_items, here.* EXCLUDE (counted_id),
+  rule_id, antecedent, consequent, antecedent_items, consequent_items, here.* EXCLUDE (rule_id),
   support - (antecedent_count / nullif(baskets, 0)) * (consequent_count / nullif(baskets, 0)) AS leverage,
   (1 - consequent_count / nullif(baskets, 0)) / nullif(1 - confidence, 0) AS conviction,
   model_count, model_antecedent_count, model_support, model_confidence, model_lift,  -- if $of_model
   verdict(model_count, model_antecedent_count, count, antecedent_count, count(*) OVER (), $significance) AS verdict,  -- if $of_model
 FROM $rules
-JOIN here ON counted_id = rule_id
+JOIN here USING (rule_id)
 ORDER BY
   model_leverage DESC,  -- if $of_model
   leverage DESC, antecedent, consequent, rule_id;

@@ -96,6 +96,14 @@ SELECT unnest($column) FROM $source;
 -- One of them.
 struct_extract($column, $name);
 
+-- name: structure
+-- The shape of the JSON in a column.
+SELECT json_group_structure(CAST($column AS JSON)) AS structure FROM $source WHERE json_valid($column);
+
+-- name: parsed
+-- That JSON as nested values.
+from_json($column, $structure);
+
 -- name: first_texts
 -- The first rows, as lists of text.
 SELECT [$cells] AS cells FROM $source LIMIT 200;

@@ -19,6 +19,10 @@ replace(replace($line, '\\', '%5C'), '\"', '%22');
 -- Whether text starts with an IP address.
 regexp_matches($text, '^(\d+\.\d+\.\d+\.\d+|\[?[\da-fA-F]*:[\da-fA-F]*:)');
 
+-- name: is_private(text)
+-- Whether that is in a private network.
+regexp_matches($text, '^(10|127|172\.(1[6-9]|2\d|3[01])|192\.168)\.');
+
 -- name: moment(text)
 -- A time as servers write it, in microseconds. Without a zone it is UTC.
 CASE
@@ -34,8 +38,8 @@ END;
 regexp_replace(substring($request, strpos($request, ' ') + 1), ' +HTTP/\S*\s*$', '');
 
 -- name: common
--- The Common and Combined Log Formats, perhaps with a site before the client, or a forwarded address
--- at the end. Splitting at the quotes is several times faster than one pattern with groups.
+-- The Common and Combined Log Formats, perhaps with a site or a forwarded address before the client
+-- or at the end. Splitting at the quotes is several times faster than one pattern with groups.
 WITH split AS (
   SELECT line,
     CASE WHEN regexp_full_match(text, '[^"]+\] "[^"]*" \d{3} (\d+|-)( "[^"]*" "[^"]*".*| [^"]*)?')
@@ -50,7 +54,8 @@ WITH split AS (
   SELECT *, coalesce(list_position(words[2:-2], '-'), 1) AS client_at FROM words
 ), sited AS (
   SELECT *, words[client_at] AS client, CASE WHEN client_at = 2 THEN words[1] END AS before,
-    CASE WHEN client_at = 2 THEN is_address(words[1]) END AS starts_with_address
+    CASE WHEN client_at = 2 THEN is_address(words[1]) END AS starts_with_address,
+    CASE WHEN parts[7] <> '' THEN list_transform(parts[7:10], lambda part: trim(part)) END AS at_end
   FROM placed
 )
 SELECT
@@ -60,14 +65,15 @@ SELECT
     WHEN starts_with_address AND NOT is_address(client) THEN client
     WHEN NOT starts_with_address THEN before
     WHEN client_at = 1 AND contains(words[2], '.') THEN words[2]
+    ELSE list_filter(at_end, lambda part: regexp_full_match(part, '([\w-]+\.)+[a-z]{2,}(:\d+)?'))[1]
   END AS site,
-  CASE WHEN starts_with_address AND NOT (is_address(client) AND regexp_matches(before, '^[\d.]+:\d+$'))
+  CASE WHEN starts_with_address
+      AND NOT (is_address(client) AND (regexp_matches(before, '^[\d.]+:\d+$') OR (is_private(before) AND NOT is_private(client))))
     THEN before ELSE client
   END AS host,
   -- An address with a port in a private network is the server behind, not a client.
-  CASE WHEN is_address(parts[8]) AND NOT regexp_matches(parts[8], '^(10|127|172|192\.168)\.[\d.]+:\d')
-    THEN parts[8]
-  END AS forwarded,
+  list_filter(at_end, lambda part: is_address(part) AND NOT (is_private(part) AND regexp_matches(part, '^[\d.]+:\d')))[1]
+    AS forwarded,
   CASE WHEN len(words) = client_at + 2 THEN words[-1]
     ELSE nullif(array_to_string(words[client_at + 2:], ' '), '')
   END AS login,

@@ -14,6 +14,7 @@ from sqlminer.db import connections, foreign, settings, spark
 from sqlminer.db.connections import File
 from sqlminer.db.duck import Connection, DuckDB, Relation
 from sqlminer.db.steps import ANY
+from sqlminer.deliver import export
 from sqlminer.errors import SqlminerError, listing, log
 from sqlminer.model import Model, SparkModel
 from sqlminer.options import WEBLOG_OPTIONS, Options
@@ -109,7 +110,7 @@ def refresh(
     """Repeat a stored run with its stored options. The view `rule_changes` says what changed.
 
     source_db: where the source's tables are now, if in another database and that has moved.
-    export_to: a folder or a postgresql:// URL to export to afterwards.
+    export_to: a postgresql:// URL, or a folder, to export to afterwards; in the format that it has.
     memory_limit, threads: in place of the stored ones.
     """
     if spark.is_session(con):
@@ -132,10 +133,16 @@ def refresh(
     model = _mine(source, live, file, None, source_db, schema, options, refreshing=True)
     if export_to is not None:
         try:
-            model.export(export_to)
+            server = foreign.address(export_to) if "://" in str(export_to) else None
+            formats: list[str | None] = (
+                [] if server else [*export.formats_in(Path(export_to), model.schema)]
+            )
+            for format in formats or [None]:
+                model.export(export_to, format)
         except SqlminerError as error:
             model.close()
             raise SqlminerError(f"The model is refreshed, but not exported. {error}") from error
+        log.warning(f"Exported to {server.name if server else export_to}.")
     return model
 
 

@@ -9,7 +9,7 @@ from sqlminer.db.duck import DuckDB, Relation
 from sqlminer.db.steps import Call, Topic
 from sqlminer.db.values import Alias, Column
 from sqlminer.encode import encode
-from sqlminer.errors import SqlminerError, listing, log
+from sqlminer.errors import SqlminerError, counted, listing, log
 from sqlminer.options import CHECK_OPTIONS, Options
 from sqlminer.records import Baskets, Engine, Shape
 from sqlminer.sources import text
@@ -20,6 +20,7 @@ from sqlminer.store.stored import Stored
 GIVEN_RULES = Topic("given_rules")
 #: What makes a model's items and groups what they are.
 _MEANING = ("by", "fold_case", "hierarchy", "significance")
+_FIGURES = re.compile(r"model_(count|antecedent_count|support|confidence|lift|leverage)", re.I)
 _LAYOUT = (
     "basket",
     "item",
@@ -61,6 +62,10 @@ def settings(source: object, model: Stored | None, given: dict[str, Any]) -> Opt
     )
     inherited = (*_MEANING, *(_LAYOUT if same_layout else ()))
     options = Options.parse({name: stored[name] for name in inherited if name in stored} | given)
+    for name in filter(_FIGURES.fullmatch, model.by if model else ()):
+        raise SqlminerError(
+            f"--by {name!r} has the name of a column of check. Rename it in a SELECT."
+        )
     if model and options.by and not model.by:
         raise SqlminerError(
             "--by needs a model that was mined with it. Check each group with --where."
@@ -85,7 +90,13 @@ def check(db: DuckDB, source: object, rules: object, options: Options) -> Relati
             tuple(map(Column, lines.by)),
             db.table(_written(db, rules, baskets, lines.by, shape)),
         )
-    counts = counting.count(db, baskets, table, shape)
+    counts = db.table(counting.count(db, baskets, table, shape))
+    for first in (unknown := db.rows(GIVEN_RULES.unknown(rules=table, items=baskets.items)))[:1]:
+        log.warning(
+            f"The source lacks {counted(first.items, 'item')} of the rules: {listing(row.text for row in unknown)}."
+        )
+    if by and (lost := db.row(GIVEN_RULES.without_group(counts=counts)).rules):
+        log.warning(f"The source lacks the group of {counted(lost, 'rule')}.")
     return db.result(
         GIVEN_RULES.checked(
             rules=table,
@@ -106,6 +117,7 @@ def _written(
         names = [
             named.get(f"{side}_item") or named.get(side) for side in ("antecedent", "consequent")
         ]
+        names = names if all(names) else [named.get("item"), named.get("partner")]
         if not all(names) and len(opened.columns) != 2:
             raise SqlminerError(
                 f"Rules need two columns, the antecedent and the consequent, not {listing(opened.columns)}."

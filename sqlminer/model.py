@@ -205,7 +205,7 @@ class Model(_Views[Relation]):
         """Write views, without their list columns, as parquet (the default), csv or xlsx; or, given
         a postgresql:// URL, as tables there.
         """
-        server = foreign.address(to) if re.match(r"[\w+]{2,}://", str(to)) else None
+        server = foreign.address(to) if re.match(r"[\w+:]{2,}://", str(to)) else None
         if server and (format or overwrite or server.kind != "postgresql"):
             raise SqlminerError(
                 "An export to a URL goes to PostgreSQL, and takes no --format or --overwrite."

@@ -50,12 +50,13 @@ class Options:
         "Input", "FLAG", "Whether a text file's first row names the columns; without, they are column1, column2, ... "
         "Only the baskets layout has none unless you say so.", layouts=_TABLES, not_in=_LIVE_DUCKDB)
     split: str | None = option(
-        "Input", "TEXT", "What separates several items in one cell: any text, 'tab', 'space' or 'none'.",
+        "Input", "TEXT", "What separates several items in one cell: any text, 'tab', 'space', 'newline' or 'none'.",
         layouts=("long", "baskets"), not_in=_LIVE_DUCKDB)
     ignore: Sequence[str] = option(
         "Input", "COLS", "Columns that hold no items.", layouts=_TABLES[1:])
     fill_down: bool | None = option(
-        "Input", "FLAG", "Whether a row without a basket key belongs to the basket above, or is skipped.",
+        "Input", "FLAG", "Whether a row without a basket key belongs to the basket above, or is skipped; and whether a cell "
+        "that only some baskets have, on their first line, holds for all their lines.",
         layouts=("long",), needs=("basket",), not_in=_LIVE_DUCKDB)
     bins: int | None = option(
         "Input", "N", "The intervals per numeric column; 4 if omitted.", least=2, most=1000, layouts=("wide",))

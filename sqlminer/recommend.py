@@ -36,6 +36,8 @@ def request(model: Stored, k: object, method: str | None, fill: bool, group: obj
     if method == "partners" and not has_partners:
         raise SqlminerError("This model has no partners. Mine it with --partners 100.")
     method = method or ("partners" if has_partners else "rules")
+    if method == "rules":
+        model.view("rules")  # which says why there are none
     return Request(
         whole_number("k", k, 1), method, fill or method == "popular", _group_id(model, group)
     )
@@ -163,8 +165,11 @@ def _group_id(model: Stored, group: object) -> int:
     rows = model.db.rows(RECOMMEND.groups(groups=model["groups"], texts=texts))
     known = {tuple(row.texts): int(row.group_id) for row in rows}
     values: Sequence[object] = list(group) if isinstance(group, list | tuple) else [group]
-    if (wanted := tuple(map(str, values))) not in known:
-        names = sorted(", ".join(map(str, texts)) for texts in known)
+    wanted = tuple(None if value is None else str(value) for value in values)
+    if wanted not in known:
+        wanted = tuple(None if text == "NULL" else text for text in wanted)
+    if group is None or wanted not in known:
+        names = sorted(", ".join("NULL" if t is None else t for t in texts) for texts in known)
         raise SqlminerError(
             f"This model has groups. Choose one with --group: {listing(names, 10)}."
         )

@@ -3,7 +3,9 @@
 -- name: rule_periods
 -- A row per rule and period that has baskets, zeros included.
 WITH keyed AS (
-  SELECT *, key_in(rule_id) AS key, consequent_in(rule_id) AS consequent_code FROM $rules
+  SELECT rule_id, antecedent, consequent, key_in(rule_id) AS key, consequent_in(rule_id) AS consequent_code,
+    group_id,  -- if grouped
+  FROM $rules
 ), counts AS (
   SELECT r.rule_id, r.antecedent, r.consequent, p.cell AS period, p.baskets, g.group_id,
     coalesce(whole.count, 0) AS count,
@@ -88,10 +90,12 @@ LIMIT 1;
 
 -- name: recounts
 -- Each new or gone rule's counts in the run that lacks it. If the run before did not keep a new
--- rule's itemset, its count was at most just below the threshold.
+-- rule's itemset, its count was below the threshold; of those, take the one nearest to no change.
 SELECT rule_id, count, antecedent_count FROM $gone
 UNION ALL
-SELECT r.rule_id, coalesce(whole.count, CASE WHEN c.count IS NOT NULL THEN least(c.count, a.count) END), a.count
+SELECT r.rule_id,
+  coalesce(whole.count, CASE WHEN c.count IS NOT NULL THEN least(c.count, CAST(round(r.confidence * a.count) AS BIGINT)) END),
+  a.count
 FROM (SELECT * FROM $rules ANTI JOIN $previous USING (rule_id)) AS r
 JOIN $counts AS a ON a.key = xor(key_in(r.rule_id), consequent_in(r.rule_id))
 LEFT JOIN $counts AS whole ON whole.key = key_in(r.rule_id)

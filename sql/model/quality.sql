@@ -5,7 +5,9 @@
 -- multiplied by the number of rules tested (Bonferroni). The hypergeometric tail is summed only
 -- where its terms matter: near the mean, or until they have shrunk by e^-25.
 WITH cells AS (
-  SELECT *, CAST(count AS DOUBLE) AS ac, CAST(antecedent_count AS DOUBLE) AS a,
+  SELECT rule_id, antecedent, consequent, antecedent_items, count, support, confidence, lift, leverage, conviction,
+    group_id,  -- if grouped
+    CAST(count AS DOUBLE) AS ac, CAST(antecedent_count AS DOUBLE) AS a,
     CAST(consequent_count AS DOUBLE) AS c, CAST(baskets AS DOUBLE) AS n
   FROM $candidates
 ), spread AS (

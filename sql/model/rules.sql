@@ -114,7 +114,11 @@ WHERE confidence >= $min_confidence
 -- A row per rule, side and item, for tools that cannot read lists.
 WITH members AS (
   SELECT *, unnest(items) AS item, generate_subscripts(items, 1) AS place
-  FROM (SELECT *, list_concat(antecedent_items, consequent_items) AS items FROM $rules)
+  FROM (
+    SELECT rule_id, antecedent_items, list_concat(antecedent_items, consequent_items) AS items,
+      group_id,  -- if grouped
+    FROM $rules
+  )
 )
 SELECT
   g.group_id AS group_id, $by,  -- if grouped

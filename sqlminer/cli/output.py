@@ -66,4 +66,6 @@ def _print_table(relation: Relation, limit: int, all_columns: bool) -> None:
             table.add_row(*(cell(row, at) for at in shown))
     Console(width=None if sys.stdout.isatty() else 200).print(table)
     if len(rows) > limit:
-        tell(f"The first {limit:,} rows. For more, use --limit or --format csv.")
+        tell(
+            f"The first {'row' if limit == 1 else f'{limit:,} rows'}. For more, use --limit or --format csv."
+        )

@@ -15,7 +15,8 @@ from sqlminer.options import INDIRECT_OPTIONS
 def show(view: str | None, format: str, limit: int | None, **clauses: str) -> None:
     """Print a view of a stored model.
 
-    Without a view, the table shows the findings. CSV, JSON and any clause give rules.
+    Without a view, the table shows the findings. CSV, JSON and any clause give rules; to filter
+    the findings, name them.
 
     \b
     sqlminer show --db shop.duckdb --where "consequent = 'milk'" --sort "lift DESC"

@@ -50,7 +50,7 @@ def address(given: object) -> Address | None:
         secrets = tuple(sorted(filter(None, parts), key=len, reverse=True))
         return Address("postgresql", _SECRET_SETTING.sub("", name).rstrip("?&"), uri, secrets)
     text = text.removeprefix("sqlite:///")
-    if re.match(r"[\w+]{2,}://", text) or re.search(r"\b(password|dbname)\s*=", text):
+    if re.match(r"[\w+:]{2,}://", text) or re.search(r"\b(password|dbname)\s*=", text):
         raise SqlminerError(
             "Another database is given as a postgresql:// URL, or as a SQLite or DuckDB file."
         )

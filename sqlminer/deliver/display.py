@@ -33,7 +33,10 @@ def best_first(names: Sequence[str]) -> list[str]:
         *((name, "DESC") for name in _GREATEST_FIRST),
         *((name, "ASC") for name in _LEAST_FIRST),
     )
-    return [f"{name} {direction} NULLS LAST" for name, direction in keys if name in names]
+    real_first = ["verdict NOT IN ('stronger', 'weaker') ASC"] * ("verdict" in names)
+    return real_first + [
+        f"{name} {direction} NULLS LAST" for name, direction in keys if name in names
+    ]
 
 
 def columns_for_people(names: Sequence[str]) -> list[str]:

@@ -104,12 +104,22 @@ def star(model: Stored, views: Sequence[str]) -> dict[str, Call]:
     return {name: flat(name, rows) for name, rows in tables.items()}
 
 
+def formats_in(folder: Path, schema: str) -> list[str]:
+    """The formats of the exports that are there."""
+    there = {Path(name).suffix[1:] for name in ownership.written_in(folder)}
+    there |= {"xlsx"} if ownership.is_sealed(folder / f"{Path(schema).name}.xlsx") else set()
+    return [format for format in FORMATS if format in there]
+
+
 def _format(asked: str | None, to: Path) -> str:
     named = "" if to.is_dir() else to.suffix.lower().lstrip(".")
     format = asked or ("xlsx" if named == "xlsx" else "parquet")
     if format not in FORMATS:
         raise SqlminerError(f"The format must be one of {listing(FORMATS)}, not {format!r}.")
-    if named in (*FORMATS, "json", "xls", "tsv", "html", "duckdb", "zip") and (named, format) != (
+    if named in (*FORMATS, "json", "xls", "tsv", "html", "duckdb", "sqlite", "db", "zip") and (
+        named,
+        format,
+    ) != (
         "xlsx",
         "xlsx",
     ):

@@ -23,7 +23,7 @@ _LIST = ".sqlminer.json"
 def one_file(target: Path, overwrite: bool) -> Iterator[Path]:
     """A draft, which must end in SEAL, that takes the target's place."""
     with _drafts(target.parent) as folder:
-        if _is_file(target) and not overwrite and (old := target.read_bytes()) != _sealed(old):
+        if _is_file(target) and not overwrite and not is_sealed(target):
             raise _not_ours(target)
         yield (draft := folder / target.name)
         draft.write_bytes(_sealed(draft.read_bytes()))
@@ -51,6 +51,17 @@ def several_files(
         for name in listed.keys() & set(stale):
             if _is_file(folder / name) and _digest(folder / name) in listed[name]:
                 (folder / name).unlink()
+
+
+def is_sealed(file: Path) -> bool:
+    return file.is_file() and (content := file.read_bytes()) == _sealed(content)
+
+
+def written_in(folder: Path) -> list[str]:
+    """The names of the CSV and Parquet files that sqlminer has left there."""
+    return (
+        [name for name in _listed(folder) if (folder / name).is_file()] if folder.is_dir() else []
+    )
 
 
 @contextmanager

@@ -65,7 +65,9 @@ def explained_by(model: Stored) -> str:
 
 def nothing_stands_out(model: Stored) -> str:
     across = f", across {model.options.across}," if model.options.across else ""
-    return f"Nothing stands out{across} beyond {explained_by(model)}."
+    narrowed = model.options.given().keys() & {"min_confidence", "min_lift", "min_customers"}
+    among = ", among the rules that pass the thresholds" if narrowed else ""
+    return f"Nothing stands out{across} beyond {explained_by(model)}{among}."
 
 
 def _key_rules(db: DuckDB, model: Stored, rules: Rows, total: int) -> tuple[Relation, str]:

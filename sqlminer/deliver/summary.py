@@ -154,8 +154,13 @@ def _why_no_rule(model: Stored) -> str:
         return "No two items reach the threshold in a window as long as --min-duration. Lower that, or the threshold."
     if options.require or options.consequent or options.exclude:
         return "No two of the items asked for reach the threshold together."
+    if options.top_k and options.by_value:
+        return "No two items are worth anything together."
     if options.top_k and not options.min_support:
-        return "No items occur together twice. Check that the basket column is the right one."
+        return (
+            "No items occur together twice."
+            + " Check that the basket column is the right one." * bool(options.basket)
+        )
     return (
         "No two items reach that threshold together. Lower it, or leave it out to have one chosen."
     )

@@ -7,7 +7,7 @@ from typing import TypeGuard
 from sqlminer.db.steps import ANY, Rows, Topic
 from sqlminer.db.values import Alias
 from sqlminer.errors import SqlminerError, listing
-from sqlminer.sources import guess, layout, locate, names, text
+from sqlminer.sources import guess, items, layout, locate, names, text
 from sqlminer.sources.advice import Unclear
 from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import Opened, Reader
@@ -48,11 +48,13 @@ def baskets(reader: Reader, source: object) -> Layout:
                 ignore=(*reader.options.ignore, *full),
             )
     found = layout.pick(reader, opened, lists or cells)
-    items = list(found.cells.values())
-    if not lists and len({opened.columns[name] for name in cells}) > 1:
-        items = [ANY.text(column=item) for item in items]
+    values = list(found.cells.values())
+    types = {opened.columns[name] for name in cells}
+    # pandas holds a column of whole numbers as fractions if one is missing.
+    if not lists and len(types) > 1 and types != {"BIGINT", "DOUBLE"}:
+        values = [ANY.text(column=value) for value in values]
     return replace(
-        found, item=items[0] if lists else LAYOUTS.filled(cells=tuple(items)), listed=True
+        found, item=values[0] if lists else LAYOUTS.filled(cells=tuple(values)), listed=True
     )
 
 
@@ -73,12 +75,12 @@ def _arrow(source: Iterable[object]) -> object:
             raise SqlminerError(f"A basket must be a list or set of items, not {basket!r}.")
         rows.append(list(basket))
     try:
-        items = pa.array(rows, from_pandas=True)
+        lists = pa.array(rows, from_pandas=True)
     except (pa.ArrowException, OverflowError) as error:
         raise SqlminerError(f"The items must all be text or all be numbers: {error}") from error
-    if not rows or pa.types.is_null(items.type.value_type):
-        items = pa.array(rows, pa.list_(pa.string()), from_pandas=True)
-    return pa.table({"items": items})
+    if not rows or pa.types.is_null(lists.type.value_type):
+        lists = pa.array(rows, pa.list_(pa.string()), from_pandas=True)
+    return pa.table({"items": lists})
 
 
 def _split(reader: Reader, file: TextFile) -> Rows:
@@ -88,6 +90,11 @@ def _split(reader: Reader, file: TextFile) -> Rows:
         file.separator or text.named_separator(options.separator) or text.find_separator(file)
     )
     wanted = names.named(options)
+    if not (options.separator or wanted) and items.are_lists(
+        file.sample.split("\n")[:-1][:200] or [""]
+    ):
+        separator = "\1"  # each line is one cell, which holds a list
+    _refuse_column_of_lists(file, separator)
     if options.header:
         header = text.find_header(file, separator, wanted, ragged=True)
         above, top = file.rows(header.separator)[0]
@@ -102,6 +109,13 @@ def _split(reader: Reader, file: TextFile) -> Rows:
     hint = "" if options.header else "Without --header, columns are numbered"
     taken = [names.find(name, header.names, hint or "The header") for name in wanted]
     rows = [row for above, row in file.rows(header.separator) if above >= header.skip]
+    if padding := options.header is not False and guess.padding(rows):
+        reader.notes.append(f"{padding} at the end of a row is read as an empty cell.")
+    filled = ([cell for cell in row if cell] for row in rows)
+    if count_last := options.header is not False and guess.counts_items(
+        [row[::-1] for row in filled]
+    ):
+        reader.notes.append("The last cell counts each basket's items, and is left out.")
     if options.header is not False and rows:
         if guess.counts_items(rows) and header.names[0] not in taken:
             reader.notes.append("The first column counts each basket's items, and is left out.")
@@ -128,6 +142,8 @@ def _split(reader: Reader, file: TextFile) -> Rows:
     db.check(FILES.open_quotes(text_lines=lines, **marks), problem)
     return FILES.split_lines(
         text_lines=lines,
+        padding=padding or None,
+        count_last=count_last,
         header=header.written
         and tuple(n for at, n in enumerate(header.names, 1) if n != f"column{at}"),
         positions=tuple(header.names.index(name) + 1 for name in taken) or (0,),
@@ -136,3 +152,16 @@ def _split(reader: Reader, file: TextFile) -> Rows:
         ),
         **marks,
     )
+
+
+def _refuse_column_of_lists(file: TextFile, separator: str | None) -> None:
+    top, *rows = [row for _, row in file.rows(separator or ",")] or [[]]
+    for at, name in enumerate(top if top[1:] and rows else ()):
+        if all(row[at:] for row in rows) and items.are_lists([row[at] for row in rows]):
+            has_header = not items.are_lists([name])
+            raise Unclear(
+                f"In {file.name}, one column holds lists of items, and the others no items.",
+                layout=None,
+                header=None if has_header else False,
+                item=name if has_header and name else f"column{at + 1}",
+            )

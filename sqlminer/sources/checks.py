@@ -26,6 +26,13 @@ def refuse_odd_lines(reader: Reader, source: object, layout: Layout, lines: Tabl
     ):
         raise SqlminerError(problem.format(examples=types["item"]))
     is_file = bool(locate.files_in(source, db.live))
+    if (
+        db.foreign
+        and db.foreign.where.kind == "sqlite"
+        and not is_file
+        and types["basket"] == "VARCHAR"
+    ):
+        _refuse_odd_key(reader, layout, lines)  # its .import keeps a file's header as a row
     if layout.tally or not db.reads_files or (isinstance(source, str) and not is_file):
         return
     for column in map(Column, ("basket", "item", *["customer"] * reader.shape.has_customers)):
@@ -39,7 +46,7 @@ def refuse_odd_lines(reader: Reader, source: object, layout: Layout, lines: Tabl
         elif "VARCHAR" in types[column.name]:
             db.check(CHECKS.rounded(lines=lines, column=column), _ROUNDED)
     if is_file and types["basket"] == "VARCHAR":
-        _refuse_total(reader, layout, lines)
+        _refuse_odd_key(reader, layout, lines)
     if not db.live:
         repeated = CHECKS.header_row(lines=lines, name=reader.options.item)
         db.check(repeated, "The header, with {examples}, is repeated among the rows. Remove it.")
@@ -47,20 +54,36 @@ def refuse_odd_lines(reader: Reader, source: object, layout: Layout, lines: Tabl
         _refuse_blank_repeats(reader, lines)
 
 
-def leaving_out(reader: Reader, column: str, value: str) -> str:
+def leaving_out(reader: Reader, column: str, value: str, is_key: bool = False) -> str:
     """A --where that also leaves out the rows with this value."""
     condition = CHECKS.other_than(column=Column(column), value=value)
+    if is_key:
+        pattern = "%total" if value.lower().endswith("total") else value
+        condition = CHECKS.unlike(column=Column(column), pattern=pattern)
     text, where = Renderer("duckdb").statement(condition), reader.options.where
     return f"({where}) AND {text}" if where else text
 
 
-def _refuse_total(reader: Reader, layout: Layout, lines: Table) -> None:
-    try:
-        problem = "The row {examples} looks like a sum, not a basket. Remove it, or leave it out with --where."
-        reader.db.check(total := CHECKS.total_row(lines=lines), problem)
-    except SqlminerError as error:
-        where = leaving_out(reader, next(iter(layout.keys)), reader.db.row(total).example)
-        raise Unclear(str(error), where=where) from None
+def _refuse_odd_key(reader: Reader, layout: Layout, lines: Table) -> None:
+    db, names = reader.db, tuple(layout.columns[:50])
+    if not db.live:
+        problem = "The row {examples} is a sum or a header, not a basket. Remove it, or leave it out with --where."
+        return db.check(CHECKS.odd_key(lines=lines, names=names, numbered=False), problem)
+    numbered = db.row(CHECKS.numbered_key(lines=lines)).found
+    for odd in db.rows(CHECKS.odd_key(lines=lines, names=names, numbered=numbered)):
+        key = next(iter(layout.keys))
+        if odd.kind == "header" and odd.example != key:
+            raise SqlminerError(
+                "The header is repeated among the rows, with its columns in another order. Save each "
+                "export as a file, and name them with a pattern such as 'exports/*.csv'."
+            )
+        looks = {"sum": "a sum", "missing": "one without a key", "header": "the header again"}[
+            odd.kind
+        ]
+        raise Unclear(
+            f"The row {odd.example!r} looks like {looks}, not a basket. Remove it, or leave it out with --where.",
+            where=leaving_out(reader, key, odd.example, is_key=True),
+        )
 
 
 def _refuse_blank_repeats(reader: Reader, lines: Table) -> None:

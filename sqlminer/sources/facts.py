@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlminer.db.steps import Call, Topic
 from sqlminer.db.values import Alias, Column, Table
@@ -167,9 +167,21 @@ def _open(reader: Reader, lines: Table, option: str, facts: int | None) -> Itera
         if baskets.is_list(source):
             source = _arrow(list(source), facts)
         with reader.explaining():
-            yield reader.open(source, lambda file: _header(reader, lines, file, facts), facts or 0)
+            opened = reader.open(
+                source, lambda file: _header(reader, lines, file, facts), facts or 0
+            )
+            yield _item_first(opened, reader.options.item)
     except SqlminerError as error:
         raise SqlminerError(f"{flag(option)}: {error}") from error
+
+
+def _item_first(opened: Opened, item: str | None) -> Opened:
+    """If the first column is the table's own id, the items are in the one named like the source's."""
+    first, *others = opened.columns
+    for name in others:
+        if guess.is_id(first) and name.casefold() == (item or "").casefold():
+            return replace(opened, columns={n: opened.columns[n] for n in (name, *others)})
+    return opened
 
 
 def _header(reader: Reader, lines: Table, file: text.TextFile, facts: int | None) -> text.Header:

@@ -5,10 +5,13 @@ from dataclasses import replace
 from sqlminer.db.steps import Call, Rows, Topic
 from sqlminer.db.values import Alias, Column, Table
 from sqlminer.errors import listing
+from sqlminer.sources.advice import Unclear
 from sqlminer.sources.reader import Opened, Reader
 
 LAYOUTS, CHECKS, LINES = Topic("layouts"), Topic("checks"), Topic("lines")
 _LINE = Column("line of the source")
+# A cell that is about one line, such as a discount, may fall on the first of so many baskets.
+_BY_CHANCE = 3
 
 
 def keys_filled_down(opened: Opened, keys: list[str]) -> Opened:
@@ -25,10 +28,22 @@ def on_first_lines(
     present = tuple(LINES.present(column=key) for key in key_columns)
 
     def once(name: str, source: Rows, line: Column | None) -> bool:
-        test = CHECKS.once_per_basket(
-            source=source, column=Column(name), keys=key_columns, present=present, line=line
+        test = db.row(
+            CHECKS.once_per_basket(
+                source=source, column=Column(name), keys=key_columns, present=present, line=line
+            )
         )
-        return bool(db.row(test).found)
+        if not test.baskets or test.in_all or reader.options.fill_down is not None:
+            return bool(test.baskets and (test.in_all or reader.options.fill_down))
+        if test.baskets <= _BY_CHANCE:
+            return False
+        if line:
+            raise Unclear(
+                f"{name!r} stands on the first line of some baskets, and on no other line. If it holds "
+                "for the whole basket, add --fill-down; if for that line alone, --no-fill-down.",
+                fill_down=True,
+            )
+        return True
 
     # Only a column that passes the other tests is worth reading again, in order.
     found = [

@@ -16,7 +16,9 @@ BASKET = re.compile(
 )
 ITEM = re.compile(r"item|sku|product|stock|article|page|url", re.I)
 HEADING = re.compile(
-    r"(item|product|sku|article|basket|transaction|col(umn)?)s?(\(s\))?[ _]?(list|names?|\d*)", re.I
+    r"(item|produ[ck]t[eo]?|produit|sku|article|artikel|basket|transaction|col(umn)?)s?(\(s\))?[ _]?"
+    r"(list|names?|purchased|bought|ordered|sold|\d*)|(?-i:V\d+)",
+    re.I,
 )
 TOTAL = re.compile(r"(grand |row |sub)?totals?:?|sum:?|count|(n|num|total)[ _]?items|all", re.I)
 DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b.*|\d\d?:\d\d.*")
@@ -77,6 +79,11 @@ def sum_column(rows: Sequence[Sequence[str]]) -> int | None:
     return None
 
 
+def is_only_quantity(rows: Sequence[Sequence[str]], at: int) -> bool:
+    """Whether the other columns say no more than yes or no."""
+    return all(_quantity(cell) <= 1 for row in rows for cell in (*row[:at], *row[at + 1 :]))
+
+
 def sums_the_others(rows: Sequence[Sequence[str]]) -> list[int]:
     """The columns of numbers, if the last row has the total of each."""
     columns = {
@@ -104,6 +111,15 @@ def counts_items(rows: Sequence[Sequence[str]]) -> bool:
         and len(rows) > 2
         and all(row[0] == str(sum(map(bool, row[1:]))) for row in rows)
     )
+
+
+def padding(rows: Sequence[Sequence[str]]) -> str | None:
+    """The mark of a missing value that fills rows up to one width. No basket would repeat an item so."""
+    for mark in ("NA", "None", "NaN", "nan", "NULL"):
+        at_ends = all(set(row[row.index(mark) :]) == {mark} for row in rows if mark in row)
+        if at_ends and len(set(map(len, rows))) == 1 and any(row.count(mark) > 1 for row in rows):
+            return mark
+    return None
 
 
 def refuse_header(file: TextFile, separator: str) -> None:
@@ -161,7 +177,8 @@ def other_columns(rows: list[list[str]], header: Header) -> dict[str, Any]:
 def _is_apart(rows: list[list[str]], at: int) -> bool:
     """Whether every row has a figure here, and ends in a word."""
     cells = [row[at] if row[at:] else "" for row in rows]
-    if len(rows) < 5 or not all(cells) or len(set(cells)) < 3 or not are_figures(cells):
+    varies = len(set(cells)) > 2 or all(map(DATE.fullmatch, cells))
+    if len(rows) < 5 or not all(cells) or not varies or not are_figures(cells):
         return False
     later = [row[-1] for row in ([cell for cell in row[at + 1 :] if cell] for row in rows) if row]
     return len(later) == len(rows) and not any(are_figures([cell]) for cell in later)

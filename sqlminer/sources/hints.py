@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import Any
 
 from sqlminer.sources import guess, items, logformats, nested, text
@@ -35,6 +36,8 @@ def options_for(reader: Reader, opened: Opened) -> dict[str, Any]:
     if lower and names[2:] and {cell.lower() for row in lower for cell in row[1:]} <= _YES_OR_NO:
         with_id = any(row[0].lower() not in _YES_OR_NO for row in lower)
         return fresh | {"layout": "onehot", "basket": names[:1] if with_id else None}
+    if re.fullmatch(r"column\d+", reader.options.item or "") and reader.options.header is None:
+        return {"header": False}
     even = len(set(map(len, lower))) == 1 and len(lower[0]) == len(names)
     if even and (reader.options.header is False or guess.is_data(top, lower)):
         numbered = list(text.Header.numbered("", 0, len(names)).names)
@@ -113,8 +116,15 @@ def _long(
         named = bool(guess.ITEM.search(name.rpartition(".")[2]))
         lines = len({pair for pair in zip(cells[key], values, strict=False) if pair[1]})
         recurs = len(set(values)) < len(values) or name not in cells
+        runs = (
+            list(run) for _, run in groupby(zip(cells[key], values, strict=False), itemgetter(0))
+        )
+        numbers_lines = bool(values) and all(
+            v == str(at) for run in runs for at, (_, v) in enumerate(run, 1)
+        )
         return (
             name.casefold() in given,
+            not numbers_lines,
             named,
             name not in cells,
             round(lines / max(1, len(rows)), 1),

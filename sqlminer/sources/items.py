@@ -7,13 +7,13 @@ from functools import partial
 from sqlminer.db.steps import Call, Topic
 from sqlminer.db.values import Table
 from sqlminer.errors import SqlminerError
-from sqlminer.sources import locate
+from sqlminer.sources import guess, locate
 from sqlminer.sources.advice import Unclear
 from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import Reader
 
 LINES, CHECKS, FILES = Topic("lines"), Topic("checks"), Topic("files")
-_NAMED = {"tab": "\t", "\\t": "\t", "space": " "}
+_NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "newline": "\n"}
 _LIST = re.compile(r"\[.*\]|\(.*\)|\{.*\}|set\(\)", re.S)
 
 
@@ -59,7 +59,7 @@ def tidied(reader: Reader, source: object, layout: Layout, lines: Table, is_mine
 def packed_by(cells: Sequence[str]) -> str | None:
     """The separator, as --split names it, whose parts of one cell turn up in others."""
     distinct = set(cells)
-    for name in (",", ";", "|", "tab", "space"):
+    for name in ("newline", ",", ";", "|", " + ", "tab", "space"):
         parts = [
             {p.strip() for p in cell.split(_NAMED.get(name, name))} - {""} for cell in distinct
         ]
@@ -85,6 +85,17 @@ def _several(reader: Reader, lines: Table, is_mined: bool) -> Call | None:
         return None if split == "none" else FILES.split_cell(separator=_NAMED.get(split, split))
     sample = db.rows(CHECKS.sample(lines=lines))
     cells, alone = [row.item for row in sample], len({row.basket for row in sample}) == len(sample)
+    if (
+        cells
+        and all(re.match(r"\[\s*(\{\s*\"|\])", cell) for cell in cells)
+        and reader.options.item
+    ):
+        fields = re.findall(r'"([^"]+)"\s*:', "".join(cells[:20]))
+        if field := next(filter(guess.ITEM.search, fields), next(iter(fields), None)):
+            raise Unclear(
+                "The cells hold lists of JSON objects. Name the field that has the item.",
+                item=f"{reader.options.item}.{field}",
+            )
     quoted = any(cell[1:2] in ("'", '"') for cell in cells)
     if are_lists(cells) and (alone or quoted) and not db.rows(CHECKS.not_a_list(lines=lines)):
         reader.notes.append("Each cell of items is read as a list.")

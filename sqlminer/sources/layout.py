@@ -114,6 +114,8 @@ def pick(reader: Reader, opened: Opened, cells: list[str], stored: bool = False)
         layout = replace(layout, label=opened.cell(name))
     if name := roles.get("customer"):
         layout = replace(layout, customer=opened.cell(spelling(name)))
+        if opened.file:
+            layout = replace(layout, customer=CELLS.unless_missing(column=layout.customer))
     if name := roles.get("basket_weight"):
         type, separator = opened.columns[name], opened.separator or ""
         layout = replace(

@@ -50,6 +50,10 @@ def files_in(source: object, look: bool = True) -> Files | None:
         return _found([Path(name)], format_of(name) or "text")
     if isinstance(source, str) and QUERY.match(name):
         return None
+    if re.match(r"[\w+:]{2,}://", name):  # not shown, since it may hold a password
+        raise SqlminerError(
+            "A source cannot be a URL. Download the file; or name a table, and give its database as --source-db."
+        )
     if (isinstance(source, os.PathLike) or os.sep in name) and os.path.isdir(name):  # noqa: PTH112
         return _folder(Path(name))
     matches = sorted(path for path in map(Path, glob.glob(name, recursive=True)) if path.is_file())  # noqa: PTH207
@@ -97,7 +101,7 @@ def _folder(folder: Path) -> Files:
     if paths and all(format_of(path.name) == "parquet" for path in paths):
         return _found(paths, "parquet")
     raise SqlminerError(
-        f"{folder} is a folder, and not of Parquet alone. Name its files, as in '{folder / '*.csv'}'."
+        f"{folder} is a folder, and not of Parquet alone. Name its files, as in '{folder / '*'}'."
     )
 
 
@@ -157,13 +161,17 @@ def open_typed(
 
 
 def _plain_pandas(frame: Any, named: Collection[str]) -> Any:
-    """With an index that options name as columns, and without sparse columns or sets."""
+    """With an index that options name as columns, and without the types that DuckDB cannot read."""
     if {str(name).casefold() for name in frame.index.names} & {name.casefold() for name in named}:
         frame = frame.reset_index(drop=set(frame.index.names) <= set(frame.columns))
     changed = {}
     for name, column in (frame := frame.rename(columns=str)).items():
         if hasattr(column, "sparse"):
             changed[name] = column.sparse.to_dense()
+        elif str(getattr(column.dtype, "categories", column).dtype).startswith(
+            ("period", "interval")
+        ):
+            changed[name] = column.astype(str).where(column.notna(), None)
         elif column.dtype == object and any(
             isinstance(cell, set | frozenset) for cell in column.iloc[:1000]
         ):

@@ -43,13 +43,14 @@ _PATTERNS = {
     "%s": r"\d{3}",
     **dict.fromkeys(_NAMES["forwarded"].split(), r'[^ ,"]*(?:, ?[^ ,"]+)*'),
 }
-_DIRECTIVE = re.compile(r"%[<>!\d,]*(?:\{([^}]*)\})?[<>]?([a-zA-Z%])|\$\{?(\w+)\}?")
+_DIRECTIVE = re.compile(r"%[<>!\d,]*(?:\{([^}]*)\})?[<>]?([a-zA-Z%])|\$(\{\w+\}|\w+)")
+_TIME_PARTS = re.compile(r"(%\{[^}]*%[^}]*)\}t([^%]*)%\{([^}]*%[^}]*\}t)")
 
 
 def is_log(file: TextFile) -> bool:
     lines = _first_lines(file)
     return file.sample.startswith(("#Software", "#Version", "#Fields")) or any(
-        _COMMON_LINE.match(line) or _preset(line) for line in lines[:3]
+        _COMMON_LINE.match(line) or _preset(line) or _json_paths([line]) for line in lines[:3]
     )
 
 
@@ -125,10 +126,15 @@ def _lacking(found: dict[str, str]) -> list[str]:
 
 def _compiled(format: str) -> tuple[str, tuple[str, ...], str | None]:
     """A format string as a pattern, the field of each of its groups, and its own format of times."""
-    format = format.replace('\\"', '"').replace("\\t", "\t")
+    format = _bare(format).replace('\\"', '"').replace("\\t", "\t")
+    format = format.replace("%{msec_frac}t", "%{%g}t").replace("%{usec_frac}t", "%{%f}t")
+    while _TIME_PARTS.search(format):
+        format = _TIME_PARTS.sub(r"\1\2\3", format)
     directives, time_format = list(_DIRECTIVE.finditer(format)), None
     logged = [
-        variable.lower() if variable else "%" + (argument.lower() if letter == "i" else letter)
+        variable.strip("{}").lower()
+        if variable
+        else "%" + (argument.lower() if letter == "i" else letter)
         for argument, letter, variable in (directive.groups("") for directive in directives)
     ]
     if lacking := _lacking(found := _best(logged)):
@@ -154,6 +160,15 @@ def _compiled(format: str) -> tuple[str, tuple[str, ...], str | None]:
         (*names, *absent),
         time_format,
     )
+
+
+def _bare(format: str) -> str:
+    """The format alone, from the whole line of a server's configuration."""
+    if re.match(r"\s*LogFormat\s|\s*\".*\\\"", format):
+        return re.split(r'(?<!\\)"', format + '""')[1]
+    if re.match(r"\s*(log_format\s|')", format):
+        return "".join(re.findall(r"'([^']*)'", format)) or format
+    return format
 
 
 def _literal(text: str) -> str:

@@ -11,6 +11,7 @@ from sqlminer.sources.reader import Opened, Reader
 LAYOUTS, FILES = Topic("layouts"), Topic("files")
 #: Where --item leads through a list and no key is named, each of the source's rows is a basket.
 ROW = "row of the source"
+_TEXT = ("VARCHAR", "JSON")
 
 
 def opened_up(reader: Reader, opened: Opened) -> Opened:
@@ -19,6 +20,9 @@ def opened_up(reader: Reader, opened: Opened) -> Opened:
     for path in filter(None, (options.item, *names.named(options))):
         while step := _next_step(path, opened):
             (outer, rest), table = step, opened.table
+            if opened.columns[outer] in _TEXT:
+                opened = _parsed(reader, opened, outer, path)
+                continue
             if opened.columns[outer].endswith("]"):
                 if path != options.item:
                     raise SqlminerError(f"{path!r} is inside a list that does not hold the items.")
@@ -46,6 +50,18 @@ def fields_in_lists(reader: Reader, opened: Opened) -> list[str]:
     ]
 
 
+def _parsed(reader: Reader, opened: Opened, name: str, path: str) -> Opened:
+    """With a column of JSON text as nested values."""
+    structure = reader.db.row(LAYOUTS.structure(source=opened.table, column=Column(name))).structure
+    if "{" not in (structure or ""):
+        raise names.NoSuchColumn(
+            f"There is no column {path!r}, and {name!r} holds no JSON objects."
+        )
+    value = Alias(LAYOUTS.parsed(column=Column(name), structure=structure), name)
+    table = LAYOUTS.replaced(source=opened.table, columns=value, more=None)
+    return replace(opened, table=table, columns=reader.db.columns(table))
+
+
 def _one_each(table: Rows, name: str) -> Call:
     elements = Alias(LAYOUTS.elements(column=Column(name)), name)
     return LAYOUTS.replaced(source=table, columns=elements, more=None)
@@ -59,6 +75,6 @@ def _next_step(path: str, opened: Opened) -> tuple[str, str] | None:
     outer = max(leading, key=len, default=None)
     return (
         (outer, path[len(outer) + 1 :])
-        if outer and opened.columns[outer].startswith("STRUCT")
+        if outer and opened.columns[outer].startswith(("STRUCT", *_TEXT))
         else None
     )

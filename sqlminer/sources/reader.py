@@ -133,7 +133,12 @@ class Reader:
         if options.layout not in (None, "long"):
             return columns
         with suppress(names.NoSuchColumn):
-            named = [names.find(name, columns, "") for name in names.named(options, columns)]
+            whole = {column.casefold() for column in columns}
+            outer = (
+                n if n.casefold() in whole else n.partition(".")[0]
+                for n in names.named(options, columns)
+            )
+            named = [names.find(name, columns, "") for name in outer]
             return list(dict.fromkeys(named + self.mentioned(columns))) if options.item else None
         return None
 

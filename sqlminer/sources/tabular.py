@@ -1,5 +1,6 @@
 """The layouts with a header and fixed columns: long, onehot and wide."""
 
+import re
 from dataclasses import replace
 
 from sqlminer.db.steps import ANY, Topic
@@ -113,7 +114,8 @@ def onehot(reader: Reader, source: object) -> Layout:
     cells = tuple(ANY.text(column=column) for column in found.cells.values())
     for odd in reader.db.rows(LAYOUTS.odd_columns(source=found.table, cells=cells)):
         name = list(found.cells)[odd.place - 1]
-        if odd.example is not None or odd.baskets >= 20 or guess.is_id(name):
+        only_numbers = odd.baskets > 4 and guess.is_only_quantity(rows, odd.place - 1)
+        if odd.example is not None or odd.baskets >= 20 or guess.is_id(name) or only_numbers:
             looks = (
                 "like an id"
                 if odd.example is None
@@ -162,11 +164,14 @@ def _refuse_total_row(reader: Reader, opened: Opened, found: Layout) -> None:
             where=checks.leaving_out(reader, texts[total.place - 1], total.example),
         )
     rows = [] if where else reader.first_rows(replace(opened, table=found.table), found.cells)
-    if (summed := guess.sums_the_others(rows)) and found.keys == {}:
+    if summed := guess.sums_the_others(rows):
         name, value = list(found.cells)[summed[0]], rows[-1][summed[0]]
-        raise SqlminerError(
-            f"The last row, with {value} in {name!r}, is the sum of the others. Remove it."
-        )
+        problem = f"The last row, with {value} in {name!r}, is a sum of the others. Remove it."
+        if not found.keys:
+            raise SqlminerError(problem)
+        *others, [key] = reader.first_rows(opened, list(found.keys)[:1])
+        if not re.search(r"\d", key) and all(re.search(r"\d", other) for [other] in others):
+            raise Unclear(problem, where=checks.leaving_out(reader, next(iter(found.keys)), key))
 
 
 def _attribute(reader: Reader, opened: Opened, found: Layout, name: str) -> object:

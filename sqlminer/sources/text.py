@@ -31,6 +31,7 @@ _SAMPLE_ROWS = 200
 _FOUND = ("utf-8", "cp1252", "utf-16le", "utf-16be", "utf-32le", "utf-32be")
 _OTHER_MINERS = {
     "an ARFF file": re.compile(r"(\s*%.*\n)*\s*@relation\s", re.I),
+    "the output of IBM's Quest generator": re.compile(r"( *(\d+) +\2 +\d+( +\d+)+ *\n){5}"),
     "an SPMF file": re.compile(r"(#.*\n)*@(CONVERTED_FROM|ITEM=)"),
     "an SPMF file of sequences": re.compile(r"([#%].*\n|\n)*[\d <>\[\]-]+ -1 +-2\b"),
     "an SPMF file of utilities": re.compile(

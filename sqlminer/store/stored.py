@@ -82,8 +82,9 @@ class Stored:
 
     def view(self, name: str) -> Table:
         if name not in (views := self.views):
+            why = "" if self.options.max_consequent else " It was mined with --max-consequent 0."
             raise SqlminerError(
-                f"This model has no view {name!r}.{did_you_mean(name, views)} It has {listing(views)}."
+                f"This model has no view {name!r}.{why or did_you_mean(name, views)} It has {listing(views)}."
             )
         return self.objects[name]
 

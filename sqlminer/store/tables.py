@@ -41,6 +41,7 @@ def write_counts(
             **dict.fromkeys(("itemsets", "closed_itemsets", "maximal_itemsets"), counts.values),
         }
         taken = column_names([view for view, made in optional.items() if not made])
+        taken -= set() if m.shape.has_customers else {"customers"}
         for name in filter(lambda name: name.lower() in taken, m.by):
             raise SqlminerError(
                 f"--by {name!r} has the name of a column of the model. Rename it in a SELECT."

@@ -240,6 +240,13 @@ def test_a_refresh_tells_real_changes_from_counts_that_moved(con, engine):
     ]  # fmt: skip
 
 
+def test_a_new_rule_is_never_weaker_for_want_of_its_old_count(con):
+    con.execute("CREATE TABLE lines AS SELECT unnest(?) AS i", [baskets("40*A 50*B 100*CD")])
+    sqlminer.mine("lines", con=con, item="i", min_count=40)
+    con.execute("INSERT INTO lines SELECT unnest(?)", [baskets("50*AB 10*A")])
+    assert one(sqlminer.refresh(con).rule_changes.filter("antecedent = 'A'"), "verdict") == "steady"
+
+
 @given(data=planted)
 def test_a_group_against_the_others(data):
     groups = [

@@ -101,3 +101,13 @@ def test_a_notebook_shows_the_summary_and_rules_as_text(awkward):
     assert "39 baskets" in html
     assert "&lt;b&gt;bold" in html
     assert "<img" not in html
+
+
+def test_a_refresh_exports_in_the_format_that_is_there(file, tmp_path):
+    path, model, folder = file("A,B\nA,B\n"), tmp_path / "m.duckdb", tmp_path / "out"
+    with sqlminer.mine(path, layout="baskets", out=model) as first:
+        first.export(folder, "csv")
+    file("A,C\nA,C\n")
+    sqlminer.refresh(model, export_to=folder).close()
+    assert ",A,C," in (folder / "rules.csv").read_text()
+    assert not list(folder.glob("*.parquet"))

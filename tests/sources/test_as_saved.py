@@ -1,31 +1,19 @@
 """Files shaped like real exports: the right answer, or a stop whose command gives it."""
 
+import json
 import shlex
 from datetime import date
+from itertools import count
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from helpers import ROOT, baskets, cli, itemsets, one, rules, spelt
-from scipy import sparse
-from xopen import xopen
+from helpers import baskets, cli, itemsets, one, rules, spelt
+from six_baskets import COLUMNS, LONG, MATRIX, NAMES, SAVED, SIX, assert_right
 
 import sqlminer
 from sqlminer import SqlminerError
-
-SAVED = ROOT / "fixtures" / "saved"
-SIX = [["tea", "milk"], ["tea", "milk"], ["tea", "milk", "jam"], ["gin"], ["gin", "jam"], ["tea"]]
-LINES = [(key, item) for key, basket in enumerate(SIX, 1) for item in basket]
-LONG = "order,item\n" + "".join(f"{key},{item}\n" for key, item in LINES)
-COLUMNS = {"basket": "order", "item": "item"}
-NAMES = ["tea", "milk", "jam", "gin"]
-MATRIX = np.array([[name in basket for name in NAMES] for basket in SIX])
-
-
-def assert_right(model, milk="milk", tea="tea"):
-    assert one(model.run, "baskets, items") == (6, 4)
-    assert rules(model, "count, confidence, lift")[(milk,), (tea,)] == (3, 1, 1.5)
 
 
 @pytest.fixture
@@ -114,8 +102,28 @@ def _onehot(header="", last=lambda row: ""):
         (_onehot().replace("0", "0E+00").replace("\n1", "\n1.0E+00"), "--layout onehot", None),
         (_onehot().replace("0", "n/a"), "--layout onehot", None),
         ("id," + _onehot().replace("\n", "\nx,")[:-2].replace("x", "T{}").format(*range(6)) + "Total,4,3,2,2\n", "--layout onehot --basket id", "a sum"),
+        ("id," + _onehot().replace("\n", "\nx,")[:-2].replace("x", "T{}").format(*range(6)) + "All,4,3,2,2\n", "--layout onehot --basket id", "a sum"),
+        ("Kunde," + _onehot().replace("\n", "\nx,")[:-2].replace("x", "10{}").format(*range(6)), "--layout onehot", "--basket Kunde"),
+        (LONG + "Gesamt,\n", "--basket order --item item", "looks like a sum"),
+        ("order,item\n" + _rows(lambda key, b: "".join(f"{key},{i}\n" for i in b) + f"{key} Total,") + "Grand Total,\n", "--basket order --item item", "a sum"),
+        (LONG + "NULL,tea\nNULL,gin\n", "--basket order --item item", "without a key"),
+        ("V1,V2,V3\n" + _rows(lambda key, b: ",".join([*b, "NA", "NA"][:3])), "--layout baskets", "--header"),
+        ("Items Purchased\n" + _rows(lambda key, b: ",".join(b)), "--layout baskets", "--header"),
+        (_rows(lambda key, b: ",".join(b) + f",{len(b)}"), "--layout baskets", None),
+        (_rows(lambda key, b: f"2024-03-0{key // 4 + 1}," + ",".join(b)), "--layout baskets", "--ignore column1"),
+        (_rows(lambda key, b: str(b)), "--layout baskets", None),
+        ("o,item\n" + _rows(lambda key, b: f'{key},"{b}"'), "--layout baskets", "--item item"),
+        ("order,item\n" + _rows(lambda key, b: f'{key},"' + "\r\n".join(b) + '"'), "--basket order --item item", "--split newline"),
+        ("order,item\n" + _rows(lambda key, b: f"{key}," + " + ".join(b)), "--basket order --item item", "--split ' + '"),
+        ("order\titem\n" + _rows(lambda key, b: f"{key}\t" + json.dumps([{"n": 1, "sku": i} for i in b])), "--basket order --item item", "item.sku"),
+        ("order_id,order_item_id,product_id\n" + _rows(lambda key, b: "\n".join(f"e{key},{n},{i}" for n, i in enumerate(b, 1))), "", "product_id"),
+        (_rows(lambda key, b: "\n".join(f"{'_ABCDEF'[key]},{i}" for i in b)), "--basket column1 --item column2", "--no-header"),
+        (
+            "order,paid,cancelled,item\n" + _rows(lambda key, b: f"{key},yes,," + f"\n{key},,,".join(b)) + "".join(f"{key},no,yes,tea\n{key},,,gin\n" for key in range(7, 11)),
+            "--basket order --item item --where 'cancelled IS NULL'", "--fill-down",
+        ),
     ],
-    ids=range(15),
+    ids=count(),
 )  # fmt: skip
 def test_others_of_each_kind(mined, file, content, options, stops):
     with mined(file(content), options, stops) as model:
@@ -197,42 +205,6 @@ def test_date_and_time_apart(mined, time, stops):
         }
 
 
-def test_whole_numbers_that_spell_dates(con):
-    source = "FROM (VALUES (1, 'A', 20240131), (2, 'A', 20240201)) t(b, i, t)"
-    options = {
-        "basket": "b",
-        "item": "i",
-        "time": "t",
-        "lifespan": True,
-        "min_count": 1,
-        "max_size": 2,
-    }
-    model = sqlminer.mine(source, con=con, obsolete_before=20240201, **options)
-    assert one(model.itemsets, "valid_from, valid_to") == (date(2024, 1, 31), date(2024, 2, 1))
-    assert "20240131 are read as dates" in model.summary()
-    with pytest.raises(Exception, match="spell dates"):
-        con.execute(sqlminer.compile(source, **options))
-
-
-@pytest.mark.parametrize(
-    ("written", "worth"),
-    [("$2.50", 7.5), ('"2,50 €"', 7.5), ("EUR 2.50", 7.5), ("($2.50)", -7.5), ("-£2.50", -7.5), ("2.50-", -7.5), ('"R$ 1.002,50"', 3007.5)],
-)  # fmt: skip
-def test_money_as_printed(file, written, worth):
-    path = file((SAVED / "money.csv").read_text().replace("$2.50", written))
-    model = sqlminer.mine(path, basket="Transaction ID", item="Item", value='"Net Sales"')
-    assert rules(model, "antecedent_value, consequent_value")[("milk",), ("tea",)] == (worth, worth)
-
-
-def test_values_that_are_missing_are_counted_and_currencies_not_mixed(file):
-    content = "order,item,v\n1,A,$2\n1,B,\n2,A,n/a\n2,B,#DIV/0!\n"
-    model = sqlminer.mine(file(content), value="v", **COLUMNS)
-    assert "in 3 of the rows" in model.summary()
-    assert rules(model, "basket_value")[("A",), ("B",)] == (2,)
-    with pytest.raises(SqlminerError, match="one currency"):
-        sqlminer.mine(file(content + "3,A,€2\n"), value="v", **COLUMNS)
-
-
 def test_a_quote_after_a_backslash():
     model = sqlminer.mine(SAVED / "backslash-quote.csv", basket="order_id", item="product")
     assert itemsets(model)['12" pan', "lid"] == 2
@@ -283,54 +255,14 @@ def test_wide_money_ids_and_totals(mined, file):
         sqlminer.mine(file(f"town,price\n{rows},$16.00\n"), layout="wide")
 
 
-def test_frames_as_pandas_users_have_them():
-    numbers = pd.DataFrame(
-        [(k, NAMES.index(i) + 10) for k, i in LINES] + [(6, None)], columns=["order", "item"]
+def test_a_header_in_another_order_is_refused(file):
+    with pytest.raises(SqlminerError, match="another order"):
+        sqlminer.mine(file(LONG + "item,order\ntea,7\n"), **COLUMNS)
+
+
+def test_a_side_table_with_an_id_of_its_own(file):
+    weights = file("id,item,weight\n1,tea,3\n", "weights.csv")
+    model = sqlminer.mine(
+        file(LONG), item_weights=weights, default_weight=1, min_count=1, **COLUMNS
     )
-    model = sqlminer.mine(numbers, **COLUMNS)
-    assert_right(model, 11, 10)
-    assert ("11", "10") in model.rules.project("antecedent, consequent").fetchall()
-    assert_right(
-        sqlminer.mine(pd.DataFrame(LINES, columns=["order", "item"]).set_index("order"), **COLUMNS)
-    )
-    assert_right(sqlminer.mine(pd.DataFrame({"item": map(set, SIX)}), item="item"))
-    assert_right(sqlminer.mine(pd.DataFrame({"item": map(str, SIX)}), item="item"))
-    assert_right(sqlminer.mine(pd.Series(map(frozenset, SIX))))
-    onehot = pd.DataFrame(MATRIX, columns=NAMES).astype(pd.SparseDtype(bool, False))
-    assert_right(sqlminer.mine(onehot, layout="onehot"))
-    for matrix in (MATRIX, MATRIX.astype(int), sparse.coo_matrix(MATRIX)):
-        assert_right(sqlminer.mine(matrix), 1, 0)
-    assert_right(sqlminer.mine(MATRIX * 3, layout="onehot"), 1, 0)
-
-
-@pytest.mark.parametrize("suffix", ["zst", "bz2", "xz"])
-def test_compressed_files(tmp_path, suffix):
-    for name, content, options in [
-        ("lines.csv", LONG, COLUMNS),
-        ("orders.json", (SAVED / "nested.json").read_text(), {"item": "line_items.sku"}),
-    ]:
-        with xopen(tmp_path / f"{name}.{suffix}", "w", threads=0) as packed:
-            packed.write(content)
-        assert_right(sqlminer.mine(tmp_path / f"{name}.{suffix}", **options))
-
-
-def test_a_folder_of_partitioned_parquet(con, file, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    con.execute(f"COPY (FROM '{file(LONG)}') TO 'sales' (FORMAT parquet, PARTITION_BY (\"order\"))")
-    file("", "sales/_SUCCESS")
-    assert_right(sqlminer.mine("sales", **COLUMNS))
-    (tmp_path / "sales" / "_delta_log").mkdir()
-    with pytest.raises(SqlminerError, match="Delta"):
-        sqlminer.mine("sales/", **COLUMNS)
-
-
-def test_decoding_does_not_depend_on_other_packages(file, monkeypatch):
-    monkeypatch.setattr("bs4.dammit._chardet_dammit", lambda _: "windows-1250")
-    path = file("order,item\n1,paštéta ťava\n".encode("cp1250"))
-    with pytest.raises(SqlminerError, match="--encoding"):
-        sqlminer.mine(path, **COLUMNS)
-    assert one(sqlminer.mine(path, encoding="cp1250", **COLUMNS).items, "item") == "paštéta ťava"
-    assert (
-        "Windows-1252"
-        in sqlminer.mine(file("order,item\n1,café\n".encode("cp1252")), **COLUMNS).summary()
-    )
+    assert itemsets(model, "weighted_support")["tea",] == 2

@@ -325,3 +325,27 @@ def test_online_retail_from_both(pg, con, tmp_path):
         )
         timed = {"time": "InvoiceDate", "lifespan": True, "min_support": 0.02, "min_duration": 60}
         assert totals(sqlminer.mine("lines", source_db=place, **timed, **options)) == (579, 293_930)
+
+
+def test_json_in_postgresql(pg):
+    pg.run(
+        """CREATE TABLE orders AS SELECT n AS id, '[{"sku": "A"}, {"sku": "B"}]'::jsonb AS lines FROM generate_series(1, 300) n"""
+    )
+    model = sqlminer.mine("orders", source_db=pg.url, basket="id", item="lines.sku")
+    assert itemsets(model)["A", "B"] == 300
+
+
+def test_a_header_that_sqlite_imported_is_no_basket(lite):
+    path = lite(
+        "CREATE TABLE t (o TEXT, item TEXT); INSERT INTO t VALUES ('o', 'item'), ('1', 'tea');"
+    )
+    with pytest.raises(SqlminerError, match="the header again"):
+        sqlminer.mine("t", source_db=path, basket="o", item="item")
+
+
+@pytest.mark.parametrize(
+    "place", [["postgresql://u:secret@/x"], ["t", "--source-db", "jdbc:postgresql://u:secret@/x"]]
+)
+def test_a_url_in_the_wrong_place_is_not_shown(place):
+    result = cli("mine", *place, "--basket=b", "--item=i")
+    assert (result.exit_code, "secret" in result.output) == (1, False)

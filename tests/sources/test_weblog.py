@@ -221,3 +221,35 @@ def test_one_spelling_for_a_page_and_none_for_a_file(log):
     assert visits(log(*map(line, pages), *files)) == ["/100% /caf%C3%A9 /caf%C3%A9 /~jo /~jo"]
     iis = "#Software: Microsoft Internet Information Services\n#Fields: date time c-ip cs-method cs-uri-stem sc-status\n"
     assert visits(log(iis, *(f"2024-03-01 10:00:00 ::1 GET /{p} 200\n" for p in "Aa"))) == ["/a /a"]
+
+
+@pytest.mark.parametrize(
+    "shape", ['{line} "shop.example" "{client}"', "{line} {client}", "10.0.0.1 {client} {rest}"]
+)
+def test_the_client_behind_a_proxy(log, shape):
+    lines = ((line(page).strip(), f"203.0.113.{at}") for at, page in enumerate(("/a", "/b")))
+    path = log(
+        *(shape.format(line=text, client=client, rest=text[9:]) + "\n" for text, client in lines)
+    )
+    assert visits(path) == ["/a", "/b"]
+
+
+def test_the_site_at_the_end_of_a_line(log):
+    path = log(
+        *(line("/a").strip() + f' "{site}"\n' for site in ("a.example", "a.example", "b.example"))
+    )
+    assert visits(path) == ["/a /a b.example/a"]
+
+
+@pytest.mark.parametrize(
+    ("format", "shape"),
+    [
+        (r'LogFormat "%{%F}t %{%T}t.%{msec_frac}t %a \"%r\" %>s" short', '{0} {1}.250 ::1 "GET {2} HTTP/2" 200'),
+        ("log_format short '$time_iso8601 $remote_addr '\n  '$uri $status';", "{0}T{1}Z ::1 {2} 200"),
+        ('{"t":"$time_iso8601","a":"$remote_addr","u":"$uri","s":$status}', '{{"t":"{0}T{1}Z","a":"::1","u":"{2}","s":200}}'),
+    ],
+)  # fmt: skip
+def test_a_format_as_the_servers_configuration_has_it(log, format, shape):
+    times = {"/a": "10:00:00", "/b": "10:05:00", "/c": "12:00:00"}
+    path = log(*(shape.format("2024-03-01", time, page) + "\n" for page, time in times.items()))
+    assert visits(path, log_format=format) == ["/a /b", "/c"]

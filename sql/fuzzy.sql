@@ -22,7 +22,7 @@ ORDER BY value;
 CASE
   WHEN NOT coalesce(isfinite($number), false) THEN NULL
   WHEN $above = 1 THEN 1
-  ELSE ($number - $peaks[$above - 1]) / ($peaks[$above] - $peaks[$above - 1])
+  ELSE ($number - list_extract($peaks, $above - 1)) / (list_extract($peaks, $above) - list_extract($peaks, $above - 1))
 END;
 
 -- name: between_peaks

@@ -44,7 +44,8 @@ $threshold
 
 -- name: exact(item)
 -- A second key for an item in a view, whose reader may compare text without regard to case.
-CASE WHEN typeof($item) = 'VARCHAR' THEN CAST($item AS VARCHAR) ELSE '' END COLLATE "C";
+-- As bytes, since DuckDB 1.4 mixes up two collations of one column in a window.
+encode(CASE WHEN typeof($item) = 'VARCHAR' THEN CAST($item AS VARCHAR) ELSE '' END);
 
 -- name: same_item(a, b)
 -- Whether two items are one, for any reader.

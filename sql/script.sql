@@ -4,6 +4,10 @@
 -- Gives a setting its default while the script runs.
 SET VARIABLE sqlminer_$name = current_setting($setting); SET SESSION $name = $value;
 
+-- name: divides_wholly
+-- DuckDB 1 applies integer_division as it parses, and a client may parse the whole script first.
+SELECT 'integer_division' AS example WHERE 1 / 2 = 0;
+
 -- name: unpin
 -- Gives it back its value.
 SET SESSION $name = getvariable($variable); RESET VARIABLE sqlminer_$name;

@@ -14,7 +14,6 @@ from sqlminer.db import connections, foreign, settings, spark
 from sqlminer.db.connections import File
 from sqlminer.db.duck import Connection, DuckDB, Relation
 from sqlminer.db.steps import ANY
-from sqlminer.deliver import export
 from sqlminer.errors import SqlminerError, listing, log
 from sqlminer.model import Model, SparkModel
 from sqlminer.options import WEBLOG_OPTIONS, Options
@@ -133,16 +132,10 @@ def refresh(
     model = _mine(source, live, file, None, source_db, schema, options, refreshing=True)
     if export_to is not None:
         try:
-            server = foreign.address(export_to) if "://" in str(export_to) else None
-            formats: list[str | None] = (
-                [] if server else [*export.formats_in(Path(export_to), model.schema)]
-            )
-            for format in formats or [None]:
-                model.export(export_to, format)
+            model.export_again(export_to)
         except SqlminerError as error:
             model.close()
             raise SqlminerError(f"The model is refreshed, but not exported. {error}") from error
-        log.warning(f"Exported to {server.name if server else export_to}.")
     return model
 
 

@@ -218,6 +218,14 @@ class Model(_Views[Relation]):
                 return export.to_postgresql(self._db, stored, views, self.schema, server)
             return export.write(self._db, stored, views, self.schema, format, Path(to), overwrite)
 
+    def export_again(self, to: File) -> None:
+        """Export in each format that the folder already has, and say so."""
+        server = foreign.address(to) if "://" in str(to) else None
+        formats = [] if server else export.formats_in(Path(to), self.schema)
+        for format in formats or [""]:
+            self.export(to, format or None)
+        log.warning(f"Exported to {server.name if server else to}.")
+
     def report(self, to: File, *, overwrite: bool = False) -> Path:
         """Write a page to look at, which works offline."""
         with self._working() as stored:

@@ -43,6 +43,10 @@ class Script(DuckDB):
         )
         self.statements.append("BEGIN;\n")
         with self.con, self.scratch():
+            self.check(
+                SCRIPT.divides_wholly(),
+                "Turn the setting {examples} off, and run this script again.",
+            )
             yield
         self.statements.append("COMMIT;\n")
         self._write(

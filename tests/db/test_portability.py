@@ -56,7 +56,7 @@ def problems(tree):
             yield "a type that Spark lacks"
         elif isinstance(node, exp.Log) and not node.expression:
             yield "a logarithm without a base"
-        elif isinstance(node, exp.AggFunc) and isinstance(node.this, exp.Order):
+        elif isinstance(node, exp.Order) and isinstance(node.parent, exp.Func):
             yield "an ordered aggregate"
         elif isinstance(node, exp.Explode) and not isinstance(node.parent, exp.Alias | exp.Select):
             yield "unnest inside an expression"

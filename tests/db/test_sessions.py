@@ -57,9 +57,18 @@ def test_nor_do_those_of_a_scripts_client(con):
     expected = every_row(sqlminer.mine(LINES, **KEYS))
     con.execute(ODD)
     before = settings(con)
-    con.execute(sqlminer.compile("lines", **KEYS))
+    for statement in sqlminer.compile("lines", **KEYS).split(";\n"):  # as DuckDB's own shell does
+        con.execute(statement)
     assert every_row(sqlminer.load(con)) == expected
     assert settings(con) == before
+
+
+@pytest.mark.skipif(not duckdb.__version__.startswith("1."), reason="DuckDB 2 parses as it goes")
+def test_a_script_that_was_parsed_with_integer_division_stops(con):
+    con.from_arrow(LINES).create("lines")
+    con.execute("SET integer_division = true")
+    with pytest.raises(duckdb.Error, match="integer_division"):
+        con.execute(sqlminer.compile("lines", **KEYS))
 
 
 def test_a_locked_configuration_works_or_is_refused(con):
@@ -95,16 +104,16 @@ def test_another_cursor_keeps_its_settings_during_a_run(con, caplog):
 
 def test_limits_are_restored_when_the_last_of_two_runs_ends(con, caplog):
     before, both, first_ended, seen = settings(con), threading.Barrier(2), threading.Event(), []
-    elsewhere = duckdb.connect()
+    elsewhere, second = duckdb.connect(), []
 
     def meet():
         if threading.current_thread().name.endswith("_0"):
-            pool.submit(run, "second", threads=5, memory_limit="2GB")
+            second.append(pool.submit(run, "second", threads=5, memory_limit="2GB"))
             both.wait(20)
         elif threading.current_thread().name.endswith("_1"):
             both.wait(20)
             first_ended.wait(20)
-            seen.append(con.cursor().sql("SELECT current_setting('threads')").fetchall())
+            seen.append(con.cursor().execute("SELECT current_setting('threads')").fetchall())
 
     def run(name, **limits):
         sqlminer.mine(DATA, con=con.cursor(), into=name, **limits)
@@ -115,5 +124,6 @@ def test_limits_are_restored_when_the_last_of_two_runs_ends(con, caplog):
         sqlminer.mine(DATA, con=elsewhere, threads=5)
         assert settings(elsewhere) == untouched
         first_ended.set()
+    second[0].result()
     assert seen == [[(5,)]]
     assert settings(con) == before

@@ -215,13 +215,13 @@ def test_changes_next_purchases_and_partners(browse, con):
     assert set(column(page, "suggestions", "Recommend")) == {"A", "B"}
 
 
-def test_names_stay_text_and_a_cut_is_stated(browse, monkeypatch):
+def test_names_stay_text_and_a_cut_is_stated(browse, con, monkeypatch):
     monkeypatch.setattr(contents, "MOST_ROWS", 5)
     rows = [(b, name, NAMES[b % 2 + 1], b) for b in range(18) for name in NAMES] + [
         (99, "other", NAMES[1], 0)
     ]
     values = ", ".join(["(?, ?, ?, ?)"] * len(rows))
-    source = sqlminer.mine([["x"]]).con.sql(
+    source = con.sql(
         f"FROM (VALUES {values}) t(b, i, g, t)", params=[cell for row in rows for cell in row]
     )
     page = browse(

@@ -98,6 +98,8 @@ def test_keys_of_any_type(con, key):
     random.Random(0).shuffle(rows)
     con.register("given", pa.table(list(zip(*rows, strict=True)), ["b", "i"]))
     con.execute(f"CREATE TABLE lines AS SELECT {key} AS b, i FROM given")
+    if "COLLATE" in key:  # DuckDB 1 does not copy a collation
+        con.execute("ALTER TABLE lines ALTER b TYPE VARCHAR COLLATE NOCASE")
     model = sqlminer.mine("lines", con=con, basket="b", item="i", min_count=5, engine="fpgrowth")
     assert itemsets(model) == oracle.frequent(data, min_count=5)
     assert one(model.run, "baskets, rows_read") == (100, len(rows))

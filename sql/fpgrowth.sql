@@ -12,9 +12,9 @@ SELECT sum(CAST(line_count AS DOUBLE) * line_count) / (sum(line_count) * max(bas
 FROM $items, (SELECT greatest(approx_count_distinct(basket), 1) AS baskets FROM $lines);
 
 -- name: collation
--- 3, unless the basket keys have a collation by which other texts are equal.
-SELECT count(DISTINCT basket) AS texts
-FROM ((SELECT basket FROM $lines LIMIT 0) UNION ALL SELECT unnest(['a', 'A', chr(225)]));
+-- Whether the basket keys have a collation by which other texts are equal.
+SELECT basket || 'a' = basket || 'A' OR basket || 'a' = basket || chr(225) AS is_loose
+FROM $lines WHERE basket IS NOT NULL LIMIT 1;
 
 -- name: keyed
 -- The lines as occurrences whose baskets still go by their keys. Item 0 is none.

@@ -39,7 +39,7 @@ def _needs_only_items(db: Database, lines: Lines, options: Options, shape: Shape
     if facts or shape.fuzzy or options.negative or lines.facts.hierarchy:
         return False
     if (type := db.columns(lines.table)["basket"]) == "VARCHAR":
-        return bool(db.row(FPGROWTH.collation(lines=lines.table)).texts == 3)
+        return not any(row.is_loose for row in db.rows(FPGROWTH.collation(lines=lines.table)))
     return type in ("INTEGER", "BIGINT", *_NARROW_KEYS)
 
 

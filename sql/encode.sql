@@ -8,7 +8,8 @@ WITH spellings AS (
     label,  -- if labelled
   FROM $lines
   WHERE basket IS NOT NULL AND item IS NOT NULL
-  GROUP BY ALL
+  GROUP BY item  -- by name: DuckDB 1 ignores a column's collation under ALL, but not in a join
+    , label  -- if labelled
 ), named AS (
   SELECT item, CAST(item AS VARCHAR) AS text,
     line_count,                                                     -- unless labelled
@@ -52,7 +53,8 @@ WITH baskets AS (
     min(weight) AS lightest, max(weight) AS heaviest, count(weight) AS weighed_lines,  -- if basket_weighted
   FROM $lines
   WHERE basket IS NOT NULL
-  GROUP BY ALL
+  GROUP BY basket
+    , group_key  -- if grouped
 )
 SELECT b.*,
   $cut_time AS time, $granule AS granule,  -- if lifespan

@@ -2,7 +2,7 @@
 
 -- name: is_total(text)
 -- Whether a cell says that its row sums up the others.
-CASE WHEN contains($text, 'otal') OR contains($text, 'OTAL') OR (strlen($text) < 7 AND $text >= 'G')
+CASE WHEN strlen($text) < 14 AND ($text >= 'S' OR ($text >= 'G' AND $text < 'H'))
   THEN regexp_full_match(lower($text), '(grand |sub)?(totals?|sum|summe|gesamt|totaal|totale):?')
 END;
 
@@ -12,7 +12,7 @@ SELECT text AS example, item, CASE
     WHEN is_total(text) OR (item IS NULL AND ends_with(text, ' Total')) THEN 'sum'
     WHEN strlen(text) < 5 AND text IN ('NULL', 'NA', 'N/A', '#N/A', 'NaN', 'None', '\N')
       THEN CASE WHEN $numbered THEN 'missing' END
-    WHEN CASE WHEN text >= 'A' THEN list_contains([$names], text) AND list_contains([$names], item) END THEN 'header'
+    WHEN text IN ($names) AND item IN ($names) THEN 'header'
   END AS kind
 FROM (SELECT CAST(basket AS VARCHAR) AS text, CAST(item AS VARCHAR) AS item FROM $lines)
 WHERE kind IS NOT NULL

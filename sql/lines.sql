@@ -12,12 +12,16 @@ CASE WHEN $column IS NOT NULL THEN 1 END;
 -- Several columns as one value, which is NULL if any part is.
 CASE WHEN len(list_filter([$present], lambda part: part IS NULL)) = 0 THEN $key END;
 
+-- name: trimmed(text)
+-- Text without spaces around it, or NULL. Looking at its ends is quicker than trimming.
+CASE WHEN $text >= '!' AND NOT ends_with($text, ' ') THEN $text ELSE nullif(trim($text), '') END;
+
 -- name: lines
 -- A row per basket and item that passes --where, repeats and gaps included. An empty list of items
 -- gives one row without an item, so that its basket counts.
 WITH chosen AS (
   SELECT
-    nullif(trim(CAST($label AS VARCHAR)), '') AS label,    -- if labelled
+    trimmed(CAST($label AS VARCHAR)) AS label,             -- if labelled
     nullif(nullif(CAST($customer AS VARCHAR), ''), 'nan') AS customer,  -- if has_customers
     $moment AS moment,                                     -- if timed
     $weight AS weight,                                     -- if basket_weighted

@@ -10,7 +10,7 @@ from sqlminer.db.steps import Call, Topic
 from sqlminer.db.values import Alias, Column
 from sqlminer.encode import encode
 from sqlminer.errors import SqlminerError, counted, listing, log
-from sqlminer.options import CHECK_OPTIONS, Options
+from sqlminer.options import CHECK_OPTIONS, VISIT_OPTIONS, Options
 from sqlminer.records import Baskets, Engine, Shape
 from sqlminer.sources import text
 from sqlminer.sources.baskets import is_list
@@ -21,20 +21,7 @@ GIVEN_RULES = Topic("given_rules")
 #: What makes a model's items and groups what they are.
 _MEANING = ("by", "fold_case", "hierarchy", "significance")
 _FIGURES = re.compile(r"model_(count|antecedent_count|support|confidence|lift|leverage)", re.I)
-_LAYOUT = (
-    "basket",
-    "item",
-    "layout",
-    "header",
-    "split",
-    "ignore",
-    "fill_down",
-    "log_format",
-    "site",
-    "timeout",
-    "keep_query",
-    "exclude_page",
-)
+_LAYOUT = ("basket", "item", "layout", "header", "split", "ignore", "fill_down", *VISIT_OPTIONS)
 
 
 def settings(source: object, model: Stored | None, given: dict[str, Any]) -> Options:

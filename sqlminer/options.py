@@ -309,32 +309,14 @@ class Options:
 
 SPECS: dict[str, Spec] = {field.name: field.metadata["spec"] for field in fields(Options)}
 INPUT_OPTIONS = (
-    "basket",
-    "item",
-    "where",
-    "layout",
-    "header",
-    "split",
-    "ignore",
-    "fill_down",
-    "sheet",
-    "separator",
-    "encoding",
-)
+    "basket", "item", "where", "layout", "header", "split", "ignore", "fill_down", "sheet", "separator", "encoding",
+)  # fmt: skip
 INDIRECT_OPTIONS = ("alpha", "indirect_norm", "min_indirect_confidence")
 LIMITS = ("memory_limit", "threads")
-WEBLOG_OPTIONS = (
-    "log_format",
-    "site",
-    "timeout",
-    "keep_query",
-    "exclude_page",
-    "time_zone",
-    "encoding",
-    *LIMITS,
-)
+VISIT_OPTIONS = ("log_format", "site", "timeout", "keep_query", "exclude_page")
+WEBLOG_OPTIONS = (*VISIT_OPTIONS, "time_zone", "encoding", *LIMITS)
 #: What says how to read a source that rules are checked on.
 CHECK_OPTIONS = (
-    *INPUT_OPTIONS, "decimal", "date_format", "fold_case", "bins", "by", "hierarchy", "log_format", "site", "timeout",
-    "keep_query", "exclude_page", "significance", "engine", *LIMITS,
+    *INPUT_OPTIONS, "decimal", "date_format", "fold_case", "bins", "by", "hierarchy", *VISIT_OPTIONS,
+    "significance", "engine", *LIMITS,
 )  # fmt: skip

@@ -29,7 +29,10 @@ def mine(
     asked: search.Question,
     resources: Resources,
 ) -> list[Ints]:
-    """Arrays of links. The method is the `mine` of search.py, closed.py or valuable.py."""
+    """Arrays of links. The method is the `mine` of search.py, closed.py or valuable.py.
+
+    Each has its own loop over leaders, since Numba cannot cache a function that takes another.
+    """
     turn, most = np.zeros(1, np.int64), resources.memory // resources.threads // _BYTES_PER_ROOM
 
     def work() -> tuple[list[Ints], Exception | None, Ints]:

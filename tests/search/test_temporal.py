@@ -6,9 +6,9 @@ import oracle
 import pyarrow as pa
 import pytest
 from helpers import baskets, itemsets, one, rules, spelt
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
-from planted import planted, supports
+from planted import Planted, planted, supports
 
 import sqlminer
 from sqlminer import SqlminerError
@@ -69,6 +69,10 @@ def test_itemsets_with_infrequent_subsets_are_found(engine, data, duration, foun
     obsolete=st.none() | st.integers(1, 8),
     shelf=st.dictionaries(st.sampled_from("ABC"), st.tuples(st.integers(0, 4), st.integers(7, 14))),
     max_consequent=st.integers(1, 2),
+)
+# A pair that is too rare for its own window extends a sibling that asks for less than another does.
+@example(
+    data=Planted(353), support=0.1, count=1, duration=2, obsolete=2, shelf={}, max_consequent=1
 )
 def test_agrees_with_oracle(
     engine, data, support, count, duration, obsolete, shelf, max_consequent

@@ -31,3 +31,7 @@ CAST($column AS VARCHAR);
 -- name: distinct
 -- The distinct values of some columns.
 SELECT DISTINCT $columns FROM $source;
+
+-- name: in_order
+-- The rows, sorted.
+SELECT * FROM $source ORDER BY $columns;

@@ -30,6 +30,8 @@ _TYPES = {
     "BOOLEAN": ("boolean", "BOOLEAN"),
     "DATE": ("date", "DATE"),
 }
+# Ids are no words, and bytes compare several times faster.
+_BYTEWISE = ' COLLATE "C"'
 _KEYS = {
     "run": ["run_id"],
     "groups": ["group_id"],
@@ -87,14 +89,20 @@ def _fill(db: DuckDB, server: Foreign, table: Table, rows: Call, there: dict[str
     for column, (type, _) in columns.items():
         if there.get(column) != type:
             step = FOREIGN.change_type if column in there else FOREIGN.add_column
-            server.run(step(name=table, column=Column(column), type=Verbatim(type)))
+            declared = type + _BYTEWISE * (column in ("rule_id", "itemset_id"))
+            server.run(step(name=table, column=Column(column), type=Verbatim(declared)))
+    key = tuple(
+        map(Column, _KEYS.get(name) or [n for n in ("rule_id", "itemset_id") if n in columns])
+    )
     sent = ANY.project(
         source=rows, columns=tuple(Alias(value, n) for n, (_, value) in columns.items())
     )
+    sent = (
+        ANY.in_order(source=sent, columns=key) if key else sent
+    )  # so the index is written in turn
     server.append(schema, name, db.stream(sent, 100_000))
-    key = _KEYS.get(name) or [column for column in ("rule_id", "itemset_id") if column in columns]
     if key and not there:
-        server.run(FOREIGN.add_key(name=table, columns=tuple(map(Column, key))))
+        server.run(FOREIGN.add_key(name=table, columns=key))
     about = comments()["objects"].get(name, "One row per group and item.")
     texts = (
         comments()["columns"]

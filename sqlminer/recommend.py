@@ -88,7 +88,10 @@ def for_lines(
     basket_items = db.table(
         RECOMMEND.basket_items(lines=lines, spellings=spellings, ancestry=store.ancestry(model))
     )
-    lists = db.table(RECOMMEND.lists(lines=lines, basket_items=basket_items))
+    only_rules = asked.method == "rules" and not asked.fill  # which have no use for the lists
+    lists = (db.view if only_rules else db.table)(
+        RECOMMEND.lists(lines=lines, basket_items=basket_items)
+    )
     suggestions: Rows = RECOMMEND.none(lists=lists)
     if asked.method == "partners":
         suggestions = _by_partners(db, model, catalog, basket_items, lists, asked)

@@ -3,7 +3,7 @@
 -- name: splits
 -- A row per itemset and item of it, as the consequent. Text is made before the rows multiply: per
 -- itemset and per item, not per rule.
-SELECT m.*, i.label, i.code AS consequent_code, i.suffix,
+SELECT m.*, i.item_id, i.label, i.code AS consequent_code, i.suffix, m.prefix || i.suffix AS rule_id,
   v.itemset_value, v.basket_value, v.value AS consequent_value,  -- if valued
 FROM (
   SELECT * EXCLUDE (items), unnest(items) AS item
@@ -36,18 +36,19 @@ WITH itemsets AS (
   JOIN $_masks AS p ON p.size = s.size
   WHERE p.places[len(p.places)] <= len(s.members)  -- if $some_follow
 )
-SELECT *, hex(consequent_code) AS suffix FROM chosen;
+SELECT *, hex(consequent_code) AS suffix, prefix || hex(consequent_code) AS rule_id FROM chosen;
 
 -- name: all_rules
 -- A row per split of a frequent itemset. Each measure divides once, so that a value that equals a
--- threshold compares as equal.
+-- threshold compares as equal. Where it can, a consequent's count comes from the items' own table,
+-- which the planner knows to be small.
 WITH sides AS NOT MATERIALIZED (
   SELECT *,
     array_to_string(items, ', ') AS itemset  -- unless labelled
   FROM $_sides
 ), counts AS (
   SELECT
-    s.prefix || s.suffix AS rule_id, s.size, s.group_id,
+    s.rule_id, s.size, s.group_id,
     'r' || hex(xor(s.key, g.code)) || '-' || s.suffix AS rule_key,  -- if grouped
     s.itemset_value, s.consequent_value, s.basket_value,   -- if valued
     a.itemset AS antecedent, a.items AS antecedent_items,
@@ -61,8 +62,9 @@ WITH sides AS NOT MATERIALIZED (
   FROM $_rule_keys AS s
   JOIN $_groups AS g ON g.group_id = s.group_id
   JOIN $_customers AS b ON b.key = s.key  -- if has_customers
-  JOIN sides AS c ON c.key = xor(g.code, s.consequent_code) AND c.size <= $max_consequent
+  JOIN sides AS c ON c.key = xor(g.code, s.consequent_code) AND c.size <= $max_consequent  -- unless $_item_counts
     AND c.valid_from = s.valid_from AND c.valid_to = s.valid_to  -- if lifespan
+  JOIN $_item_counts AS c ON c.group_id = s.group_id AND c.item_id = s.item_id  -- if $_item_counts
   JOIN sides AS a ON a.key = xor(s.key, s.consequent_code)
     AND a.valid_from = s.valid_from AND a.valid_to = s.valid_to  -- if lifespan
 ), cells AS (

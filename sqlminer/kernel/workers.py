@@ -40,7 +40,7 @@ def mine(
         while True:
             arrays = _arrays(room, items, asked)
             status, links, at = method(wave, items, asked, arrays, turn, again)
-            found.append(arrays.links[:links])
+            found.append(arrays.links[:links].copy())  # a view would keep all the room
             if status in (search.DONE, search.STOPPED):
                 return found, None, arrays.floors
             if status == search.TOO_MANY or (at == again and room >= most):

@@ -72,6 +72,7 @@ def write_rules(write: Writer, m: Stored) -> Stored:
         shape,
         _rule_keys=m["_rule_keys"],
         _sides=m["_sides"],
+        _item_counts=None if shape.lifespan or shape.wide_consequents else m["_item_counts"],
         _groups=m["_groups"],
         _customers=m.get("_customers"),
         max_consequent=options.max_consequent,

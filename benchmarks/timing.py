@@ -33,10 +33,10 @@ def command(*arguments, env=None):
     script = """
 import atexit, sys
 from pathlib import Path
-from sqlminer.cli import main
+from sqlminer.cli import run
 report = Path(sys.argv.pop(1))
 atexit.register(lambda: report.write_text(Path("/proc/self/status").read_text()))
-main()"""
+run()"""
     with tempfile.NamedTemporaryFile() as report:
         started = time.perf_counter()
         run = [sys.executable, "-c", script, report.name, *map(str, arguments)]

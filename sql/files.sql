@@ -18,7 +18,8 @@ FROM read_csv(
   header = false, auto_detect = false, hive_partitioning = false
 )
 WHERE CASE
-  WHEN lower($last) = $last_name THEN NOT contains(lower(coalesce(c0, '')), $first_name)  -- if $last_name
+  WHEN strlen($last) = strlen($last_name) AND lower($last) = $last_name  -- if $last_name
+    THEN NOT contains(lower(coalesce(c0, '')), $first_name)              -- if $last_name
   WHEN c0 >= '!' THEN true
   ELSE trim(concat($cells)) <> ''
 END;

@@ -1,3 +1,3 @@
-from sqlminer.cli import main
+from sqlminer.cli import run
 
-main(prog_name="sqlminer")
+run()

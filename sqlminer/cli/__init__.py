@@ -1,5 +1,7 @@
 """The command line: arguments in, text out. Heavy imports wait until a command runs."""
 
+import gc
+
 import rich_click as click
 
 from sqlminer import __version__
@@ -22,3 +24,14 @@ for module in (mine, show, check, recommend, jobs, deliver):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             main.add_command(command)
+
+
+def run() -> None:
+    """As a process of its own. Most objects are modules', which the collector would visit in vain,
+    again and again and once more at exit.
+    """
+    gc.set_threshold(200_000)
+    try:
+        main(prog_name="sqlminer")
+    finally:
+        gc.freeze()

@@ -12,6 +12,7 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba.core import caching, cgutils
+from numba.core.runtime import rtsys
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -38,10 +39,14 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
         """Numba watches only a function's own file, but compiles into it what it calls."""
         return super()._index_key(*arguments), _sources(), numba.config.BOUNDSCHECK
 
-    def load_overload(self, *arguments: object) -> Any:
-        """A full disk or a killed process can leave the files damaged. Those count as missing."""
+    def load_overload(self, signature: object, context: object) -> Any:
+        """Numba would first import its whole compiler, where machine code needs only its runtime.
+        A file that a full disk or a killed process has damaged counts as missing.
+        """
+        rtsys.initialize(context)
         try:
-            return super().load_overload(*arguments)
+            with self._guard_against_spurious_io_errors():
+                return self._load_overload(signature, context)
         except (EOFError, pickle.UnpicklingError):
             return self.flush()
 

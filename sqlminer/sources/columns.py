@@ -146,7 +146,9 @@ def times(
             and not options.date_format
             and db.row(CELLS.all_iso(source=table, column=column)).found
         ):
-            type = "TIMESTAMP"
+            values[name] = CELLS.iso_time(column=column)
+            counted.add(False)
+            continue
         elif type == "VARCHAR":
             fits = reader.db.row(CELLS.profile(source=table, column=column, money=False))
             type = "BIGINT" if fits.integer else type if fits.filled else '"NULL"'
@@ -154,8 +156,6 @@ def times(
             values[name] = SCRIPT.moment(column=column)
             counted.add(None)
         elif type.startswith(("DATE", "TIMESTAMP")):
-            if types[name] == "VARCHAR" and db.reads_files:
-                column = CELLS.iso_time(column=column)
             values[name] = TIMES.local(
                 column=column, time_zone="ZONE" in type and (options.time_zone or "UTC")
             )

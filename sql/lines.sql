@@ -55,6 +55,10 @@ FROM $lines;
 -- A row if some line has this item.
 SELECT 1 AS found FROM $lines WHERE text_of(item) = text_of($text) LIMIT 1;
 
+-- name: shares_item
+-- A row if a column of another table has one of the lines' items.
+SELECT 1 AS found FROM $lines WHERE text_of(item) IN (SELECT text_of($column) FROM $source) LIMIT 1;
+
 -- name: listed
 -- One of the user's other tables: the text of an item, and the facts about it.
 SELECT text_of($item) AS item_text, $facts FROM $source;

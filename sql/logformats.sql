@@ -101,7 +101,8 @@ FROM (SELECT line, CASE WHEN json_valid(line) THEN json_extract_string(line, [$p
 SELECT
   line,
   epoch_us(try_strptime("time", $time_format)) AS microseconds,  -- if $time_format
-  moment("time") AS microseconds,                                -- unless $time_format
+  moment(CASE WHEN "time" LIKE '__:%' THEN "date" || ' ' || "time" ELSE "time" END)  -- unless $time_format
+    AS microseconds,                                             -- unless $time_format
   site, host,
   CASE WHEN is_address(forwarded) THEN forwarded END AS forwarded,
   coalesce(nullif(login, ''), '-') AS login,

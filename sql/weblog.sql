@@ -15,6 +15,12 @@ CASE WHEN contains($address, ':')
   ELSE split_part($address, ',', 1)
 END;
 
+-- name: percent_escaped(address)
+-- Apache and nginx write a byte that the browser did not escape as \xc3, for %c3.
+CASE WHEN contains($address, '\') THEN regexp_replace($address, '\\x([\da-fA-F]{2})', '%\1', 'g')
+  ELSE $address
+END;
+
 -- name: spelt(address)
 -- One spelling for an address: its escapes in capitals, and none where none is needed.
 CASE WHEN contains($address, '%') THEN array_to_string(list_transform(string_split($address, '%'),
@@ -31,7 +37,7 @@ END;
 -- A row per line, with the reason, if any, that it is not a page view. A visitor is the login if
 -- there is one, else the host and user agent; only a digest of that is kept.
 WITH targets AS (
-  SELECT *, split_part(trim(target), '#', 1) AS url,
+  SELECT *, split_part(percent_escaped(trim(target)), '#', 1) AS url,
     CASE WHEN starts_with(url, 'http') THEN regexp_extract(url, '^https?://([^/?]*)', 1) END AS named_site,
     CASE WHEN starts_with(url, 'http') THEN regexp_replace(url, '^https?://[^/?]*/?', '/') ELSE url END AS local
   FROM $fields

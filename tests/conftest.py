@@ -1,8 +1,10 @@
 import os
+import secrets
 
 import duckdb
+import postgres
 import pytest
-from helpers import ENGINES
+from helpers import ENGINES, ORDERS
 from hypothesis import HealthCheck, Phase, settings
 
 # The kernel then raises an error for any index outside its array.
@@ -40,3 +42,22 @@ def file(tmp_path):
         return tmp_path / name
 
     return write
+
+
+@pytest.fixture(scope="session")
+def pg_host():
+    if not postgres.programs():
+        pytest.skip("PostgreSQL is not installed")
+    with postgres.server() as address:
+        yield address
+
+
+@pytest.fixture
+def pg(pg_host, con, monkeypatch, tmp_path):
+    monkeypatch.delenv("PGPASSWORD", raising=False)
+    monkeypatch.setenv("PGPASSFILE", str(tmp_path / "pgpass"))
+    postgres.Server(pg_host, "postgres").run(
+        f"CREATE DATABASE {(name := 'd' + secrets.token_hex(4))}"
+    )
+    (server := postgres.Server(pg_host, name)).load(con.read_csv(str(ORDERS)))
+    return server

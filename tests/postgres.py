@@ -8,6 +8,8 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
+from adbc_driver_postgresql import dbapi
+
 PASSWORD = "s3cr3t-w0rd"
 
 
@@ -49,3 +51,22 @@ def server():
             yield f"127.0.0.1:{port}"
         finally:
             run("pg_ctl", "stop", "-m", "immediate")
+
+
+class Server:
+    def __init__(self, host, database):
+        self.bare = f"postgresql://owner@{host}/{database}"
+        self.url = self.bare.replace("@", f":{PASSWORD}@")
+
+    def run(self, *statements):
+        with dbapi.connect(self.url, autocommit=True) as con, con.cursor() as cursor:
+            for statement in statements:
+                cursor.executescript(statement)
+
+    def rows(self, query):
+        with dbapi.connect(self.url) as con, con.cursor() as cursor:
+            return cursor.execute(query).fetchall()
+
+    def load(self, rows):
+        with dbapi.connect(self.url, autocommit=True) as con, con.cursor() as cursor:
+            cursor.adbc_ingest("lines", rows.arrow(), "replace")

@@ -170,17 +170,23 @@ def _open(reader: Reader, lines: Table, option: str, facts: int | None) -> Itera
             opened = reader.open(
                 source, lambda file: _header(reader, lines, file, facts), facts or 0
             )
-            yield _item_first(opened, reader.options.item)
+            yield _item_first(reader, opened, lines)
     except SqlminerError as error:
         raise SqlminerError(f"{flag(option)}: {error}") from error
 
 
-def _item_first(opened: Opened, item: str | None) -> Opened:
-    """If the first column is the table's own id, the items are in the one named like the source's."""
+def _item_first(reader: Reader, opened: Opened, lines: Table) -> Opened:
+    """The items are in the column named like the source's, if the first is an id or has none."""
     first, *others = opened.columns
     for name in others:
-        if guess.is_id(first) and name.casefold() == (item or "").casefold():
-            return replace(opened, columns={n: opened.columns[n] for n in (name, *others)})
+        if name.casefold() != (reader.options.item or "").casefold():
+            continue
+        shared = LINES.shares_item(
+            reader.shape, source=opened.table, column=opened.cell(first), lines=lines
+        )
+        if guess.is_id(first) or (reader.db.live and not reader.db.rows(shared)):
+            rest = (n for n in opened.columns if not (n == first and guess.is_id(first)))
+            return replace(opened, columns={n: opened.columns[n] for n in (name, *rest)})
     return opened
 
 

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from operator import itemgetter
 from typing import Any
 
-from sqlminer.sources import guess, items, logformats, nested, text
+from sqlminer.sources import guess, items, locate, logformats, nested, text
 from sqlminer.sources.reader import Opened, Reader
 
 _YES_OR_NO = {"", "0", "1", "true", "false"}
@@ -17,17 +17,20 @@ _NO_KEY = re.compile(r"date|time|day|status|total|line|detail|row|type|priority"
 _CUSTOMER = re.compile(r"member|customer|user|client", re.I)
 
 
-def options_for(reader: Reader, opened: Opened) -> dict[str, Any]:
+def options_for(reader: Reader, source: object, opened: Opened) -> dict[str, Any]:
     """Nothing, if nothing seems to fit."""
     names, file, fresh = list(opened.columns), opened.file, {"basket": None, "item": None}
+    files = locate.files_in(source, reader.db.live)
+    is_json = reader.db.live and files and files.format == "json"
+    first = text.sampled("", files.paths[0]) if files and is_json else file
+    if first and logformats.is_log(first):
+        return fresh | {"layout": "weblog"}
     if not file:
         return (
             _long(reader, opened, names, reader.first_rows(opened, names))
             if reader.db.reads_files
             else {}
         )
-    if logformats.is_log(file):
-        return fresh | {"layout": "weblog"}
     rows = [row for _, row in file.rows(opened.separator or ",")]
     start = next(
         (at for at, row in enumerate(rows) if {*filter(None, row)} <= {*names} and row[1:]), 0

@@ -21,17 +21,19 @@ _W3C_NEEDS = ("date", "time", "c-ip", "cs-method", "sc-status")
 # Each field's names, the best first: Apache's, nginx's, and those in JSON logs.
 _NAMES = {
     "time": "%t time_iso8601 time_local msec time timestamp @timestamp ts startutc edgestarttimestamp",
-    "host": "%a %h remote_addr client_ip clientip clienthost remote_ip remoteip ip client",
+    "date": "date",
+    "host": "%a %h remote_addr client_ip clientip clienthost remote_ip remoteip c-ip ip client",
     "forwarded": "%x-forwarded-for %x-real-ip %cf-connecting-ip http_x_forwarded_for http_x_real_ip "
     "http_cf_connecting_ip proxy_add_x_forwarded_for x_forwarded_for x-forwarded-for forwarded_for",
-    "site": "%v %V %host host http_host server_name vhost requesthost clientrequesthost",
+    "site": "%v %V %host host http_host server_name vhost x-host-header requesthost clientrequesthost",
     "login": "%u remote_user user_id",
     "request": "%r request",
-    "method": "%m request_method method requestmethod clientrequestmethod",
-    "target": "%U request_uri uri url path requestpath requesturl clientrequesturi",
-    "query": "%q args query_string",
-    "status": "%s status status_code downstreamstatus edgeresponsestatus",
-    "agent": "%user-agent http_user_agent user_agent useragent user-agent agent request_user-agent clientrequestuseragent",
+    "method": "%m request_method method requestmethod clientrequestmethod cs-method",
+    "target": "%U request_uri uri url path requestpath requesturl clientrequesturi cs-uri-stem",
+    "query": "%q args query_string cs-uri-query",
+    "status": "%s status status_code downstreamstatus edgeresponsestatus sc-status",
+    "agent": "%user-agent http_user_agent user_agent useragent user-agent agent request_user-agent "
+    "clientrequestuseragent cs(user-agent)",
 }
 _PATTERNS = {
     "%t": r"\[[^\]]*\]",

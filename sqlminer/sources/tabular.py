@@ -46,7 +46,7 @@ def long(reader: Reader, source: object) -> Layout:
         assert item
         found = layout.pick(reader, opened, [item])
     except names.NoSuchColumn as error:
-        if changes := hints.options_for(reader, opened):
+        if changes := hints.options_for(reader, source, opened):
             raise Unclear(str(error), **changes) from error
         raise SqlminerError(
             f"{error}\nIf each row is a basket, give --layout baskets, onehot or wide."

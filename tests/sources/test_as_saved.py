@@ -266,3 +266,17 @@ def test_a_side_table_with_an_id_of_its_own(file):
         file(LONG), item_weights=weights, default_weight=1, min_count=1, **COLUMNS
     )
     assert itemsets(model, "weighted_support")["tea",] == 2
+
+
+def test_a_side_table_whose_items_are_in_a_later_column(file):
+    lines = file("o,sku\n1,a\n1,b\n2,a\n")
+
+    def aisles(text):
+        model = sqlminer.mine(lines, basket="o", item="sku", catalog=file(text, "catalog.csv"))
+        return model.items.order("item").project("aisle").fetchall()
+
+    assert aisles("aisle,SKU\nx,a\ny,b\n") == [("x",), ("y",)]
+    assert aisles("code,sku,aisle\na,b,x\nb,a,y\n") == [("x",), ("y",)]
+    weights = file("price,sku\n3,a\n1,b\n", "weights.csv")
+    model = sqlminer.mine(lines, basket="o", item="sku", item_weights=weights, min_count=1)
+    assert model.itemsets.filter("itemset = 'a'").project("weighted_support").fetchall() == [(3,)]

@@ -177,6 +177,16 @@ def test_caddy_logs_nested_json(log):
     ) == ["/a /b"]
 
 
+@pytest.mark.parametrize("entry", [
+    '{"date":"2024-03-01","time":"10:00:00","c-ip":"::1","cs-method":"GET","cs-uri-stem":"/%s","sc-status":"200","cs(User-Agent)":"%s"}\n',
+    '{"timestamp":"2024-03-01T10:00:00Z","httpRequest":{"requestUrl":"https://a.example/%s","status":200,"userAgent":"%s","remoteIp":"::1"}}\n',
+])  # fmt: skip
+def test_json_logs_of_cloud_services_are_recognised(log, entry):
+    path = log(entry % ("a", BROWSER), entry % ("b", "Googlebot/2.1"), name="log.json")
+    assert "log.json --layout weblog" in cli("mine", path).stderr
+    assert sqlminer.sessions(path).fetchall() == [(1, "/a", datetime(2024, 3, 1, 10))]
+
+
 def test_a_port_is_no_part_of_a_visitor(log):
     hosts = [
         "192.0.2.1:5001",
@@ -219,6 +229,7 @@ def test_one_spelling_for_a_page_and_none_for_a_file(log):
     pages = ["/caf%C3%A9", "/caf%c3%a9;jsessionid=A1?x", "/%7Ejo", "/~jo", "/100%"]
     files = [line(f"/a.{kind}", status=206) for kind in ("mp4", "json", "wasm")]
     assert visits(log(*map(line, pages), *files)) == ["/100% /caf%C3%A9 /caf%C3%A9 /~jo /~jo"]
+    assert visits(log(line(r"/caf\xc3\xa9"), line("/caf%C3%A9"))) == ["/caf%C3%A9 /caf%C3%A9"]
     iis = "#Software: Microsoft Internet Information Services\n#Fields: date time c-ip cs-method cs-uri-stem sc-status\n"
     assert visits(log(iis, *(f"2024-03-01 10:00:00 ::1 GET /{p} 200\n" for p in "Aa"))) == ["/a /a"]
 

@@ -1,0 +1,110 @@
+"""PostgreSQL as the place for an export, and the nightly job."""
+
+import secrets
+
+import pytest
+from adbc_driver_postgresql import dbapi
+from helpers import ORDERS, cli, every_row
+from postgres import PASSWORD
+
+import sqlminer
+from sqlminer import SqlminerError
+
+SHOP = {"basket": "order_id", "item": "sku", "min_count": 20}
+FLAGS = ("--basket", "order_id", "--item", "sku", "--min-count", 20)
+
+
+def test_the_nightly_job_keeps_no_password_and_its_readers_views(pg, tmp_path, monkeypatch):
+    db, said = tmp_path / "shop.duckdb", []
+
+    def run(*arguments, fails=False):
+        result = cli(*arguments)
+        assert result.exit_code == fails, result.stderr
+        said.append(result.output)
+        return result.stderr
+
+    run(
+        "mine",
+        "lines",
+        "--source-db",
+        pg.url,
+        *FLAGS,
+        "--time",
+        "ordered_at",
+        "--last",
+        200,
+        "--out",
+        db,
+    )
+    run("export", "--db", db, "--to", pg.url)
+    reader = "r" + secrets.token_hex(4)
+    pg.run(
+        "CREATE VIEW mine AS SELECT * FROM mining.rules",
+        f"CREATE ROLE {reader}",
+        f"GRANT SELECT ON mining.rules TO {reader}",
+    )
+    assert pg.rows("SELECT count(*) FROM mine WHERE antecedent = 'new'") == [(0,)]
+    assert pg.rows(
+        "SELECT col_description('mining.rules'::regclass, 2), pg_get_constraintdef(oid) FROM pg_constraint WHERE conrelid = 'mining.rules'::regclass"
+    ) == [("Identifies the rule; the same in every run.", "PRIMARY KEY (rule_id)")]
+    pg.run(
+        "INSERT INTO lines SELECT order_id, ordered_at, store, 'new' FROM lines WHERE sku = 'P01'"
+    )
+    assert "PGPASSWORD" in run("refresh", "--db", db, fails=True)
+    monkeypatch.setenv("PGPASSWORD", PASSWORD)
+    with dbapi.connect(pg.url) as dashboard, dashboard.cursor() as cursor:
+        cursor.executescript("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        old = cursor.execute("SELECT count(*) FROM mine").fetchall()
+        run("refresh", "--db", db, "--export-to", pg.bare)
+        assert cursor.execute("SELECT count(*) FROM mine").fetchall() == old
+    assert pg.rows(
+        "SELECT confidence FROM mine WHERE antecedent = 'new' AND consequent = 'P01'"
+    ) == [(1,)]
+    assert pg.rows(f"SELECT has_table_privilege('{reader}', 'mining.rules', 'SELECT')") == [(True,)]
+
+    changes = pg.rows("SELECT rule_id, change, verdict FROM mining.rule_changes ORDER BY 1")
+    assert "Nothing is new" in run(
+        "refresh", "--db", db, "--source-db", pg.url, "--export-to", pg.url
+    )
+    assert (
+        pg.rows("SELECT rule_id, change, verdict FROM mining.rule_changes ORDER BY 1")
+        == changes
+        != []
+    )
+    run("report", "--db", db, "--to", tmp_path / "page.html")
+    stored = db.read_bytes() + (tmp_path / "page.html").read_bytes()
+    assert PASSWORD not in "".join(said) + stored.decode("latin-1") + str(
+        pg.rows("SELECT * FROM mining.run")
+    )
+
+
+def test_a_failure_changes_nothing_on_either_side(pg, con):
+    model = sqlminer.mine("lines", source_db=pg.url, con=con, **SHOP)
+    model.export(pg.url)
+    before, exported = (
+        every_row(model),
+        pg.rows("SELECT run_id, count(*) FROM mining.rules GROUP BY 1"),
+    )
+    cut_off = "SELECT order_id, CASE WHEN n = 6000 THEN pg_terminate_backend(pg_backend_pid())::text ELSE sku END AS sku FROM (SELECT *, row_number() OVER () AS n FROM lines) AS l"
+    for source, url, cause in [
+        ("nowhere", pg.url, '"nowhere" does not exist'),
+        ("lines", pg.url.replace(PASSWORD, "wr0ng"), "password authentication failed"),
+        ("lines", pg.url.replace(PASSWORD, "wr0ng%zz"), "percent-encoded"),
+        (cut_off, pg.url, "terminat|connection"),
+    ]:
+        with pytest.raises(SqlminerError, match=cause) as error:
+            sqlminer.mine(source, source_db=url, con=con, **SHOP)
+        assert "wr0ng" not in str(error.value) and PASSWORD not in str(error.value)
+    assert every_row(model) == before
+
+    other = sqlminer.mine(ORDERS, **SHOP | {"min_count": 100})
+    pg.run(f"CREATE ROLE {(guest := 'g' + secrets.token_hex(4))} LOGIN PASSWORD '{PASSWORD}'")
+    with pytest.raises(SqlminerError, match="permission denied"):
+        other.export(pg.url.replace("owner", guest))
+    pg.run("ALTER TABLE mining.run ADD CHECK (min_count < 50)")  # the last table to be written
+    with pytest.raises(SqlminerError, match="check constraint"):
+        other.export(pg.url)
+    pg.run("COMMENT ON TABLE mining.pairs IS 'mine now'")
+    with pytest.raises(SqlminerError, match="'pairs', which sqlminer did not make"):
+        other.export(pg.url)
+    assert pg.rows("SELECT run_id, count(*) FROM mining.rules GROUP BY 1") == exported

@@ -15,6 +15,16 @@ SELECT 0 AS cell;
 -- The number of baskets in each cell.
 SELECT group_id, cell, count(*) AS baskets FROM $cells GROUP BY group_id, cell;
 
+-- name: workload
+-- How many baskets there are to look at: for each wanted itemset, those of its rarest item.
+SELECT coalesce(sum(count), 0) AS baskets
+FROM (
+  SELECT min(c.count) AS count
+  FROM (SELECT key, unnest(item_ids) AS item_id FROM $wanted) AS m
+  JOIN (SELECT item_id, sum(count) AS count FROM $item_counts GROUP BY item_id) AS c USING (item_id)
+  GROUP BY m.key
+);
+
 -- name: places
 -- Each basket's bit and block. A block goes by its first basket. The shift keeps each sort small.
 WITH numbered AS (
@@ -49,28 +59,55 @@ WHERE o.item_id IN (SELECT unnest(item_ids) FROM $wanted)
 GROUP BY ALL;
 
 -- name: members
--- A row per wanted itemset and item, with the itemset's size and its rarest item. An itemset of no
--- group is counted in all.
-SELECT m.key, m.group_id, m.item_id,
-  count(*) OVER (PARTITION BY m.key) AS size,
-  arg_min(m.item_id, c.count) OVER (PARTITION BY m.key) AS rarest
-FROM (SELECT DISTINCT key, group_id, item_id
-      FROM (SELECT key, group_id, unnest(item_ids) AS item_id FROM $wanted)) AS m
-JOIN (SELECT item_id, sum(count) AS count FROM $item_counts GROUP BY item_id) AS c USING (item_id);
+-- A row per wanted itemset and item, with the item's place from the rarest on, and the itemset's two
+-- rarest. An itemset of no group is counted in all.
+WITH placed AS (
+  SELECT m.key, m.group_id, m.item_id,
+    count(*) OVER (PARTITION BY m.key) AS size,
+    row_number() OVER (PARTITION BY m.key ORDER BY c.count, m.item_id) AS place
+  FROM (SELECT DISTINCT key, group_id, item_id
+        FROM (SELECT key, group_id, unnest(item_ids) AS item_id FROM $wanted)) AS m
+  JOIN (SELECT item_id, sum(count) AS count FROM $item_counts GROUP BY item_id) AS c USING (item_id)
+)
+SELECT *,
+  max(CASE WHEN place = 1 THEN item_id END) OVER (PARTITION BY key) AS rarest,
+  max(CASE WHEN place = least(size, 2) THEN item_id END) OVER (PARTITION BY key) AS second
+FROM placed;
 
--- name: matches
--- A bitmap of the baskets that hold each wanted itemset. Only blocks that have the rarest item are
--- looked at.
+-- name: pair_words
+-- A bitmap for each such pair. Many itemsets share one, and it has few words that are not empty.
 SELECT
   r.weight,  -- if carried
-  m.key, r.cell, r.block,
-  bit_and(w.word) AS word
-FROM $members AS m
-JOIN $item_words AS r ON r.item_id = m.rarest
-  AND r.group_id = m.group_id  -- unless $in_all_groups
-JOIN $item_words AS w ON w.block = r.block AND w.item_id = m.item_id AND (w.word & r.word) <> 0
+  p.group_id, p.rarest, p.second, r.cell, r.block, r.word & s.word AS word
+FROM (SELECT DISTINCT group_id, rarest, second FROM $members) AS p
+JOIN $item_words AS r ON r.item_id = p.rarest
+  AND r.group_id = p.group_id  -- unless $in_all_groups
+JOIN $item_words AS s ON s.block = r.block AND s.item_id = p.second
+WHERE (r.word & s.word) <> 0;
+
+-- name: matches
+-- A bitmap of the baskets that hold each wanted itemset: its pair's AND its other items'. These come
+-- from a list, or the planner may join their words first.
+WITH itemsets AS (
+  SELECT key, group_id, rarest, second, list(item_id) AS others
+  FROM $members
+  WHERE place > 2 OR place = size
+  GROUP BY ALL
+), paired AS (
+  SELECT m.key, p.cell, p.block, p.word, len(m.others) AS needed, unnest(m.others) AS item_id,
+    p.weight,  -- if carried
+  FROM itemsets AS m
+  JOIN $pair_words AS p ON p.rarest = m.rarest AND p.second = m.second
+    AND p.group_id = m.group_id  -- unless $in_all_groups
+)
+SELECT
+  p.weight,  -- if carried
+  p.key, p.cell, p.block,
+  bit_and(p.word & w.word) AS word
+FROM paired AS p
+JOIN $item_words AS w ON w.block = p.block AND w.item_id = p.item_id AND (p.word & w.word) <> 0
 GROUP BY ALL
-HAVING count(*) = max(m.size) AND bit_and(w.word) <> 0;
+HAVING count(*) = max(p.needed) AND bit_and(p.word & w.word) <> 0;
 
 -- name: tallies
 -- The count of each wanted itemset in each cell in which it occurs.

@@ -140,7 +140,7 @@ class Occurrences:
     firsts: range = range(1)
     #: The same in the kernel's arrays, if that is the engine.
     flat: "Flat | None" = None
-    #: What the values there are multiplied by. Without it, they are not there.
+    #: What values are multiplied by there. Without it, the kernel cannot have them.
     scale: int | None = None
 
     @property

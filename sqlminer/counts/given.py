@@ -1,16 +1,19 @@
 """Counts given itemsets, whatever their support."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlminer.db.base import Database
 from sqlminer.db.steps import Call, Rows, Topic
 from sqlminer.db.values import Column, Table
+from sqlminer.encode import flattened
 from sqlminer.options import Options
 from sqlminer.records import Baskets, Shape
 
 COUNTING, TEMPORAL = Topic("counting"), Topic("temporal")
 CUSTOMERS = Topic("customers")
 WAYS_OUT = "Raise the threshold, lower --max-size, or raise --max-itemsets."
+# With more baskets than this to look at, SQL takes longer than it does to load the kernel.
+_HEAVY = 3_000_000
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,7 @@ class Matches:
     #: A bitmap of the baskets that hold each wanted itemset, and each of their items.
     matches: Call
     item_words: Table
+    pair_words: Table
     members: Table
 
 
@@ -46,10 +50,19 @@ def match(
         )
     )
     members = db.table(COUNTING.members(wanted=wanted, item_counts=baskets.item_counts))
-    matches = COUNTING.matches(
-        shape, members=members, item_words=item_words, in_all_groups=in_all_groups
+    pair_words = db.table(
+        COUNTING.pair_words(
+            shape, members=members, item_words=item_words, in_all_groups=in_all_groups
+        )
     )
-    return Matches(matches, item_words, members)
+    matches = COUNTING.matches(
+        shape,
+        members=members,
+        pair_words=pair_words,
+        item_words=item_words,
+        in_all_groups=in_all_groups,
+    )
+    return Matches(matches, item_words, pair_words, members)
 
 
 def tally(
@@ -61,13 +74,13 @@ def tally(
     in_all_groups: bool = False,
 ) -> Table:
     """The count of each wanted itemset in each cell in which it occurs; without cells, in all."""
-    if baskets.occurrences.flat:
+    if flat := _for_kernel(db, baskets, wanted, shape):
         from sqlminer.counts import in_kernel
 
-        return in_kernel.tally(db, baskets, wanted, cells, shape, in_all_groups)
+        return in_kernel.tally(db, flat, wanted, cells, shape, in_all_groups)
     matched = match(db, baskets, wanted, cells, shape, in_all_groups)
     tallies = db.table(COUNTING.tallies(shape, matches=matched.matches))
-    db.drop(matched.item_words, matched.members)
+    db.drop(matched.item_words, matched.pair_words, matched.members)
     return tallies
 
 
@@ -75,20 +88,20 @@ def tally_in_windows(
     db: Database, baskets: Baskets, wanted: Rows, granules: Table | None, shape: Shape
 ) -> Rows:
     """The count of each wanted itemset between its `first` and `last` granule."""
-    if baskets.occurrences.flat:
+    if flat := _for_kernel(db, baskets, wanted, shape):
         from sqlminer.counts import in_kernel
 
-        return in_kernel.tally_in_windows(db, baskets, wanted)
+        return in_kernel.tally_in_windows(db, flat, wanted)
     segments = TEMPORAL.segments(wanted=wanted, granules=granules, baskets=baskets.baskets)
     return TEMPORAL.in_windows(wanted=wanted, tallies=tally(db, baskets, wanted, segments, shape))
 
 
 def values(db: Database, baskets: Baskets, wanted: Rows, shape: Shape) -> Rows:
     """What each wanted itemset, each of its items and its whole baskets were worth."""
-    if baskets.occurrences.scale:
+    if baskets.occurrences.scale and (flat := _for_kernel(db, baskets, wanted, shape)):
         from sqlminer.counts import in_kernel
 
-        return in_kernel.values(db, baskets, wanted)
+        return in_kernel.values(db, flat, wanted)
     matched = match(db, baskets, wanted, cells(baskets, Column("basket_id")), shape)
     return COUNTING.values(
         matches=matched.matches,
@@ -100,10 +113,20 @@ def values(db: Database, baskets: Baskets, wanted: Rows, shape: Shape) -> Rows:
 
 def customers(db: Database, baskets: Baskets, wanted: Rows, cells: Table, shape: Shape) -> Rows:
     """In how many cells each wanted itemset occurs."""
-    if baskets.occurrences.flat:
+    if flat := _for_kernel(db, baskets, wanted, shape):
         from sqlminer.counts import in_kernel
 
-        return in_kernel.customers(db, baskets, wanted, cells)
+        return in_kernel.customers(db, flat, wanted, cells)
     return CUSTOMERS.of_itemsets(
         tallies=COUNTING.tallies(shape, matches=match(db, baskets, wanted, cells, shape).matches)
     )
+
+
+def _for_kernel(db: Database, baskets: Baskets, wanted: Rows, shape: Shape) -> Baskets | None:
+    """The baskets in the kernel's arrays: if it has them, or if `auto` finds this count heavy."""
+    if baskets.occurrences.flat:
+        return baskets
+    work = COUNTING.workload(wanted=wanted, item_counts=baskets.item_counts)
+    if not (db.live and baskets.engine.on_trial and db.row(work).baskets > _HEAVY):
+        return None
+    return replace(baskets, occurrences=flattened(db, baskets.occurrences, baskets.baskets, shape))

@@ -94,7 +94,7 @@ def _as_numbered(
     skipped, rows_read = _account(db, lines, items, baskets, held, shape)
     occurrences, ancestors = Occurrences(held, firsts), None
     kin = db.table(FUZZY.kin(items=items)) if shape.fuzzy else None
-    if shape.valued and not in_sql:
+    if shape.valued and db.live and (engine.on_trial or not in_sql):
         scale = db.row(FPGROWTH.value_scale(lines=lines.table)).scale
         occurrences = replace(occurrences, scale=scale)
     if options.engine != "auto":  # otherwise the other engine may need them

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 import sqlminer
 from sqlminer import SqlminerError
+from sqlminer.counts import given as counting
 from sqlminer.db.duck import DuckDB
 from sqlminer.encode import choice, flat
 from sqlminer.kernel import expand, resources, tally, waves, workers
@@ -160,6 +161,33 @@ def test_auto_chooses_by_the_data(con, monkeypatch):
     assert (engine, found) == ("sql", expected)
     with pytest.raises(SqlminerError, match="--engine sql"):
         sqlminer.mine([["A", "B"]], con=con, min_count=1, engine="fpgrowth")
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        {"by": "store", "value": "price * quantity", "customer": "quantity", "period": "month"},
+        {"lifespan": True, "require": "P01", "value": "price"},
+        {"basket_weight": "order_id", "max_consequent": 2, "value": "price", "period": "week"},
+    ],
+    ids=["groups", "lifespans", "weights"],
+)
+def test_auto_hands_a_heavy_count_to_the_kernel(monkeypatch, more):
+    source = f"SELECT * REPLACE (order_id % 40 AS quantity) FROM '{ORDERS}'"
+    options = {
+        "basket": "order_id",
+        "item": "sku",
+        "time": "ordered_at",
+        "min_support": 0.01,
+        **more,
+    }
+    with mock.patch.object(flat, "add", wraps=flat.add) as handed:
+        expected = every_row(sqlminer.mine(source, **options))
+        assert not handed.called
+        monkeypatch.setattr(counting, "_HEAVY", 0)
+        model = sqlminer.mine(source, **options)
+    assert handed.call_count > 1
+    assert (one(model.run, "engine"), every_row(model)) == ("sql", expected)
 
 
 def test_sparse_data_does_not_import_numba():

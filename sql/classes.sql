@@ -79,7 +79,9 @@ SELECT
   s.group_id, s.key, s.item_ids, s.count
 FROM $scored AS s
 JOIN $thresholds AS t USING (group_id)
-WHERE s.count >= t.min_count AND coalesce(s.score, 0) >= eased(t.cut);
+WHERE s.count >= t.min_count AND coalesce(s.score, 0) >= eased(t.cut)
+  AND s.score > 0  -- if by_value
+;
 
 -- name: condensed
 -- The maximal itemsets, which no other extends by an item; or the closed ones, which none extends at

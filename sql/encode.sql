@@ -164,3 +164,9 @@ SELECT item_text AS example FROM $numbers WHERE number IS NULL ORDER BY item_id 
 -- name: catalog
 -- The catalog's rows for the items of the data.
 SELECT i.item_id, c.* EXCLUDE (item_text) FROM $items AS i JOIN $catalog AS c ON c.item_text = i.item_text;
+
+-- name: uncategorised
+-- How many items have no value in its --across column, and one of them.
+SELECT count(*) AS items, min(label) AS example
+FROM $items
+WHERE item_id NOT IN (SELECT item_id FROM $catalog WHERE "across" IS NOT NULL);

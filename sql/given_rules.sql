@@ -107,7 +107,7 @@ SELECT
   support - (antecedent_count / nullif(baskets, 0)) * (consequent_count / nullif(baskets, 0)) AS leverage,
   (1 - consequent_count / nullif(baskets, 0)) / nullif(1 - confidence, 0) AS conviction,
   model_count, model_antecedent_count, model_support, model_confidence, model_lift,  -- if $of_model
-  verdict(model_count, model_antecedent_count, count, antecedent_count, count(*) OVER (), $significance) AS verdict,  -- if $of_model
+  verdict(model_count, model_antecedent_count, count, antecedent_count, count(*) OVER (), $significance) AS verdict,  -- if $judged
 FROM $rules
 JOIN here USING (rule_id)
 ORDER BY

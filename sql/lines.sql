@@ -26,12 +26,14 @@ WITH chosen AS (
     $moment AS moment,                                     -- if timed
     $weight AS weight,                                     -- if basket_weighted
     $group_key AS group_key,                               -- if grouped
-    nullif(CAST($value AS DOUBLE), CAST('NaN' AS DOUBLE)) AS value,  -- if valued
+    CAST($value AS DOUBLE) AS amount,                      -- if valued
     $basket AS basket, $item AS item
   FROM $source
   WHERE $where  -- if $where
 )
-SELECT * EXCLUDE (item),
+SELECT
+  * EXCLUDE (item),                                                                   -- unless valued
+  * EXCLUDE (item, amount), CASE WHEN abs(amount) < 1e300 THEN amount END AS value,  -- if valued
   unnest(CASE WHEN len(item) > 0 THEN item ELSE [NULL] END) AS item  -- if $listed
   item                                                               -- unless $listed
 FROM chosen;

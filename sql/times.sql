@@ -37,8 +37,10 @@ END AS BIGINT);
 coalesce(year($time) * 12 + month($time), 0);
 
 -- name: microseconds
--- A time as a number.
-epoch_us($time);
+-- A local time as a number, in which every day has 24 hours.
+epoch_us($time)                          -- unless $time_zone
+epoch_us($time AT TIME ZONE $time_zone)  -- if $time_zone
+;
 
 -- name: cycle
 -- A time's place in the day (0 to 23), the week (Monday is 1) or the year (1 to 12).

@@ -38,12 +38,25 @@ SELECT
 FROM $thresholds AS t
 LEFT JOIN kth AS k USING (group_id);
 
+-- name: swamped
+-- The groups with baskets that are worth the least value by themselves, and have too many subsets.
+SELECT b.group_id
+FROM $baskets AS b
+JOIN $thresholds AS t ON t.group_id = b.group_id
+JOIN $groups AS g ON g.group_id = b.group_id
+WHERE b.weight >= eased(t.cut) * g.weight
+GROUP BY b.group_id
+HAVING sum(pow(2, least(b.line_count, $max_size * log2(b.line_count), 100))) > $most;
+
 -- name: settled
 -- The run's thresholds. Above a tie, the cut moves up to the next score that occurs, if any does.
--- A group with fewer than K itemsets keeps the count of 2.
+-- A group with fewer than K itemsets keeps the count of 2, and so does one that is swamped.
 SELECT
   t.group_id,
-  CASE WHEN t.cut > given.cut THEN given.min_count ELSE t.min_count END AS min_count,
+  CASE WHEN t.cut > given.cut
+      AND t.group_id NOT IN (SELECT group_id FROM $swamped)  -- if $swamped
+    THEN given.min_count ELSE t.min_count
+  END AS min_count,
   CASE WHEN t.above_ties THEN coalesce(next.score, t.cut) ELSE t.cut END AS cut,
   t.above_ties,
   t.above_ties AND next.score IS NULL AS leaves_nothing

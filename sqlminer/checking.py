@@ -84,12 +84,19 @@ def check(db: DuckDB, source: object, rules: object, options: Options) -> Relati
         )
     if by and (lost := db.row(GIVEN_RULES.without_group(counts=counts)).rules):
         log.warning(f"The source lacks the group of {counted(lost, 'rule')}.")
+    of_model = isinstance(rules, Stored)
+    if in_windows := isinstance(rules, Stored) and rules.shape.lifespan:
+        log.warning(
+            "There is no verdict: with --lifespan, the model counted each rule in its own window, and "
+            "a check counts in every basket."
+        )
     return db.result(
         GIVEN_RULES.checked(
             rules=table,
             counts=counts,
             by=by,
-            of_model=isinstance(rules, Stored),
+            of_model=of_model,
+            judged=of_model and not in_windows,
             significance=options.significance,
         )
     )

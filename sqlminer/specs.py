@@ -87,7 +87,8 @@ def _number(name: str, spec: Spec, value: Any) -> float:
 
     needed = "a whole number" if whole else "a number"
     needed += f" above {spec.least:g}" if spec.above else f" of at least {spec.least:g}"
-    needed += f" and at most {spec.most:g}" if spec.most < math.inf else ""
+    most = min(spec.most, 2**62)
+    needed += f" and at most {most:g}" if spec.most < math.inf or number > most else ""
     hint = ""
     if spec.most == 1 and 1 < number <= 100:
         hint += f" For {number:g}%, write {number / 100:g}."

@@ -90,20 +90,28 @@ LIMIT 1;
 
 -- name: recounts
 -- Each new or gone rule's counts in the run that lacks it. If the run before did not keep a new
--- rule's itemset, its count was below the threshold; of those, take the one nearest to no change.
+-- rule's itemset, its count was below the threshold, and no more than a lone consequent's, which is
+-- 0 if that was not sold. Of those, take the one nearest to no change.
 SELECT rule_id, count, antecedent_count FROM $gone
 UNION ALL
 SELECT r.rule_id,
-  coalesce(whole.count, CASE WHEN c.count IS NOT NULL THEN least(c.count, CAST(round(r.confidence * a.count) AS BIGINT)) END),
+  coalesce(whole.count, CASE WHEN c.count IS NOT NULL THEN least(
+    c.count,
+    CASE WHEN len(r.consequent_items) = 1 THEN coalesce(consequent.count, 0) END,
+    CAST(round(r.confidence * a.count) AS BIGINT)
+  ) END),
   a.count
 FROM (SELECT * FROM $rules ANTI JOIN $previous USING (rule_id)) AS r
 JOIN $counts AS a ON a.key = xor(key_in(r.rule_id), consequent_in(r.rule_id))
 LEFT JOIN $counts AS whole ON whole.key = key_in(r.rule_id)
-LEFT JOIN $ceilings AS c ON c.group_id = a.group_id;
+LEFT JOIN $ceilings AS c ON c.group_id = a.group_id
+LEFT JOIN $counts AS consequent ON consequent.key = xor(c.code, consequent_in(r.rule_id));
 
 -- name: either
 -- A group's value now or before, whichever is there.
-coalesce($now, $before);
+coalesce($now, $before)                                    -- unless $retyped
+coalesce(CAST($now AS VARCHAR), CAST($before AS VARCHAR))  -- if $retyped
+;
 
 -- name: rule_changes
 -- A row per rule that is new, gone or has other figures.

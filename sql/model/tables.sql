@@ -87,11 +87,13 @@ FROM $rules;
 -- And its counts, for the rules that are new. Those of lifespans hold in their own windows only.
 SELECT group_id, key, count FROM $_itemsets
 UNION SELECT group_id, key, count FROM $_sides  -- unless lifespan
+UNION SELECT group_id, xor(g.code, i.code), c.count                                              -- unless lifespan
+FROM $_item_counts AS c JOIN $_items AS i USING (item_id) JOIN $_groups AS g USING (group_id)  -- unless lifespan
 ;
 
 -- name: ceilings
 -- The most that an itemset can have had without being kept, where that is known.
-SELECT group_id, min_count - 1 AS count FROM $_groups WHERE $is_known;
+SELECT group_id, code, min_count - 1 AS count FROM $_groups WHERE $is_known;
 
 -- name: run
 -- One row that describes the run.

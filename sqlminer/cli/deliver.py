@@ -39,11 +39,9 @@ def export(
     """
     with loaded(options) as model:
         written = model.export(to, format, views, overwrite=overwrite)
-    paths = [each for each in written if isinstance(each, Path)]
-    place = paths[0].parent if paths else "PostgreSQL"
-    tell(
-        f"Wrote {', '.join(getattr(each, 'name', None) or str(each) for each in written)} in {place}."
-    )
+    names = ", ".join(each.name if isinstance(each, Path) else each for each in written)
+    place = str(written[0].parent) if isinstance(written[0], Path) else "PostgreSQL"
+    tell(f"Wrote {names} in {'this folder' if place == '.' else place}.")
 
 
 @click.command()

@@ -27,6 +27,7 @@ _FUNCTIONS = {
     "epoch_us": "unix_micros(CAST(:a AS TIMESTAMP_LTZ))",
     "make_timestamp": "timestamp_micros(:a)",
     "timezone": "convert_timezone(current_timezone(), :a, CAST(:b AS TIMESTAMP_NTZ))",
+    "at_time_zone": "convert_timezone(:b, current_timezone(), :a)",
     "date_trunc": "CAST(date_trunc(:a, :b) AS TIMESTAMP_NTZ)",
     # Stirling's series, eight steps up, where it is good to ten digits.
     "lgamma": """element_at(transform(array(CAST(:a AS DOUBLE) + 8), z -> (z - 0.5D) * ln(z) - z
@@ -43,6 +44,7 @@ _NODES: dict[type[exp.Expr], tuple[str, ...]] = {
     exp.ArrayToString: ("array_to_string", "this", "expression"),
     exp.RegexpFullMatch: ("regexp_full_match", "this", "expression"),
     exp.DayOfWeekIso: ("isodow", "this"),
+    exp.AtTimeZone: ("at_time_zone", "this", "zone"),
     exp.TimeToUnix: ("epoch", "this"),
     exp.UnixToTime: ("make_timestamp", "this"),
 }

@@ -2,7 +2,7 @@
 
 from sqlminer.db.duck import DuckDB, Relation
 from sqlminer.db.steps import ANY, Rows, Topic
-from sqlminer.deliver.summary import rule_count
+from sqlminer.deliver.summary import in_group, rule_count
 from sqlminer.errors import counted
 from sqlminer.store import views
 from sqlminer.store.stored import Stored
@@ -48,10 +48,9 @@ def about_findings(model: Stored) -> str:
     """The best finding in words, if there is any."""
     for best in model.db.rows(DELIVER.first_finding(findings=model["findings"])):
         basket = "visit" if model.options.layout == "weblog" else "basket"
-        where = "".join(f", in {name} {getattr(best, name)}" for name in model.by)
         return (
             f"{counted(best.findings, 'finding')}: pairs that meet more often than {explained_by(model)} would explain.\n"
-            f"The first{where}: {best.item_label} and {best.partner_label} are together in {counted(best.count, basket)}, "
+            f"The first{in_group(model, best)}: {best.item_label} and {best.partner_label} are together in {counted(best.count, basket)}, "
             f"{best.adjusted_lift:.1f} times the {best.expected:,.1f} expected.\n"
             f"{best.confidence:.0%} of the {basket}s with {best.item_label} have {best.partner_label}, and {best.missed_baskets:,} missed it."
         )

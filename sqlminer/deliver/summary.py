@@ -38,6 +38,11 @@ def rule_count(model: Stored) -> tuple[int, bool]:
     return model.db.count(model["rules"]), True
 
 
+def in_group(model: Stored, row: Row) -> str:
+    values = ((name, getattr(row, name)) for name in model.by)
+    return "".join(f", in {name} {'NULL' if value is None else value}" for name, value in values)
+
+
 def _input(model: Stored) -> Iterator[str]:
     run, options = model.run, model.options
     found = f"{counted(run.baskets, 'basket')}, {counted(run.items, 'item')}"
@@ -128,9 +133,12 @@ def _more(model: Stored) -> Iterator[str]:
 
 def _next_purchases(model: Stored) -> str:
     for best in model.db.rows(DELIVER.first_next_rule(next_rules=model["next_rules"])):
+        rules = f"{counted(best.rules, 'next-purchase rule')}, in the view next_rules."
+        if best.count <= best.expected * (1 + 1e-9):
+            return f"{rules} Customers' own habits explain them all."
         return (
-            f"{counted(best.rules, 'next-purchase rule')}, in the view next_rules. Most beyond habit: "
-            f"{best.partner_label} follows {best.item_label} {best.count:,} times, not {best.expected:,.1f}."
+            f"{rules} Most beyond habit{in_group(model, best)}: {best.partner_label} follows "
+            f"{best.item_label} {best.count:,} times, not {best.expected:,.1f}."
         )
     return "No next purchase reaches the thresholds."
 

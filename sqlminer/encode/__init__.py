@@ -7,7 +7,7 @@ from sqlminer.db.base import Database
 from sqlminer.db.steps import ANY, Rows, Topic
 from sqlminer.db.values import Column, Table
 from sqlminer.encode import choice, hierarchy, weights
-from sqlminer.errors import log
+from sqlminer.errors import counted, log
 from sqlminer.options import Options
 from sqlminer.records import Baskets, Engine, Lines, Occurrences, Shape
 from sqlminer.specs import flag
@@ -26,11 +26,16 @@ def encode(db: Database, lines: Lines, engine: Engine, options: Options, shape: 
             engine = choice.choose(db, lines.table, items, shape)
         keyed = engine.name == "fpgrowth" and _needs_only_items(db, lines, options, shape)
         baskets = (_as_keyed if keyed else _as_numbered)(db, lines, items, engine, options, shape)
-    if catalog := lines.facts.catalog:
-        return replace(
-            baskets, catalog=db.table(ENCODE.catalog(items=baskets.items, catalog=catalog))
+    if not lines.facts.catalog:
+        return baskets
+    catalog = db.table(ENCODE.catalog(items=baskets.items, catalog=lines.facts.catalog))
+    lacking = ENCODE.uncategorised(items=items, catalog=catalog)
+    if options.across and db.live and (row := db.row(lacking)).items:
+        log.warning(
+            f"--across finds nothing for {counted(row.items, 'item')} whose {options.across!r} "
+            f"--catalog does not give, such as {row.example!r}."
         )
-    return baskets
+    return replace(baskets, catalog=catalog)
 
 
 def _needs_only_items(db: Database, lines: Lines, options: Options, shape: Shape) -> bool:

@@ -75,7 +75,7 @@ class Work(NamedTuple):
     #: By label.
     barred: Ints
     spare: Ints
-    #: For the top K: itemsets by count; and by group, this thread's floor and how many reach it.
+    #: For the top K: itemsets by count, or the best values; and by group, this thread's floor and how many reach it.
     histogram: Ints
     floors: Ints
     reached: Ints

@@ -49,7 +49,7 @@ def _class(
 ) -> tuple[int, int]:
     slots, frames, links, entries = work.slots, work.frames, work.links, work.nodes
     group, least = items.group[leader], items.min_count[leader]
-    lowest, min_value = asked.label_starts[group], asked.min_values[group]
+    lowest = asked.label_starts[group]
     places = wave.places[wave.starts[leader] : wave.starts[leader + 1]]
     if len(places) > len(entries) or leader - lowest >= len(slots):
         return FULL, link
@@ -77,6 +77,7 @@ def _class(
             depth -= 1
             continue
         frames[depth, CURSOR] += 1
+        min_value = asked.min_values[group]
         is_result = depth + 1 >= asked.min_size and slots[slot, WEIGHT] >= min_value
         grows = slots[slot, GROWS] and slot > first and depth + 1 < asked.max_size
         if not (is_result or grows):
@@ -93,6 +94,9 @@ def _class(
         link, found, tried = link + 1, found + is_result, tried + 1
         if found + asked.spent[0] > asked.room or tried > _TRIES * max(asked.room, 1_000_000):
             return TOO_MANY, link
+        if is_result and asked.top:
+            best = work.histogram[asked.histogram_starts[group] : asked.histogram_starts[group + 1]]
+            asked.min_values[group] = max(asked.min_values[group], _kth(best, slots[slot, WEIGHT]))
         if grows:
             more = asked.max_size - depth - 2
             last, top = _extend(
@@ -105,6 +109,20 @@ def _class(
             frames[depth, LINK], frames[depth, TOP] = link - 1, top
     fetch_add(asked.spent, found)
     return DONE, link
+
+
+@compiled
+def _kth(best: Ints, value: int) -> int:
+    """Adds a value to a heap of the greatest so far. Returns the least of those."""
+    at = 0
+    while 2 * at + 1 < len(best):
+        child = 2 * at + 1
+        child += child + 1 < len(best) and best[child + 1] < best[child]
+        if best[child] >= value:
+            break
+        best[at], at = best[child], child
+    best[at] = max(value, best[at])
+    return best[0]  # type: ignore[no-any-return]
 
 
 @compiled
@@ -123,9 +141,10 @@ def _extend(
     for other in range(first, slot):
         label = slots[other, ITEM]
         joins[label], counts[label], sums[label], below[label], beside[label] = 1, 0, 0, 0, 0
+    total = 0
     for entry in range(len(own)):
         start, stop, worth = own[entry, START], own[entry, STOP], own[entry, WORTH]
-        rest = best = 0
+        rest, best, total = 0, 0, total + worth
         for at in range(start, stop):
             label, value = baskets[u(at)], values[u(at)]
             counts[label] += 1
@@ -139,10 +158,15 @@ def _extend(
             beside[baskets[u(at)]] += max(
                 0, worth + (min(rest, best * more + max(values[u(at)], 0)) if more < 64 else rest)
             )
-    last = end
+    last, gain = end, 0
     for other in range(first, slot):
         label = slots[other, ITEM]
         joins[label] = 0
+        if (
+            counts[label] == least == len(own)
+        ):  # no basket can be left out, so returns count in full
+            below[label] = min(below[label], sums[label] + gain)
+            gain += max(0, sums[label] - total)
         if counts[label] >= least and max(sums[label], beside[label]) >= min_value:
             slots[last, ITEM], slots[last, COUNT], slots[last, WEIGHT] = (
                 label,

@@ -43,13 +43,18 @@ def mine(
             found.append(arrays.links[:links].copy())  # a view would keep all the room
             if status in (search.DONE, search.STOPPED):
                 return found, None, arrays.floors
-            if status == search.TOO_MANY or (at == again and room >= most):
+            if status == search.TOO_MANY or (not links and room >= most):
                 asked.stop[0] = 1
                 failure = _too_many(found[-1]) if status == search.TOO_MANY else DoesNotFit()
                 return found, failure, arrays.floors
-            room, again = min(4 * room, most), at
+            # A class may only have lacked the room that others had taken.
+            room, again = room if links else min(4 * room, most), at
+            del arrays
 
-    results = resources.on_every_core(work, stop=lambda: asked.stop.fill(1))
+    try:
+        results = resources.on_every_core(work, stop=lambda: asked.stop.fill(1))
+    except MemoryError:
+        raise DoesNotFit from None
     asked.stop[0] = 0
     if failures := [failure for _, failure, _ in results if failure]:
         raise max(failures, key=lambda failure: len(getattr(failure, "labels", ())))

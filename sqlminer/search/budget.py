@@ -57,7 +57,7 @@ class Budget:
     ) -> SqlminerError:
         if self.space.shape.by_value:
             return self.refusal(
-                "too many could reach this value", "Raise --min-value, give a --min-count", group_id
+                "too many could reach this value", "Raise --min-count or --min-value", group_id
             )
         if items < _TELLING_ITEMS or self.space.shape.condensed:
             return self.refusal("the data is dense at this support", group_id=group_id)
@@ -92,5 +92,5 @@ class Budget:
             )
         return SqlminerError(
             f"The search would pass {self.limit:,} itemsets: {cause}. {remedy}, lower --max-size "
-            "(3 or 4 is plenty for most rules), use --top, or raise --max-itemsets."
+            f"(3 or 4 is plenty for most rules),{' use --top,' * self.foresees} or raise --max-itemsets."
         )

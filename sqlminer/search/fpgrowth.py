@@ -55,7 +55,7 @@ def search(
 def top(
     space: Space, thresholds: Table, budget: Budget, k: int, commonest: int
 ) -> tuple[list[Call], Table]:
-    """Under plain support the kernel raises the thresholds itself, as it goes."""
+    """By count or by value, the kernel raises the thresholds itself, as it goes."""
     kernel = Kernel(space, space.rank(thresholds))
     start = kernel.floors.copy()
     found = kernel.find(budget, 2, k=k, first=commonest)

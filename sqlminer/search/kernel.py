@@ -76,11 +76,11 @@ class Kernel:
     ) -> Call:
         log.info("FP-Growth: searching")
         about, floors = self.about, self.floors
-        sizes = (
-            np.maximum.reduceat(about["count"], self.label_starts[:-1]) + 2
-            if k and len(floors)
-            else NONE
-        )
+        sizes = NONE
+        if k and self.scale:
+            sizes = np.full(len(floors), min(k, budget.room + 1))
+        elif k and len(floors):
+            sizes = np.maximum.reduceat(about["count"], self.label_starts[:-1]) + 2
         asked = Question(
             min_size, max_size or budget.max_size or 2**31, budget.room, k, self.label_starts,
             np.append(0, sizes.cumsum()), floors, self.weights, np.zeros(1, np.int64), np.zeros(1, np.int64),

@@ -54,7 +54,7 @@ def _find(space: Space, given: Table, k: int, max_itemsets: int) -> Top:
     # The pairs of the commonest items give a first threshold cheaply. There are over 12 K
     # of them, so that too many ties show here, before all pairs are counted.
     commonest = ceil(sqrt(25 * k)) + 1
-    if space.occurrences.flat and space.shape.plain and not (space.required and space.consequents):
+    if _kernel_can(space):
         from sqlminer.search import fpgrowth
 
         larger, thresholds = fpgrowth.top(space, thresholds, budget, k, commonest)
@@ -66,7 +66,25 @@ def _find(space: Space, given: Table, k: int, max_itemsets: int) -> Top:
             pairs_only = replace(budget, max_size=min(2, first.depth or 2))
             thresholds, *_ = _climb(first, thresholds, k, pairs_only, commonest)
         thresholds, best, larger = _climb(space, thresholds, k, budget, None)
-    return Top(space, db.table(TOP.settled(thresholds=thresholds, best=best, given=given)), larger)
+    swamped = space.shape.by_value and TOP.swamped(
+        space.shape, baskets=space.baskets.baskets, groups=space.baskets.groups, thresholds=thresholds,
+        max_size=space.max_size or 2**31, most=max_itemsets,
+    )  # fmt: skip
+    settled = TOP.settled(thresholds=thresholds, best=best, given=given, swamped=swamped)
+    return Top(space, db.table(settled), larger)
+
+
+def _kernel_can(space: Space) -> bool:
+    """It ranks all that it finds, so no constraint may filter that afterwards."""
+    if space.shape.by_value:
+        return (
+            bool(space.occurrences.flat and space.occurrences.scale) and not space.shape.constrained
+        )
+    return (
+        bool(space.occurrences.flat)
+        and space.shape.plain
+        and not (space.required and space.consequents)
+    )
 
 
 def _climb(
@@ -79,8 +97,7 @@ def _climb(
         best, thresholds = _raise(space, found, best, thresholds, k)
         return thresholds
 
-    if space.required_sets:
-        raise_to(space.singles())
+    raise_to(space.singles())  # with required items, these are larger itemsets
     classes = space.rank(thresholds, commonest)
     larger = engines.search(
         space, classes, thresholds, budget, lambda level: raise_to(space.completed(level))

@@ -90,7 +90,11 @@ def _instant(options: Options, counted: bool | None, time: object) -> tuple[obje
     within, last = (
         round((span or 0) * (1 if counted else 86_400e6)) for span in (options.within, options.last)
     )
-    return time if counted else TIMES.microseconds(time=time), within, last
+    return (
+        time if counted else TIMES.microseconds(time=time, time_zone=options.time_zone),
+        within,
+        last,
+    )
 
 
 def cut(options: Options, counted: bool | None, time: object) -> object:

@@ -36,7 +36,14 @@ def keep(model: Stored) -> Previous:
         if "rules" in model.views
         else None,
         db.table(
-            TABLES.previous_counts(shape, _itemsets=model["_itemsets"], _sides=model["_sides"])
+            TABLES.previous_counts(
+                shape,
+                _itemsets=model["_itemsets"],
+                _sides=model["_sides"],
+                _item_counts=model["_item_counts"],
+                _items=model["_items"],
+                _groups=model["_groups"],
+            )
         ),
         db.table(TABLES.ceilings(_groups=model["_groups"], is_known=shape.plain)),
         (copy("_previous_rules"), copy("_recounts")) if "_recounts" in model.objects else None,

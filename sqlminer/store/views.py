@@ -236,8 +236,16 @@ def recounts(m: Stored, previous: Previous, gone: Rows) -> Call:
 
 def write_changes(write: Writer, m: Stored, previous_rules: Rows, recounts: Rows) -> Stored:
     m = write.table(write.table(m, "_previous_rules", previous_rules), "_recounts", recounts)
+    now, before = m.db.columns(m["rules"]), m.db.columns(previous_rules)
     either = tuple(
-        Alias(COMPARISONS.either(now=Column(name, "r"), before=Column(name, "p")), name)
+        Alias(
+            COMPARISONS.either(
+                now=Column(name, "r"),
+                before=Column(name, "p"),
+                retyped=now[name] != before.get(name),
+            ),
+            name,
+        )
         for name in m.by
     )
     changes = COMPARISONS.rule_changes(

@@ -89,3 +89,17 @@ def test_online_retail():
         customer="CustomerID", time="InvoiceDate", within=30, min_count=50, min_confidence=0, max_size=1,
     )  # fmt: skip
     assert one(model.next_rules.aggregate("count(*) n, sum(count) s"), "n, s") == (3478, 245_293)
+
+
+@pytest.mark.parametrize(("later", "found"), [("10:30+01", 1), ("11:30+01", 0)])
+def test_a_day_has_24_hours_when_the_clocks_change(later, found):
+    times = ["2025-10-25 12:00+02", f"2025-10-26 {later}", "2025-12-01 12:00+01"]
+    rows = " UNION ".join(
+        f"SELECT {at} AS b, 'a' AS c, TIMESTAMPTZ '{time.replace('+', ':00+')}' AS t"
+        for at, time in enumerate(times)
+    )
+    model = sqlminer.mine(
+        f"SELECT *, b AS i FROM ({rows})", basket="b", item="i", customer="c", time="t", within=1, min_count=1,
+        time_zone="Europe/Berlin",
+    )  # fmt: skip
+    assert len(model.next_rules) == found

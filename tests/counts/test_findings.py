@@ -265,3 +265,31 @@ def test_a_group_against_the_others(data):
         x, m, y, n = (oracle.count(some, items) for some in (there, here) for items in (a + c, a))
         assert found == [y, x, oracle.verdict(x, m, y, n, len(rows), 1)]
     assert len(rows) == len(model.rule_groups)
+
+
+def test_a_rule_for_an_item_that_was_not_sold_is_stronger_even_in_a_retyped_group(con):
+    con.execute("CREATE TABLE t AS SELECT range AS b, 'gin' AS i, 1 AS store FROM range(70)")
+    sqlminer.mine("t", con=con, basket="b", item="i", by="store", min_count=30)
+    con.execute(
+        "INSERT INTO t SELECT range, 'tonic', 1 FROM range(42); ALTER TABLE t ALTER store TYPE TEXT"
+    )
+    changes = sqlminer.refresh(con).rule_changes.filter("antecedent = 'gin'")
+    assert one(changes, "store, change, verdict") == ("1", "new", "stronger")
+
+
+def test_rules_counted_in_their_own_windows_get_no_verdict(caplog):
+    model = sqlminer.mine(
+        ORDERS, basket="order_id", item="sku", time="ordered_at", lifespan=True, min_support=0.05
+    )
+    checked = sqlminer.check(ORDERS, rules=model)
+    assert "verdict" not in checked.columns
+    assert "no verdict" in caplog.text
+    assert len(checked.filter("count = model_count")) == len(model.rules) > 0
+
+
+def test_across_names_the_items_that_it_cannot_place(con, caplog):
+    con.execute("CREATE TABLE c (item TEXT, aisle TEXT COLLATE NOCASE)")
+    con.execute("INSERT INTO c VALUES ('A', 'x'), ('B', 'y'), ('C', 'x'), ('D', NULL)")
+    model = sqlminer.mine(baskets("50*AB 50*CD 50*EF"), con=con, catalog="c", across="aisle")
+    assert one(model.findings, "item, partner") == ("A", "B")
+    assert "3 items whose 'aisle'" in caplog.text

@@ -168,6 +168,33 @@ def test_by_value_equals_the_oracle(engine, data, rank, constraint, top, min_cou
     assert itemsets(model, "value") == {x: worth[x] for x in expected}
 
 
+def test_the_top_by_value_is_not_swamped_by_large_baskets_or_their_returns():
+    bought = [(f"x{n}", 100 + n) for n in range(60)]
+    returned = [[(f"y{n}", sign * 900) for n in range(60)] for sign in (1, -1)]
+    alone = [(f"z{n}", 500) for n in range(60)]
+    rows = valued([bought, bought, *returned, alone])
+    model = sqlminer.mine(
+        rows, basket="b", item="i", value="v", rank_by="value", top=3, max_consequent=0
+    )
+    whole = 2 * sum(value for _, value in bought)
+    assert sorted(itemsets(model, "value").values()) == [whole - 202, whole - 200, whole]
+    assert "and count 2" in model.summary()
+
+
+def test_nothing_is_found_by_a_value_of_nothing(engine):
+    rows = valued(2 * [[("A", 5), ("B", 5)], [("C", 0), ("D", 0)]] + [[("A", float("inf"))]])
+    model = sqlminer.mine(
+        rows, basket="b", item="i", value="v", rank_by="value", top=2, engine=engine
+    )
+    assert spelt(itemsets(model, "value")) == {"A": 10, "B": 10, "AB": 20}
+    assert "no number in 1 of the rows" in model.summary()
+
+
+def test_constraints_may_leave_the_top_nothing(engine):
+    options = {"require": "A", "consequent": "C", "keep": "closed", "engine": engine}
+    assert itemsets(sqlminer.mine(baskets("2*AB C"), **options)) == {}
+
+
 def test_by_value_in_groups_and_scripts(con):
     options = {
         "basket": "order_id",

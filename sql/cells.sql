@@ -186,3 +186,19 @@ CASE WHEN $column <> '' THEN substring($column, 2) END;
 -- name: uuid_bytes
 -- A UUID as PostgreSQL takes it in bulk.
 unhex(replace(CAST($column AS VARCHAR), '-', ''));
+
+-- name: is_latest(time)
+-- Whether a time from PostgreSQL stands for infinity.
+$time > DATE '199999-01-01';
+
+-- name: is_earliest(time)
+-- Or for minus infinity.
+$time < DATE '4600-01-01 (BC)';
+
+-- name: extremes
+-- Whether a column has such a time.
+SELECT coalesce(is_latest(max($column)) OR is_earliest(min($column)), false) AS found FROM $source;
+
+-- name: infinite
+-- Those as they were.
+CASE WHEN is_latest($column) THEN 'infinity' WHEN is_earliest($column) THEN '-infinity' ELSE $column END;

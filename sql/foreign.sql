@@ -20,7 +20,7 @@ SELECT * FROM $source AS source LIMIT 0;
 
 -- name: types
 -- One row, whatever the source has, so that types can be asked for.
-SELECT $columns FROM (SELECT 1) AS one LEFT JOIN (SELECT * FROM $source AS source LIMIT 0) AS source ON true;
+SELECT $columns FROM (SELECT 1) AS one LEFT JOIN (SELECT $chosen FROM $source AS source LIMIT 0) AS source ON true;
 
 -- name: type_of
 -- A column's type. With an untyped NULL beside it, a domain gives way to the type beneath.
@@ -31,8 +31,10 @@ CAST(pg_typeof(coalesce(source.$column, NULL)) AS text);
 CAST($column AS $type);
 
 -- name: finite
--- The driver cannot read an infinite time.
-CASE WHEN isfinite($column) THEN $column END;
+-- The driver cannot read an infinite time, so one that no data has stands for it.
+CASE WHEN isfinite($column) THEN $column WHEN $column = 'infinity' THEN '200000-07-01'
+  WHEN $column = '-infinity' THEN '4700-07-01 BC'
+END;
 
 -- name: sqlite_text
 -- Any of SQLite's values as text, after a letter that tells text from numbers. The driver takes a
@@ -60,11 +62,31 @@ CREATE SCHEMA $name;
 -- name: existing
 -- The columns of all that is in it, with each object's comment.
 SELECT CAST(c.relname AS text) AS "table", coalesce(obj_description(c.oid, 'pg_class'), '') AS comment,
-  c.relkind = 'r' AS is_table, CAST(a.attname AS text) AS name, format_type(a.atttypid, a.atttypmod) AS type
+  c.relkind = 'r' AS is_table, CAST(a.attname AS text) AS name, format_type(a.atttypid, a.atttypmod) AS type,
+  col_description(c.oid, a.attnum) AS about, a.attgenerated <> '' AS is_generated
 FROM pg_class AS c
 JOIN pg_namespace AS n ON n.oid = c.relnamespace
 LEFT JOIN pg_attribute AS a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
 WHERE n.nspname = $schema AND c.relkind NOT IN ('i', 'S');
+
+-- name: cascading
+-- The foreign keys that change their own table's rows when one in the schema is deleted.
+SELECT CAST(k.conname AS text) AS name, CAST(c.relname AS text) AS "table", CAST(t.relname AS text) AS target,
+  c.relnamespace = t.relnamespace AS is_inside
+FROM pg_constraint AS k
+JOIN pg_class AS c ON c.oid = k.conrelid
+JOIN pg_class AS t ON t.oid = k.confrelid
+JOIN pg_namespace AS n ON n.oid = t.relnamespace
+WHERE n.nspname = $schema AND k.confdeltype IN ('c', 'n', 'd');
+
+-- name: filled
+-- A row if a column has any value.
+SELECT 1 AS found FROM $name WHERE $column IS NOT NULL LIMIT 1;
+
+-- name: lock
+-- Before columns change, so that no reader is halfway through the tables. To wait in line would
+-- hold up every later reader too.
+LOCK TABLE $names NOWAIT;
 
 -- name: create_table
 -- A table that takes its columns next.

@@ -108,17 +108,34 @@ WHERE $item IS NOT NULL;
 -- Examples of items that have several rows.
 SELECT item_text AS example FROM $listed GROUP BY item_text HAVING count(*) > 1 ORDER BY item_text LIMIT 3;
 
--- name: latest
--- The lines of the baskets that are less than a span older than the newest.
+-- name: ages
+-- Each basket's time, and whether it is less than a span older than the newest.
 WITH baskets AS (
-  SELECT basket, min($instant) AS instant, max($span) AS span,
+  SELECT basket, min(moment) AS moment, min($instant) AS instant, max($span) AS span,
     group_key,  -- if grouped
   FROM $lines
   WHERE basket IS NOT NULL
   GROUP BY ALL
 )
+SELECT *, instant + span > (SELECT max(instant) FROM baskets) AS is_recent FROM baskets;
+
+-- name: in_the_future
+-- The newest time, if that has not come yet and would leave next to nothing of the data.
+SELECT CAST(max(moment) AS DATE) AS example
+FROM $ages
+HAVING max(moment) > make_timestamp(epoch_us(current_timestamp)) + INTERVAL 2 DAY
+  AND 100 * count(CASE WHEN is_recent THEN 1 END) < count(moment);
+
+-- name: window
+-- A line for the summary.
+SELECT 'Only the last ' || $length || ' are counted, up to ' || CAST(max(moment) AS VARCHAR) || '. Baskets left out: '
+  || count(CASE WHEN NOT is_recent THEN 1 END) || ' older, ' || (count(*) - count(moment)) || ' without a time.' AS note
+FROM $ages;
+
+-- name: latest
+-- The lines of the recent baskets.
 SELECT l.*
 FROM $lines AS l
-SEMI JOIN (SELECT * FROM baskets WHERE instant + span > (SELECT max(instant) FROM baskets)) AS b ON b.basket = l.basket
+SEMI JOIN (SELECT * FROM $ages WHERE is_recent) AS b ON b.basket = l.basket
   AND b.group_key IS NOT DISTINCT FROM l.group_key  -- if grouped
 ;

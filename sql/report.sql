@@ -15,6 +15,10 @@ FROM items;
 -- Those that the page mentions.
 SELECT * EXCLUDE (item), CAST(item AS VARCHAR) AS code FROM $items WHERE id IN (SELECT unnest([$ids])) ORDER BY count DESC, id;
 
+-- name: group_value
+-- One of a group's values, as a part of its name.
+coalesce(nullif(CAST($column AS VARCHAR), ''), '(none)');
+
 -- name: group_names
 -- Each group's name.
 SELECT group_id AS id, concat_ws(', ', $by) AS name FROM $groups ORDER BY group_id;
@@ -135,7 +139,8 @@ SELECT * FROM $rows WHERE item IN (SELECT item FROM $items ORDER BY count DESC, 
 SELECT * FROM (
   SELECT [a.id] AS "if", [b.id] AS "then", a.count AS popularity,
     s.weight AS score,                                                                      -- if $by_weight
-    s.confidence AS score, s.direct_confidence AS direct, s.indirect_confidence AS indirect,  -- unless $by_weight
+    s.confidence AS score, nullif(s.direct_confidence, 0) AS direct,                        -- unless $by_weight
+    nullif(s.indirect_confidence, 0) AS indirect,                                           -- unless $by_weight
     s.group_id AS "group",  -- if grouped
     1 AS "group",           -- unless grouped
   FROM $rows AS s

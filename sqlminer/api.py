@@ -109,7 +109,7 @@ def refresh(
     """Repeat a stored run with its stored options. The view `rule_changes` says what changed.
 
     source_db: where the source's tables are now, if in another database and that has moved.
-    export_to: a postgresql:// URL, or a folder, to export to afterwards; in the format that it has.
+    export_to: a postgresql:// URL, or a folder, to export to afterwards, as it was before.
     memory_limit, threads: in place of the stored ones.
     """
     if spark.is_session(con):

@@ -1,7 +1,6 @@
 """A stored model, from Python."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -205,7 +204,7 @@ class Model(_Views[Relation]):
         """Write views, without their list columns, as parquet (the default), csv or xlsx; or, given
         a postgresql:// URL, as tables there.
         """
-        server = foreign.address(to) if re.match(r"[\w+:]{2,}://", str(to)) else None
+        server = foreign.address(to) if foreign.is_server(to) else None
         if server and (format or overwrite or server.kind != "postgresql"):
             raise SqlminerError(
                 "An export to a URL goes to PostgreSQL, and takes no --format or --overwrite."
@@ -219,11 +218,10 @@ class Model(_Views[Relation]):
             return export.write(self._db, stored, views, self.schema, format, Path(to), overwrite)
 
     def export_again(self, to: File) -> None:
-        """Export in each format that the folder already has, and say so."""
-        server = foreign.address(to) if "://" in str(to) else None
-        formats = [] if server else export.formats_in(Path(to), self.schema)
-        for format in formats or [""]:
-            self.export(to, format or None)
+        """Export the formats and views that are there already, and say so."""
+        server = foreign.address(to) if foreign.is_server(to) else None
+        for format, there in export.earlier(server or Path(to), self.schema).items():
+            self.export(to, format, export.as_before(there, self.views))
         log.warning(f"Exported to {server.name if server else to}.")
 
     def report(self, to: File, *, overwrite: bool = False) -> Path:

@@ -18,7 +18,7 @@ from sqlminer.signals import lasting_folders
 
 File = str | os.PathLike[str]
 
-_OTHER_FORMATS = re.compile(
+OTHER_FORMATS = re.compile(
     r"\.([ct]sv|txt|parquet|pq|(nd)?jsonl?|xls\w?|ods|html?|sql|sqlite3?|pdf|gz|zip)$", re.I
 )
 _kept: list[Connection] = []
@@ -54,7 +54,7 @@ def checked(con: object) -> Connection:
 
 def connect(file: File | None, *, read_only: bool = False, create: bool = True) -> Connection:
     """A connection of sqlminer's own, to a file (made if need be) or to memory."""
-    if "://" in str(file):
+    if "://" in str(file) or foreign.is_server(file):
         raise SqlminerError(
             "--db and --out are DuckDB files. A URL goes with --source-db, or export --to."
         )
@@ -144,7 +144,7 @@ def _ensure(file: Path, create: bool) -> None:
         if kind != "DuckDB":
             raise SqlminerError(f"{file} is not a DuckDB database.")
     elif create:
-        if _OTHER_FORMATS.search(file.name):
+        if OTHER_FORMATS.search(file.name):
             raise SqlminerError(
                 f"A model is stored in a DuckDB file, and the name {file} says otherwise. Name it "
                 f"{file.stem}.duckdb; for other formats, see --format and `sqlminer export`."

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
+from sqlminer.db.connections import OTHER_FORMATS
 from sqlminer.db.duck import DuckDB
 from sqlminer.db.foreign import Address
 from sqlminer.db.steps import ANY, Call, Rows, Topic
@@ -41,8 +42,7 @@ def write(
 ) -> list[Path]:
     format, tables = _format(format, to), star(model, views)
     if format == "xlsx":
-        target = to if to.suffix.lower() == ".xlsx" else to / f"{Path(name).name}.xlsx"
-        workbook.write(db, tables, target, overwrite)
+        workbook.write(db, tables, target := _workbook(to, name), overwrite)
         return [target]
     names, stale = ([f"{view}.{format}" for view in some] for some in (tables, _absent(model)))
     with ownership.several_files(to, names, stale, overwrite) as drafts:
@@ -104,11 +104,27 @@ def star(model: Stored, views: Sequence[str]) -> dict[str, Call]:
     return {name: flat(name, rows) for name, rows in tables.items()}
 
 
-def formats_in(folder: Path, schema: str) -> list[str]:
-    """The formats of the exports that are there."""
-    there = {Path(name).suffix[1:] for name in ownership.written_in(folder)}
-    there |= {"xlsx"} if ownership.is_sealed(folder / f"{Path(schema).name}.xlsx") else set()
-    return [format for format in FORMATS if format in there]
+def earlier(to: Path | Address, schema: str) -> dict[str | None, list[str]]:
+    """The tables of the exports that are there, by format."""
+    if isinstance(to, Address):
+        return {None: postgresql.written_in(to, schema)}
+    found: dict[str | None, list[str]] = {}
+    for file in map(Path, ownership.written_in(to)):
+        found.setdefault(file.suffix[1:], []).append(file.stem)
+    if ownership.is_sealed(book := _workbook(to, schema)):
+        found["xlsx"] = workbook.sheets(book)
+    return found or {None: []}
+
+
+def as_before(there: Sequence[str], views: Sequence[str]) -> list[str]:
+    """The views that were exported; and if those were the usual ones, any that have joined them."""
+    were_usual = all(name in there for name in VIEWS[:5] if name in views)
+    wanted = dict.fromkeys((*VIEWS * were_usual, *there))
+    return [name for name in wanted if name in views and name != "run"]
+
+
+def _workbook(to: Path, schema: str) -> Path:
+    return to if to.suffix.lower() == ".xlsx" else to / f"{Path(schema).name}.xlsx"
 
 
 def _format(asked: str | None, to: Path) -> str:
@@ -116,13 +132,8 @@ def _format(asked: str | None, to: Path) -> str:
     format = asked or ("xlsx" if named == "xlsx" else "parquet")
     if format not in FORMATS:
         raise SqlminerError(f"The format must be one of {listing(FORMATS)}, not {format!r}.")
-    if named in (*FORMATS, "json", "xls", "tsv", "html", "duckdb", "sqlite", "db", "zip") and (
-        named,
-        format,
-    ) != (
-        "xlsx",
-        "xlsx",
-    ):
+    is_files = OTHER_FORMATS.search(f".{named}") or named in ("duckdb", "db")
+    if is_files and not named == format == "xlsx":
         made = "one .xlsx workbook" if format == "xlsx" else f"a folder of {format} files"
         raise SqlminerError(
             f"This export is {made}, and the name {to} says otherwise. Change --to or --format."

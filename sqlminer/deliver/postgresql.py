@@ -1,5 +1,6 @@
 """The star schema as tables in PostgreSQL, changed in one transaction."""
 
+import time
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from types import SimpleNamespace as Row
@@ -32,6 +33,11 @@ _TYPES = {
 }
 # Ids are no words, and bytes compare several times faster.
 _BYTEWISE = ' COLLATE "C"'
+#: The seconds to wait for readers, where columns must change.
+_PATIENCE = 30
+_FROM_THE_DATA = "As in the source or the catalog."
+#: By name: PostgreSQL's type, and the value to send.
+_Columns = dict[str, tuple[str, object]]
 _KEYS = {
     "run": ["run_id"],
     "groups": ["group_id"],
@@ -46,44 +52,88 @@ def write(
     db: DuckDB, tables: Mapping[str, Call], stale: Collection[str], to: Address, schema: str
 ) -> None:
     """Our tables of the `stale` names are emptied, since views may depend on them."""
+    columns = {
+        name: {column: _typed(Column(column), type) for column, type in db.columns(rows).items()}
+        for name, rows in tables.items()
+    }
     with foreign.connected(to, writing=True) as server:
-        server.rows(FOREIGN.take_turns(schema=schema))
-        if not server.rows(FOREIGN.has_schema(schema=schema)):
-            server.run(FOREIGN.create_schema(name=Table((schema,))))
-        existing: dict[str, list[Row]] = defaultdict(list)
-        for column in server.rows(FOREIGN.existing(schema=schema)):
-            existing[column.table].append(column)
-        ours = {
-            name
-            for name, [first, *_] in existing.items()
-            if first.is_table and first.comment.endswith(MARK)
-        }
-        if taken := sorted(tables.keys() & existing.keys() - ours):
-            raise SqlminerError(
-                f"Schema {schema!r} has {listing(taken)}, which sqlminer did not make and will not replace."
-            )
-        server.run(
-            *(
-                FOREIGN.empty(name=Table((schema, name)))
-                for name in sorted(ours & {*tables, *stale})
-            )
-        )
+        deadline = time.monotonic() + _PATIENCE
+        while (there := _emptied(server, schema, columns, stale)) is None:
+            if time.monotonic() > deadline:
+                raise SqlminerError(
+                    "This model has other columns than the last export, whose tables another "
+                    "session is still reading. Export again when it is done."
+                )
+            time.sleep(0.1)
         for name, rows in tables.items():
             log.info("Exporting %s", name)
-            _fill(
-                db,
-                server,
-                Table((schema, name)),
-                rows,
-                {column.name: column.type for column in existing.get(name, ())},
-            )
+            _shape(server, Table((schema, name)), columns[name], there.get(name, {}))
+            _fill(db, server, Table((schema, name)), rows, columns[name], is_new=name not in there)
 
 
-def _fill(db: DuckDB, server: Foreign, table: Table, rows: Call, there: dict[str, str]) -> None:
-    (schema, name), columns = (
-        table.parts,
-        {n: _typed(Column(n), type) for n, type in db.columns(rows).items()},
+def _emptied(
+    server: Foreign, schema: str, wanted: Mapping[str, _Columns], stale: Collection[str]
+) -> dict[str, dict[str, str]] | None:
+    """Empties our tables, and returns their columns' types; or None, if readers are in the way."""
+    server.rows(FOREIGN.take_turns(schema=schema))
+    if not server.rows(FOREIGN.has_schema(schema=schema)):
+        server.run(FOREIGN.create_schema(name=Table((schema,))))
+    existing, ours = _existing(server, schema)
+    if taken := sorted(wanted.keys() & existing.keys() - ours):
+        raise SqlminerError(
+            f"Schema {schema!r} has {listing(taken)}, which sqlminer did not make and will not replace."
+        )
+    emptied = {name: existing[name] for name in sorted(ours & {*wanted, *stale})}
+    _refuse_to_lose(server, schema, emptied)
+    there = {name: {c.name: c.type for c in columns} for name, columns in emptied.items()}
+    tables = tuple(Table((schema, name)) for name in emptied)
+    differs = any(
+        there[name].get(column) != type
+        for name in there.keys() & wanted.keys()
+        for column, (type, _) in wanted[name].items()
     )
+    if differs and not server.locked(tables):
+        return None
+    server.run(*(FOREIGN.empty(name=table) for table in tables))
+    return there
+
+
+def written_in(to: Address, schema: str) -> list[str]:
+    with foreign.connected(to) as server:
+        return sorted(_existing(server, schema)[1])
+
+
+def _existing(server: Foreign, schema: str) -> tuple[dict[str, list[Row]], set[str]]:
+    """The columns of each object in the schema, and which of the objects are our tables."""
+    existing: dict[str, list[Row]] = defaultdict(list)
+    for column in server.rows(FOREIGN.existing(schema=schema)):
+        existing[column.table].append(column)
+    return existing, {
+        name
+        for name, [first, *_] in existing.items()
+        if first.is_table and first.comment.endswith(MARK)
+    }
+
+
+def _refuse_to_lose(server: Foreign, schema: str, emptied: Mapping[str, list[Row]]) -> None:
+    for key in server.rows(FOREIGN.cascading(schema=schema)):
+        if key.target in emptied and not (key.is_inside and key.table in emptied):
+            raise SqlminerError(
+                f"An export replaces the rows of {schema}.{key.target}, and the foreign key "
+                f"{key.name!r} would carry that into {key.table!r}. Drop the key; rule ids stay the same."
+            )
+    for name, columns in emptied.items():
+        for column in columns:
+            is_ours = column.name in _comments(name) or column.about == _FROM_THE_DATA
+            filled = FOREIGN.filled(name=Table((schema, name)), column=Column(column.name))
+            if not (is_ours or column.is_generated) and server.rows(filled):
+                raise SqlminerError(
+                    f"An export replaces the rows of {schema}.{name}, and would empty your column "
+                    f"{column.name!r}. Move it to a table of your own."
+                )
+
+
+def _shape(server: Foreign, table: Table, columns: _Columns, there: dict[str, str]) -> None:
     if not there:
         server.run(FOREIGN.create_table(name=table))
     for column, (type, _) in columns.items():
@@ -91,33 +141,45 @@ def _fill(db: DuckDB, server: Foreign, table: Table, rows: Call, there: dict[str
             step = FOREIGN.change_type if column in there else FOREIGN.add_column
             declared = type + _BYTEWISE * (column in ("rule_id", "itemset_id"))
             server.run(step(name=table, column=Column(column), type=Verbatim(declared)))
+
+
+def _fill(
+    db: DuckDB, server: Foreign, table: Table, rows: Call, columns: _Columns, is_new: bool
+) -> None:
+    schema, name = table.parts
     key = tuple(
         map(Column, _KEYS.get(name) or [n for n in ("rule_id", "itemset_id") if n in columns])
     )
     sent = ANY.project(
         source=rows, columns=tuple(Alias(value, n) for n, (_, value) in columns.items())
     )
-    sent = (
-        ANY.in_order(source=sent, columns=key) if key else sent
-    )  # so the index is written in turn
+    if key:  # so that the index is written in turn
+        sent = ANY.in_order(source=sent, columns=key)
     server.append(schema, name, db.stream(sent, 100_000))
-    if key and not there:
+    if key and is_new:
         server.run(FOREIGN.add_key(name=table, columns=key))
-    about = comments()["objects"].get(name, "One row per group and item.")
-    texts = (
-        comments()["columns"]
-        | comments().get(name, {})
-        | {"run_id": "The run that the row is from."}
-    )
+    about, texts = comments()["objects"].get(name, "One row per group and item."), _comments(name)
     server.run(
         FOREIGN.comment(kind=Verbatim("TABLE"), name=table, text=f"{about} {MARK}"),
         *(
-            FOREIGN.comment(kind=Verbatim("COLUMN"), name=Table((*table.parts, c)), text=texts[c])
+            FOREIGN.comment(
+                kind=Verbatim("COLUMN"),
+                name=Table((*table.parts, c)),
+                text=texts.get(c, _FROM_THE_DATA),
+            )
             for c in columns
-            if c in texts
         ),
         FOREIGN.analyze(name=table),
     )
+
+
+def _comments(table: str) -> dict[str, str]:
+    view = "items" if table == "item_groups" else table
+    return {
+        **comments()["columns"],
+        **comments().get(view, {}),
+        "run_id": "The run that the row is from.",
+    }
 
 
 def _typed(column: Column, type: str) -> tuple[str, object]:

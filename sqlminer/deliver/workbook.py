@@ -40,6 +40,12 @@ def write(db: DuckDB, tables: Mapping[str, Call], target: Path, overwrite: bool)
             archive.comment = ownership.SEAL
 
 
+def sheets(file: Path) -> list[str]:
+    from python_calamine import CalamineWorkbook
+
+    return list(CalamineWorkbook.from_path(file).sheet_names)
+
+
 def _fitting(db: DuckDB, name: str, rows: Call) -> Call:
     """The rows, stored, if a sheet can hold them."""
     table = db.table(FILES.first_rows(source=rows, most=_SHEET_ROWS + 1))

@@ -63,12 +63,7 @@ def _read(reader: Reader, source: object, is_mined: bool) -> Lines:
                 about_items, availability=facts.availability(reader, table, counted)
             )
     if options.last:
-        table = reader.db.table(
-            LINES.latest(shape, lines=table, instant=clock.instant, span=clock.last)
-        )
-        reader.notes.append(
-            f"Only the last {options.last:,} {'units' if counted else 'days'} of the source are counted."
-        )
+        table = times.latest(reader, table, clock, counted)
     if shape.valued:
         reader.notes.append(ANY.everything(source=reader.db.table(LINES.valueless(lines=table))))
     reader.refuse_unused_options()

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from sqlminer.db.steps import Call, Topic
 from sqlminer.db.values import Alias, Column, Table
@@ -206,7 +207,7 @@ def _header(reader: Reader, lines: Table, file: text.TextFile, facts: int | None
         not guess.is_name(item)
         and reader.db.rows(LINES.has_item(reader.shape, lines=lines, text=item))
     ):
-        reader.notes.append(f"{file.name} is read as having no header.")
+        reader.notes.append(f"{Path(file.name).name} is read as having no header.")
         return text.Header.numbered(header.separator, header.skip - 1, len(header.names))
     return header
 

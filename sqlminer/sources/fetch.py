@@ -1,6 +1,7 @@
 """Copies the columns that a run needs from PostgreSQL or SQLite, once, in their right types."""
 
 from collections.abc import Callable
+from types import SimpleNamespace as Row
 
 from sqlminer.db.base import Database
 from sqlminer.db.foreign import FOREIGN, Foreign
@@ -21,6 +22,8 @@ _AS_THEY_ARE = (
     "boolean",
     "text",
     "character varying",
+    "time without time zone",
+    "interval",
 )
 #: Enough rows to suggest the columns by.
 _SAMPLE = 200
@@ -37,7 +40,11 @@ def fetch(
         asked = tuple(
             Alias(FOREIGN.type_of(column=column), f"c{at}") for at, column in enumerate(columns)
         )
-        types = list(vars(foreign.rows(FOREIGN.types(source=rows, columns=asked))[0]).values())
+        types = list(
+            vars(
+                foreign.rows(FOREIGN.types(source=rows, columns=asked, chosen=tuple(columns)))[0]
+            ).values()
+        )
     else:
         types = ["sqlite"] * len(columns)
     cells = tuple(
@@ -65,12 +72,10 @@ def _locate(foreign: Foreign, source: str) -> tuple[object, list[str]]:
     failures = []
     for rows in spellings:
         try:
-            with foreign.stream(FOREIGN.no_rows(source=rows)) as batches:
-                names: list[str] = batches.read_all().column_names
+            names = foreign.names(FOREIGN.no_rows(source=rows))
         except SqlminerError as error:
             failures.append(error)
-            foreign.connection.rollback()
-            foreign.begin(writing=False)
+            foreign.start_again(writing=False)
         else:
             return rows, names
     raise failures[0]
@@ -91,17 +96,22 @@ def _local(db: Database, copy: Table, column: Column, type: str) -> object:
     value: object = CELLS.unlettered(column=column) if type == "sqlite" else column
     if type == "uuid":
         return FOREIGN.cast(column=value, type=Verbatim("UUID"))
+    if type in _TIMES and db.row(CELLS.extremes(source=copy, column=column)).found:
+        return CELLS.infinite(column=column)
     if type not in ("numeric", "money", "sqlite") or (
         type == "sqlite" and db.row(CELLS.lettered(source=copy, column=column)).has_text
     ):
         return value
-    digits = db.row(CELLS.digits(source=copy, column=value))
-    exact = (
-        "BIGINT"
-        if digits.whole <= 18 and not digits.fraction
-        else f"DECIMAL({max(18, digits.whole + digits.fraction)}, {digits.fraction})"
-    )
-    if type == "sqlite":
-        exact = "DOUBLE" if digits.fraction else "BIGINT"
-    fits = digits.is_plain and digits.whole + digits.fraction <= 38
-    return FOREIGN.cast(column=value, type=Verbatim(exact if fits else "DOUBLE"))
+    exact = _number_type(db.row(CELLS.digits(source=copy, column=value)), type)
+    return FOREIGN.cast(column=value, type=Verbatim(exact)) if exact else value
+
+
+def _number_type(digits: Row, type: str) -> str | None:
+    """None where the numbers are better left as text: they may be keys, which must keep apart."""
+    if digits.is_plain and digits.whole <= 18 and not digits.fraction:
+        return "BIGINT"
+    if type == "sqlite":  # its text is read as a file's is, and an item 16 does not become 16.0
+        return None
+    if digits.is_plain and digits.whole + digits.fraction <= 38:
+        return f"DECIMAL({max(18, digits.whole + digits.fraction)}, {digits.fraction})"
+    return "DOUBLE" if digits.whole <= 15 else None

@@ -74,7 +74,7 @@ class Reader:
         ]
         self._texts += texts
         self.notes += (
-            f"{file.name} is not UTF-8, and is read as Windows-1252. If letters look wrong, give --encoding."
+            f"{Path(file.name).name} is not UTF-8, and is read as Windows-1252. If letters look wrong, give --encoding."
             for file in texts
             if file.assumed_encoding
         )

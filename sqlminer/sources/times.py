@@ -17,7 +17,7 @@ from sqlminer.sources.advice import Unclear
 from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import UNSEEN, Reader
 
-TIMES, SCRIPT = Topic("times"), Topic("script")
+TIMES, SCRIPT, LINES = Topic("times"), Topic("script"), Topic("lines")
 CHECKS, CELLS = Topic("checks"), Topic("cells")
 _MONTH, _DAY = "(19|20)[0-9]{2}(0[1-9]|1[0-2])", "(0[1-9]|[12][0-9]|3[01])"
 _SPELT = {
@@ -80,6 +80,21 @@ def clock(reader: Reader, counted: bool | None) -> Clock:
         *_instant(options, counted, moment),
         _obsolete(reader, counted),
     )
+
+
+def latest(reader: Reader, lines: Table, clock: Clock, counted: bool | None) -> Table:
+    """The lines that --last keeps."""
+    db, shape = reader.db, reader.shape
+    ages = db.table(LINES.ages(shape, lines=lines, instant=clock.instant, span=clock.last))
+    if counted is False:
+        db.check(
+            LINES.in_the_future(ages=ages),
+            "The newest basket is dated {examples}, in the future, so --last would keep next to "
+            "nothing. Correct it, or leave it out with --where.",
+        )
+    length = f"{reader.options.last:,} {'units' if counted else 'days'}"
+    reader.notes.append(ANY.everything(source=db.table(LINES.window(ages=ages, length=length))))
+    return db.table(LINES.latest(shape, lines=lines, ages=ages))
 
 
 def _instant(options: Options, counted: bool | None, time: object) -> tuple[object, object, object]:

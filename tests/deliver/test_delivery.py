@@ -111,3 +111,11 @@ def test_a_refresh_exports_in_the_format_that_is_there(file, tmp_path):
     sqlminer.refresh(model, export_to=folder).close()
     assert ",A,C," in (folder / "rules.csv").read_text()
     assert not list(folder.glob("*.parquet"))
+
+
+def test_a_note_in_an_export_names_no_folder(file, tmp_path):
+    model = sqlminer.mine(file("b,i\n1,café\n".encode("cp1252")), basket="b", item="i")
+    model.export(tmp_path / "out", "csv")
+    run = (tmp_path / "out" / "run.csv").read_text()
+    assert "data.csv is not UTF-8" in run
+    assert tmp_path.name not in run

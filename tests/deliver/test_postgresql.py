@@ -4,11 +4,12 @@ import secrets
 
 import pytest
 from adbc_driver_postgresql import dbapi
-from helpers import ORDERS, cli, every_row
+from helpers import ORDERS, cli, every_row, one
 from postgres import PASSWORD
 
 import sqlminer
 from sqlminer import SqlminerError
+from sqlminer.deliver import postgresql, workbook
 
 SHOP = {"basket": "order_id", "item": "sku", "min_count": 20}
 FLAGS = ("--basket", "order_id", "--item", "sku", "--min-count", 20)
@@ -108,3 +109,71 @@ def test_a_failure_changes_nothing_on_either_side(pg, con):
     with pytest.raises(SqlminerError, match="'pairs', which sqlminer did not make"):
         other.export(pg.url)
     assert pg.rows("SELECT run_id, count(*) FROM mining.rules GROUP BY 1") == exported
+
+
+def test_an_export_loses_nothing_that_users_added(pg):
+    model = sqlminer.mine(ORDERS, by="store", catalog=ORDERS.with_name("categories.csv"), **SHOP)
+    model.export(pg.url)
+    for added, undone, cause in [
+        (
+            "ALTER TABLE mining.rules ADD note text DEFAULT 'x'",
+            "UPDATE mining.rules SET note = NULL",
+            "column 'note'",
+        ),
+        (
+            "CREATE TABLE notes (id text REFERENCES mining.rules ON DELETE CASCADE)",
+            "DROP TABLE notes",
+            "into 'notes'",
+        ),
+    ]:
+        pg.run(added)
+        with pytest.raises(SqlminerError, match=cause):
+            model.export(pg.url)
+        pg.run(undone, "ALTER TABLE mining.rules ALTER note DROP DEFAULT")
+    sqlminer.mine(ORDERS, **SHOP).export(pg.url)
+    assert pg.rows("SELECT count(store), count(*) > 0 FROM mining.rules") == [(0, True)]
+
+
+def test_columns_change_only_when_nobody_is_reading(pg, monkeypatch):
+    monkeypatch.setattr(postgresql, "_PATIENCE", 0)
+    sqlminer.mine(ORDERS, **SHOP).export(pg.url)
+    numbered = sqlminer.mine(f"SELECT order_id, sku[2:]::INT AS sku FROM '{ORDERS}'", **SHOP)
+    with dbapi.connect(pg.url) as dashboard, dashboard.cursor() as cursor:
+        cursor.execute("SELECT count(*) FROM mining.rules").fetchall()
+        with pytest.raises(SqlminerError, match="still reading"):
+            numbered.export(pg.url)
+    pg.run("CREATE VIEW mine AS SELECT item FROM mining.pairs")
+    with pytest.raises(SqlminerError, match="Drop the view"):
+        numbered.export(pg.url)
+    pg.run("DROP VIEW mine")
+    numbered.export(pg.url)
+    assert pg.rows("SELECT min(item) FROM mining.items") == [(1,)]
+
+
+def test_a_refresh_exports_the_views_that_are_there(pg, con, tmp_path):
+    model = sqlminer.mine(ORDERS, con=con, by="store", **SHOP)
+    for place in (pg.url, tmp_path, book := tmp_path / "other" / "book.xlsx"):
+        model.export(place, views=["rule_groups"])
+        run_id = one(sqlminer.refresh(con, export_to=place).run, "run_id")
+        if place == pg.url:
+            assert pg.rows("SELECT DISTINCT run_id FROM mining.rule_groups") == [(run_id,)]
+        elif place == book:
+            assert workbook.sheets(book) == ["rule_groups", "run"]
+        else:
+            assert con.sql(f"SELECT DISTINCT run_id FROM '{place}/*.parquet'").fetchall() == [
+                (run_id,)
+            ]
+            assert len(list(place.glob("*.parquet"))) == 2
+
+
+@pytest.mark.parametrize(
+    "to", ["host=x password=secret", "postgresql:/u:secret@x/d.html", "z.csv.gz", "z.ods"]
+)
+def test_what_is_no_folders_name_is_refused_and_no_password_shown(tmp_path, monkeypatch, to):
+    monkeypatch.chdir(tmp_path)
+    model = sqlminer.mine([["A", "B"]])
+    for deliver in (model.export, model.report):
+        with pytest.raises(SqlminerError) as error:
+            deliver(to)
+        assert "secret" not in str(error.value)
+    assert list(tmp_path.iterdir()) == []

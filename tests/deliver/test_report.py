@@ -166,7 +166,7 @@ def test_a_log_speaks_of_visits_and_recommends_pages(browse):
     page.fill("#search", "/shop/tonic")
     page.keyboard.press("Enter")
     assert column(page, "suggestions", "Recommend")[:2] == ["/recipes/cocktails", "/shop/gin"]
-    assert column(page, "suggestions", "Direct")[:2] == ["100%", "0%"]
+    assert column(page, "suggestions", "Direct")[:2] == ["100%", ""]
     assert "basket" not in page.inner_text("body").lower()
 
 
@@ -234,6 +234,8 @@ def test_names_stay_text_and_a_cut_is_stated(browse, con, monkeypatch):
     assert NAMES[1] in page.locator("#groups-chart .ytick").all_text_contents()
     assert re.search(r"the strongest \d+ of 24", page.inner_text("#rules .shown"))
     assert "'=1+1" in {cell for row in downloaded(page, "rules") for cell in row.values()}
+    page.click("#rules td button")
+    assert "only the strongest rules" in page.inner_text("#product .shown")
 
 
 def test_a_model_of_nothing_or_of_itemsets_alone(browse):
@@ -242,3 +244,24 @@ def test_a_model_of_nothing_or_of_itemsets_alone(browse):
         column(browse(sqlminer.mine(baskets("2*AB"), max_consequent=0)), "itemsets", "Together")[0]
         == "A + B"
     )
+
+
+def test_a_group_without_a_name_and_a_print_that_names_its_filter(browse):
+    source = f"SELECT *, nullif(store, 'Harbour') AS shop FROM '{ORDERS}'"
+    page = browse(sqlminer.mine(source, by="shop", min_count=15, **SHOP))
+    page.select_option("#group", label="(none)")
+    assert set(column(page, "rules", "Where")) == {"(none)"}
+    page.fill("#search", "milk")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert "Narrowed to (none) and “milk”" in page.inner_text("#about")
+
+
+def test_changes_are_found_by_a_products_code(browse, con):
+    con.execute(f"CREATE TABLE lines AS FROM '{ORDERS}'")
+    sqlminer.mine("lines", con=con, min_count=15, **SHOP)
+    con.execute("DELETE FROM lines WHERE product = 'tomato sauce' AND order_id % 4 > 0")
+    page, found = browse(sqlminer.refresh(con)), []
+    for term in ("spaghetti", "P15"):
+        page.fill("#search", term)
+        found.append(column(page, "changes", "Baskets with"))
+    assert found[0] == found[1] != []

@@ -1,6 +1,8 @@
 """PostgreSQL and SQLite as sources."""
 
+import secrets
 import shlex
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -13,6 +15,7 @@ import duckdb
 import pytest
 from adbc_driver_sqlite import dbapi as sqlite_dbapi
 from helpers import ORDERS, cli, every_row, itemsets, one, public, rules, totals
+from postgres import PASSWORD
 
 import sqlminer
 from sqlminer import SqlminerError
@@ -151,6 +154,7 @@ def test_a_missing_driver_is_named(lite, monkeypatch):
         ("postgresql+psycopg2://u:hu@sh/x@h/d", "postgresql://u@h/d"),
         ("postgresql://h:5432/d?user=a@b&password=hush", "postgresql://h:5432/d?user=a@b"),
         ("postgresql://u:123/hush@h/d", "postgresql://u@h/d"),
+        ("postgresql://u:123?hush@h/d", "postgresql://u@h/d"),
     ],
 )
 def test_a_url_is_shown_without_its_password(url, shown):
@@ -213,3 +217,63 @@ def test_a_header_that_sqlite_imported_is_no_basket(lite):
 def test_a_url_in_the_wrong_place_is_not_shown(place):
     result = cli("mine", *place, "--basket=b", "--item=i")
     assert (result.exit_code, "secret" in result.output) == (1, False)
+
+
+def test_where_sees_infinite_dates_times_of_day_and_intervals(pg):
+    pg.run(
+        "CREATE TABLE t AS SELECT 1 AS b, i, d::date, d::timestamptz AS z, c::time, c::interval AS n "
+        "FROM (VALUES ('a', 'infinity', '10:00'), ('b', '-infinity', '08:00'), ('c', NULL, NULL)) v(i, d, c)"
+    )
+    for where, item in [
+        ("d > DATE '9999-12-31' AND z = 'infinity'", "a"),
+        ("d = '-infinity' AND NOT isfinite(z)", "b"),
+        ("c >= '9:00' AND n > INTERVAL 9 HOUR", "a"),
+    ]:
+        model = sqlminer.mine("t", source_db=pg.url, basket="b", item="i", where=where)
+        assert one(model.items, "item") == item
+
+
+def test_an_odd_number_leaves_long_keys_apart(pg, lite):
+    rows = "(100000000000000001, 16), (100000000000000002, 16), ({}, 1.5)"
+    pg.run("CREATE TABLE t (b numeric, i numeric)", "INSERT INTO t VALUES " + rows.format("'NaN'"))
+    path = lite("CREATE TABLE t (b, i); INSERT INTO t VALUES " + rows.format(0.5))
+    for database, item in ((pg.url, Decimal(16)), (path, "16")):
+        model = sqlminer.mine("t", source_db=database, basket="b", item="i", min_count=2)
+        assert itemsets(model) == {(item,): 2}
+
+
+def test_a_role_that_may_read_only_the_columns_needed(pg):
+    role = "c" + secrets.token_hex(4)
+    pg.run(
+        f"CREATE ROLE {role} LOGIN PASSWORD '{PASSWORD}'",
+        f"GRANT SELECT (order_id, sku) ON lines TO {role}",
+    )
+    model = sqlminer.mine("lines", source_db=pg.url.replace("owner", role), **SHOP)
+    assert itemsets(model) == itemsets(sqlminer.mine(ORDERS, **SHOP))
+
+
+def test_sigterm_cancels_a_query_that_waits(pg):
+    slow = "SELECT lines.* FROM lines, pg_sleep(600)"
+    command = [
+        sys.executable,
+        "-m",
+        "sqlminer",
+        "mine",
+        slow,
+        "--source-db",
+        pg.url,
+        *map(str, FLAGS),
+    ]
+    with subprocess.Popen(command) as miner:
+        while not pg.rows("SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'"):
+            assert miner.poll() is None
+        miner.terminate()
+        assert miner.wait() == -signal.SIGTERM
+
+
+def test_last_says_what_it_leaves_out_and_refuses_a_year_that_has_not_come():
+    rows = "SELECT range AS b, 'A' AS i, DATE '2020-01-01' + nullif(range, 0)::INT AS t FROM range(200)"
+    options = {"basket": "b", "item": "i", "time": "t", "last": 10}
+    assert "189 older, 1 without a time" in sqlminer.mine(rows, **options).summary()
+    with pytest.raises(SqlminerError, match="2920-01-01, in the future"):
+        sqlminer.mine(f"{rows} UNION SELECT 200, 'A', DATE '2920-01-01'", **options)

@@ -5,6 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
+from sqlminer.db.foreign import is_server
 from sqlminer.deliver import ownership
 from sqlminer.deliver.report import contents
 from sqlminer.errors import SqlminerError
@@ -14,8 +15,8 @@ from sqlminer.store.stored import Stored
 def write(model: Stored, path: Path, overwrite: bool) -> Path:
     from plotly.offline import get_plotlyjs
 
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise SqlminerError(f"A report is an .html file, not {path}.")
+    if path.suffix.lower() not in (".html", ".htm") or is_server(path):
+        raise SqlminerError("A report is an .html file. Give --to such a name.")
     data = json.dumps(contents.of(model), allow_nan=False, separators=(",", ":"))
     page = Template(_asset("page.html")).substitute(
         style=_asset("page.css"),

@@ -35,7 +35,7 @@ def of(model: Stored) -> dict[str, Any]:
     }
     if model.by:
         data["groups"] = _records(
-            model, REPORT.group_names(groups=model["groups"], by=model.by_columns)
+            model, REPORT.group_names(groups=model["groups"], by=_group_values(model))
         )
     if model.main_view == "rules":
         _add_rules(data, model, items)
@@ -61,6 +61,10 @@ def of(model: Stored) -> dict[str, Any]:
 
 def _records(model: Stored, call: Call) -> Records:
     return [vars(row) for row in model.db.rows(call)]
+
+
+def _group_values(model: Stored) -> tuple[Call, ...]:
+    return tuple(REPORT.group_value(column=column) for column in model.by_columns)
 
 
 def _add_rules(data: dict[str, Any], model: Stored, items: Table) -> None:
@@ -111,7 +115,11 @@ def _changes(model: Stored) -> Call | None:
     if changes := model.get("rule_changes"):
         judged = "verdict" in model.db.columns(changes)
         return REPORT.changes(
-            model.shape, rule_changes=changes, by=model.by_columns, judged=judged, most=MOST_ROWS
+            model.shape,
+            rule_changes=changes,
+            by=_group_values(model),
+            judged=judged,
+            most=MOST_ROWS,
         )
     return None
 

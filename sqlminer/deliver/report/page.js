@@ -46,6 +46,9 @@ const ruleColumns = [
 const money = (rows, more = "") => (rows?.[0]?.value == null ? "" : ` “Sold together” is what these ${product}s themselves brought in, in the ${basket}s that have them all.${more}`);
 const cut = (name) => (totals[name] > data[name].length ? ` This page holds the strongest ${number(data[name].length)} of ${number(totals[name])}.` : "");
 
+// A rule that has gone is known only by its items' labels.
+const changed = (row, item) => `, ${row.antecedent}, ${row.consequent}, `.includes(`, ${item.label.replace(` (${item.code})`, "")}, `);
+
 function findingsIntro() {
   if (!findings.length) return `Nothing stands out beyond ${about.explainedBy}.`;
   const [best] = findings;
@@ -59,14 +62,16 @@ function drawDifferences(rule) {
   byId("differences").hidden = !(comparable && rule);
   if (byId("differences").hidden) return;
   const nameOf = (id) => groups.get(id)?.name ?? "", [a, b] = [names(rule.if), names(rule.then)];
-  const twins = [rule, ...data.rules.filter((other) => other.id !== rule.id && sidesOf(other) === sidesOf(rule))].slice(0, 5);
+  const twins = [rule, ...data.rules.filter((other) => other.id !== rule.id && sidesOf(other) === sidesOf(rule))];
+  const lines = twins.filter((twin) => trends.has(twin.id)).slice(0, 5).map((twin) => ({ ...trends.get(twin.id), name: nameOf(twin.group) }));
   plotGroups(
     `The share of ${basket}s with ${a} that have ${b}${rule.from ? ", while all were on sale, where there are enough to tell" : ""}.`,
     (byGroup.get(sidesOf(rule)) ?? []).map((row) => ({ ...row, name: nameOf(row.group) })),
   );
   plotTrends(
-    `The share of all ${basket}s that have ${a} and ${b}, by ${about.period?.replaceAll("-", " ")}.`,
-    twins.filter((twin) => trends.has(twin.id)).map((twin) => ({ ...trends.get(twin.id), name: nameOf(twin.group) })),
+    `The share of all ${basket}s that have ${a} and ${b}, by ${about.period?.replaceAll("-", " ")}.`
+      + (lines.length < twins.length ? ` It shows ${lines.length} of the ${number(twins.length)} places that list this rule; “Compare” in another’s row shows that.` : ""),
+    lines,
   );
   plotLifespans("When each was first and last seen.", rule.from ? [...rule.if, ...rule.then].map((id) => items.get(id)) : []);
   const none = byId("differences").querySelector("figure:not([hidden])") ? "" : " This page has no room for its figures.";
@@ -79,6 +84,10 @@ function draw() {
   if (byId("search").value !== (state.search ?? "")) byId("search").value = state.search ?? "";
   byId("group").value = group?.id ?? "";
   for (const radio of document.getElementsByName("side")) radio.checked = radio.value === towards;
+
+  const filters = [group?.name, chosen?.label, terms.length && `“${state.search}”`].filter(Boolean);
+  byId("about").textContent = `From ${counted(about.baskets, basket)} and ${counted(about.items, product)}, as of ${about.day}.`
+    + (Table.printing && filters.length ? ` Narrowed to ${filters.join(" and ")}.` : "");
 
   const fits = (text) => terms.every((term) => text.toLowerCase().includes(term));
   const mentions = (ids) => (!chosen || ids.includes(chosen.id)) && (!terms.length || fits(`${names(ids)} ${names(ids, "code")}`));
@@ -96,7 +105,8 @@ function draw() {
     byId("product").firstElementChild.textContent = `What goes with ${chosen.label}`;
     show("product", {
       rows: shownRules.filter((rule) => rule[towards].includes(chosen.id)).sort((a, b) => a.if.length - b.if.length), columns: ruleColumns, noun: "rule",
-      intro: `${chosen.code === chosen.label ? "It" : `Code ${chosen.code}. It`} is in ${counted(chosen.count, basket)}.${money(data.rules)}`,
+      cut: cut("rules") && " It may have more: this page holds only the strongest rules.",
+      intro: `${chosen.code === chosen.label ? "It" : `Code ${chosen.code}. It`} is in ${counted(chosen.count, basket)}${data.groups ? ", all places together" : ""}.${money(data.rules)}`,
     });
   }
   if (findings) show("findings", {
@@ -108,12 +118,12 @@ function draw() {
   });
   if (data.suggestions) show("suggestions", {
     rows: kept(data.suggestions).filter((row) => !chosen || row.if[0] === chosen.id), noun: "suggestion",
-    intro: `The best five for each of the commoner ${product}s.${data.suggestions[0]?.direct == null ? "" : ` “Direct” is the share of its ${basket}s that have the other. “Indirect” is the same by way of a third ${product}.`}`,
+    intro: `The best five for each of the commoner ${product}s.${data.suggestions.every((row) => (row.direct ?? row.indirect) == null) ? "" : ` “Direct” is the share of its ${basket}s that have the other. “Indirect” is the same by way of a third ${product}. Either is empty where it is too weak to count.`}`,
     columns: [side("From", "if"), side("Recommend", "then"), where, figure("Score", "score", (score) => number(score, 3)), figure("Direct", "direct", percent), figure("Indirect", "indirect", percent)],
   });
   if (data.changes) show("changes", {
-    rows: data.changes.filter((row) => (!group || row.groupName === group.name) && fits(`${row.antecedent} ${row.consequent}`)
-      && (!chosen || `, ${row.antecedent}, ${row.consequent}, `.includes(`, ${chosen.label.replace(` (${chosen.code})`, "")}, `))),
+    rows: data.changes.filter((row) => (!group || row.groupName === group.name) && (!chosen || changed(row, chosen))
+      && (fits(`${row.antecedent} ${row.consequent}`) || matches.some((item) => changed(row, item)))),
     intro: "The rules that really changed since the data before. A figure is empty where the rule was too weak to be listed.", noun: "change", cut: cut("changes"),
     columns: [words(`${Baskets} with`, "antecedent"), words("also have", "consequent"), where, figure("Change", "change", String), figure("Share before", "before", percent), figure("Share now", "confidence", percent)],
   });
@@ -140,7 +150,6 @@ function draw() {
   byId("questions").replaceChildren(...sections.map((section) => link(section.firstElementChild.textContent, () => reveal(section.id))));
 }
 
-byId("about").textContent = `From ${counted(about.baskets, basket)} and ${counted(about.items, product)}, as of ${about.day}.`;
 byId("search-label").textContent = `Find a ${product}, by name or code`;
 byId("group-control").hidden = !data.groups;
 for (const { id, name } of data.groups ?? []) byId("group").add(new Option(name, id));

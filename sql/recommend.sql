@@ -93,86 +93,64 @@ WITH direct AS (
   JOIN $catalog AS i USING (item)
 )
 SELECT
-  CAST(row_number() OVER (ORDER BY r.score, r.is_direct, -len(r.needs), r.reason DESC) AS INTEGER) AS id,
-  i.item_id AS partner_id, i.item, i.label, r.* EXCLUDE (partner)
+  row_number() OVER (ORDER BY r.score, r.is_direct, -len(r.needs), r.reason DESC) AS id,
+  i.item_id AS partner_id, r.* EXCLUDE (partner)
 FROM reasons AS r
 JOIN $catalog AS i ON i.item = r.partner
 WHERE r.score > 0;
 
--- name: suggestions
--- The top k items that each basket lacks. The score is alpha times the best direct confidence plus
--- (1 - alpha) times the best indirect one; the reason is the greater part.
-WITH baskets AS (
-  SELECT basket, list(item_id) AS items
-  FROM $basket_items
-  WHERE item_id IN (SELECT unnest(list_append(needs, partner_id)) FROM $evidence)
-  GROUP BY basket
-), scored AS (
-  SELECT b.basket, e.partner_id, max(e.id) AS strongest,
-    max(if(e.is_direct, e.score, 0)) + max(if(e.is_direct, 0, e.score)) AS score
-  FROM (SELECT basket, items, unnest(items) AS item_id FROM baskets) AS b
-  JOIN $evidence AS e ON e.rarest = b.item_id
-  WHERE NOT list_contains(b.items, e.partner_id)
-    AND (len(e.needs) = 1 OR len(list_filter(e.needs, lambda need: NOT list_contains(b.items, need))) = 0)
-  GROUP BY b.basket, e.partner_id
-), ranked AS (
-  SELECT *, row_number() OVER (PARTITION BY basket ORDER BY round(score, 12) DESC, partner_id) AS rank
-  FROM scored
-  QUALIFY rank <= $k
-)
-SELECT r.basket, r.rank, r.partner_id AS item_id, r.score, e.reason
-FROM ranked AS r
-JOIN $evidence AS e ON e.id = r.strongest;
+-- name: of_rules
+-- That, for the kernel. A score is the best direct part plus the best indirect one.
+SELECT rarest AS item_id, partner_id, score, CASE WHEN is_direct THEN 1 ELSE 2 END AS part,
+  CAST(id AS DOUBLE) AS strength, needs, id
+FROM $evidence
+ORDER BY rarest;
 
--- name: lists
--- Each basket, even one without a known item, with a number and its items.
-SELECT basket, row_number() OVER () - 1 AS number, list_sort(coalesce(list(DISTINCT item_id) FILTER (WHERE item_id IS NOT NULL), [])) AS items
-FROM (SELECT basket, item_id FROM $basket_items UNION ALL SELECT basket, NULL FROM $lines WHERE basket IS NOT NULL)
-GROUP BY basket;
-
--- name: weights
--- The partners of the items that some basket holds.
-SELECT item_id, partner_id, weight
+-- name: of_partners
+-- In that form, the partners of the items that some basket holds. Their weights add up.
+SELECT item_id, partner_id, weight AS score, 0 AS part, weight AS strength, CAST([] AS BIGINT[]) AS needs, item_id AS id
 FROM $partner_weights
 WHERE group_id = $group_id AND item_id IN (SELECT item_id FROM $basket_items)
-  AND partner_id IN (SELECT item_id FROM $catalog WHERE is_offered);
+  AND partner_id IN (SELECT item_id FROM $catalog WHERE is_offered)
+ORDER BY item_id;
 
--- name: by_partners
--- The kernel's best sums of those, with the basket's item that adds the most.
-SELECT b.basket, k.rank, k.item_id, k.score, a.label || ' => ' || i.label AS reason
+-- name: of_nothing
+-- No evidence.
+SELECT 0 AS item_id, 0 AS partner_id, 0e0 AS score, 0 AS part, 0e0 AS strength, [0] AS needs, 0 AS id LIMIT 0;
+
+-- name: popular
+-- The items to fill a short list with, the commonest first.
+SELECT item_id FROM $catalog WHERE is_offered AND $fill ORDER BY count DESC, item_id;
+
+-- name: last_id
+-- The highest id of an item.
+SELECT coalesce(max(item_id), 0) AS item_id FROM $catalog;
+
+-- name: lists
+-- Each basket with a number and its items. Item 0 is none, so that a basket without a known one counts.
+SELECT basket, row_number() OVER (ORDER BY basket) - 1 AS number, list_sort(list(item_id)) AS items
+FROM (
+  SELECT basket, item_id FROM $basket_items
+  UNION ALL SELECT DISTINCT basket, 0 FROM $lines WHERE basket IS NOT NULL
+)
+GROUP BY basket;
+
+-- name: suggestions
+-- The kernel's choices, each with its reason: a rule, a path, or the basket's item that adds the most.
+SELECT b.basket, k.number, k.rank, i.item, i.label, k.score,
+  coalesce(e.reason, 'popular') AS reason                     -- if $evidence
+  coalesce(e.label || ' => ' || i.label, 'popular') AS reason  -- unless $evidence
 FROM $kernel_rows AS k
 JOIN $lists AS b USING (number)
-JOIN $catalog AS a ON a.item_id = k.reason_id
-JOIN $catalog AS i ON i.item_id = k.item_id;
-
--- name: none
--- No suggestion.
-SELECT basket, 0 AS rank, 0 AS item_id, 0e0 AS score, '' AS reason FROM $lists WHERE false;
-
--- name: filled
--- The suggestions, and after those of a short list the commonest items that the basket lacks.
-WITH popular AS (
-  SELECT item_id, row_number() OVER (ORDER BY count DESC, item_id) AS place FROM $catalog WHERE is_offered
-), short AS (
-  SELECT b.basket, b.items, coalesce(s.items, []) AS suggested
-  FROM $lists AS b
-  LEFT JOIN (SELECT basket, list(item_id) AS items FROM $suggestions GROUP BY basket) AS s USING (basket)
-  WHERE coalesce(len(s.items), 0) < $k
-), more AS (
-  SELECT basket, len(suggested) + row_number() OVER (PARTITION BY basket ORDER BY place) AS rank, item_id
-  FROM (SELECT *, unnest(range(1, least($k + len(items), $items) + 1)) AS place FROM short)
-  JOIN popular USING (place)
-  WHERE NOT list_contains(items, item_id) AND NOT list_contains(suggested, item_id)
-)
-SELECT * FROM $suggestions
-UNION ALL
-SELECT *, 0, 'popular' FROM more WHERE rank <= $k;
+JOIN $catalog AS i ON i.item_id = k.item_id
+LEFT JOIN $evidence AS e ON e.id = k.id      -- if $evidence
+LEFT JOIN $catalog AS e ON e.item_id = k.id  -- unless $evidence
+;
 
 -- name: shown
--- With the items themselves.
+-- In order.
 SELECT
-  s.basket,  -- if $several_baskets
-  s.rank, i.item, i.label, s.score, s.reason
-FROM $suggestions AS s
-JOIN $catalog AS i USING (item_id)
-ORDER BY s.basket, s.rank;
+  basket,  -- if $several_baskets
+  rank, item, label, score, reason
+FROM $suggestions
+ORDER BY number, rank;

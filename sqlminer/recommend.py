@@ -88,29 +88,28 @@ def for_lines(
     basket_items = db.table(
         RECOMMEND.basket_items(lines=lines, spellings=spellings, ancestry=store.ancestry(model))
     )
-    only_rules = asked.method == "rules" and not asked.fill  # which have no use for the lists
-    lists = (db.view if only_rules else db.table)(
-        RECOMMEND.lists(lines=lines, basket_items=basket_items)
-    )
-    suggestions: Rows = RECOMMEND.none(lists=lists)
-    if asked.method == "partners":
-        suggestions = _by_partners(db, model, catalog, basket_items, lists, asked)
-    elif asked.method == "rules":
-        suggestions = _by_rules(db, model, catalog, basket_items, asked)
-    if asked.fill and (
-        not isinstance(suggestions, Table) or suggestions.rows < asked.k * lists.rows
-    ):
-        suggestions = RECOMMEND.filled(
-            suggestions=suggestions,
-            lists=lists,
+    lists = db.table(RECOMMEND.lists(lines=lines, basket_items=basket_items))
+    evidence, reasons = None, RECOMMEND.of_nothing()
+    if asked.method == "rules":
+        evidence = _evidence(db, model, catalog, basket_items, asked)
+        reasons = RECOMMEND.of_rules(evidence=evidence)
+    elif asked.method == "partners":
+        reasons = RECOMMEND.of_partners(
+            partner_weights=store.partner_weights(model),
+            group_id=asked.group_id,
+            basket_items=basket_items,
             catalog=catalog,
-            k=min(asked.k, catalog.rows),
-            items=catalog.rows,
         )
-    return RECOMMEND.shown(suggestions=suggestions, catalog=catalog, several_baskets=several)
+    suggestions = RECOMMEND.suggestions(
+        kernel_rows=_best(db, lists, reasons, catalog, asked),
+        lists=lists,
+        catalog=catalog,
+        evidence=evidence,
+    )
+    return RECOMMEND.shown(suggestions=suggestions, several_baskets=several)
 
 
-def _by_rules(
+def _evidence(
     db: DuckDB, model: Stored, catalog: Table, basket_items: Table, asked: Request
 ) -> Table:
     held = db.table(RECOMMEND.held(catalog=catalog, basket_items=basket_items))
@@ -123,40 +122,38 @@ def _by_rules(
         applicable=applicable, held=held, partial_indirect_rules=paths,
         indirect_rules=views.indirect_rules(model, paths), catalog=catalog, alpha=model.options.alpha,
     )  # fmt: skip
-    return db.table(
-        RECOMMEND.suggestions(basket_items=basket_items, evidence=db.table(evidence), k=asked.k)
-    )
+    return db.table(evidence)
 
 
-def _by_partners(
-    db: DuckDB, model: Stored, catalog: Table, basket_items: Table, lists: Table, asked: Request
-) -> Table:
-    """As a join and a sum, this would group a hundred rows for each line of a basket."""
+def _best(db: DuckDB, lists: Table, reasons: Call, catalog: Table, asked: Request) -> Table:
     import numpy as np
     import pyarrow as pa
 
-    from sqlminer.kernel import ease
+    from sqlminer.kernel import scoring
     from sqlminer.kernel.resources import Resources
 
-    rows = db.arrow(ANY.project(source=lists, columns=(Column("number"), Column("items"))))
-    held = rows["items"].combine_chunks()
-    ends = np.append(0, np.array(held.value_lengths(), np.int64).cumsum())
-    baskets = ease.Matrix(ends, np.array(held.flatten(), np.int32), np.zeros(0))
-    weights = RECOMMEND.weights(
-        partner_weights=store.partner_weights(model),
-        group_id=asked.group_id,
-        basket_items=basket_items,
-        catalog=catalog,
+    def flat(column: Any) -> scoring.Lists:
+        whole = column.combine_chunks()
+        starts = np.append(0, np.array(whole.value_lengths(), np.int64).cumsum())
+        return scoring.Lists(starts, np.array(whole.flatten(), np.int64))
+
+    baskets = db.arrow(ANY.project(source=lists, columns=(Column("number"), Column("items"))))
+    rows, items = db.arrow(reasons), db.row(RECOMMEND.last_id(catalog=catalog)).item_id + 1
+    evidence = scoring.Evidence(
+        np.searchsorted(rows["item_id"], np.arange(items + 1)),
+        np.array(rows["partner_id"], np.int64),
+        np.array(rows["score"]),
+        np.array(rows["part"]),
+        np.array(rows["strength"]),
+        flat(rows["needs"]),
     )
-    items, partners, values = map(np.array, db.arrow(weights))
-    order, most = np.argsort(items), max(baskets.columns.max(initial=0), partners.max(initial=0))
-    by_item = ease.Matrix(
-        np.searchsorted(items[order], np.arange(most + 2)), partners[order], values[order]
+    popular = np.array(db.arrow(RECOMMEND.popular(catalog=catalog, fill=asked.fill))[0], np.int64)
+    found, scores = scoring.best(
+        flat(baskets["items"]), evidence, popular, asked.k, Resources(*db.resources)
     )
-    found, scores = ease.best(baskets, by_item, asked.k, Resources(*db.resources))
-    columns = [np.array(rows["number"], np.int64)[found[:, 0]], *found.T[1:], scores]
-    best = db.register(pa.table(columns, ["number", "rank", "item_id", "reason_id", "score"]))
-    return db.table(RECOMMEND.by_partners(kernel_rows=best, lists=lists, catalog=catalog))
+    ids = np.append(np.array(rows["id"], np.int64), -1)[found[:, 3]]
+    columns = [np.array(baskets["number"], np.int64)[found[:, 0]], *found.T[1:3], ids, scores]
+    return db.register(pa.table(columns, ["number", "rank", "item_id", "id", "score"]))
 
 
 def _group_id(model: Stored, group: object) -> int:

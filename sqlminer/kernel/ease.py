@@ -1,4 +1,4 @@
-"""Solves for partners' weights, and adds them up for baskets. See sql/partners.sql."""
+"""Solves for partners' weights. See sql/partners.sql."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -122,59 +122,3 @@ def _cut_out(upper: Matrix, items: Ints, near: Ints, among: Ints, beside: Ints) 
             for j in range(i, near.shape[1]):
                 if near[at, j] < size:
                     among[at, i, j] = among[at, j, i] = _cell(upper, near[at, i], near[at, j])
-
-
-def best(baskets: Matrix, weights: Matrix, k: int, resources: Resources) -> tuple[Ints, Ints]:
-    """Rows of basket, rank, item and the item that weighs most for it; and their scores."""
-    items, size = len(weights.starts) - 1, len(baskets.starts) - 1
-    k = min(k, items)
-
-    def score(first: int) -> tuple[Ints, Ints]:
-        last = min(size, first + step)
-        rows, scores = np.empty(((last - first) * k, 4), np.int64), np.empty((last - first) * k)
-        sums, marks = np.zeros((items, 2)), np.full((items + 1, 3), -1, np.int64)
-        used = _best(baskets, first, last, weights, k, sums, marks, rows, scores)
-        return rows[:used].copy(), scores[:used].copy()
-
-    step = max(1, min(5000, _CELLS_AT_ONCE // max(k, 1)))
-    rows, scores = zip(*resources.map(score, range(0, size or 1, step)), strict=True)
-    return np.concatenate(rows), np.concatenate(scores)
-
-
-@compiled
-def _best(
-    baskets: Matrix, first: int, last: int, weights: Matrix, k: int, sums: Ints, marks: Ints, rows: Ints, scores: Ints
-) -> int:  # fmt: skip
-    """By item, `sums` are its score and greatest weight; `marks` the basket that those are for, and
-    where that weight is from. Their third column lists the items that have a score.
-    """
-    row = 0
-    for basket in range(first, last):
-        held, touched, found = (
-            baskets.columns[baskets.starts[basket] : baskets.starts[basket + 1]],
-            0,
-            0,
-        )
-        for item in held:
-            for at in range(weights.starts[item], weights.starts[item + 1]):
-                partner, weight = u(weights.columns[u(at)]), weights.values[u(at)]
-                if marks[partner, 0] != basket:
-                    marks[partner, 0], marks[touched, 2], touched = basket, partner, touched + 1
-                    sums[partner, 0] = sums[partner, 1] = 0
-                sums[partner, 0] += weight
-                if weight > sums[partner, 1]:
-                    sums[partner, 1], marks[partner, 1] = weight, item
-        for item in held:
-            sums[item, 0] = 0
-        for partner in marks[:touched, 2]:
-            score, at = np.rint(sums[partner, 0] * 1e12) / 1e12, row + found
-            while at > row and (scores[at - 1], partner) < (score, rows[at - 1, 2]) and score > 0:
-                if at < row + k:
-                    scores[at], rows[at, 2] = scores[at - 1], rows[at - 1, 2]
-                at -= 1
-            if score > 0 and at < row + k:
-                scores[at], rows[at, 2], found = score, partner, min(found + 1, k)
-        for at in range(row, row + found):
-            rows[at, 0], rows[at, 1], rows[at, 3] = basket, at - row + 1, marks[rows[at, 2], 1]
-        row += found
-    return row

@@ -17,7 +17,7 @@ TRY_CAST($column AS TIMESTAMP);
 
 -- name: currency()
 -- The pattern of a currency's sign or code.
-'[A-Z]{0,2}\p{Sc}|\b(USD|EUR|GBP|CHF|CAD|AUD|NZD|JPY|CNY|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|HUF|ZAR|Rs|kr)\.?|zł|Kč';
+'([A-Z]{1,2} ?)?\p{Sc}|\b(Rp|RM|USD|EUR|GBP|CHF|CAD|AUD|NZD|JPY|CNY|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|HUF|ZAR|Rs|kr)\.?|zł|Kč';
 
 -- name: bare(text)
 -- Money without its currency, and with a minus in front where accounts have brackets or one behind.

@@ -7,11 +7,14 @@ CASE WHEN strlen($text) < 14 AND ($text >= 'S' OR ($text >= 'G' AND $text < 'H')
 END;
 
 -- name: odd_key
--- A key that is no basket's: that of a sum, of a header, or the mark of a missing one among numbers.
+-- A key that is no basket's: that of a sum or a header; or, among numbers, a footnote or the mark of
+-- a missing one.
 SELECT text AS example, item, CASE
     WHEN is_total(text) OR (item IS NULL AND ends_with(text, ' Total')) THEN 'sum'
     WHEN strlen(text) < 5 AND text IN ('NULL', 'NA', 'N/A', '#N/A', 'NaN', 'None', '\N')
       THEN CASE WHEN $numbered THEN 'missing' END
+    WHEN starts_with(text, '(') AND text IN ('(not set)', '(blank)', '(null)') THEN 'missing'
+    WHEN item IS NULL AND len(string_split(text, ' ')) > 2 THEN CASE WHEN $numbered THEN 'note' END
     WHEN text IN ($names) AND item IN ($names) THEN 'header'
   END AS kind
 FROM (SELECT CAST(basket AS VARCHAR) AS text, CAST(item AS VARCHAR) AS item FROM $lines)
@@ -19,8 +22,8 @@ WHERE kind IS NOT NULL
 LIMIT 1;
 
 -- name: numbered_key
--- Whether a key with a digit is among the first.
-SELECT coalesce(bool_or(regexp_matches(basket, '\d')), false) AS found FROM (SELECT basket FROM $lines LIMIT 200);
+-- Whether a key that is one word, with a digit, is among the first.
+SELECT coalesce(bool_or(regexp_matches(basket, '^\S*\d\S*$')), false) AS found FROM (SELECT basket FROM $lines LIMIT 200);
 
 -- name: unlike
 -- A condition that leaves out some keys, and rows without one.
@@ -67,6 +70,12 @@ WHERE CASE WHEN contains(text, '+') THEN
 END
 LIMIT 1;
 
+-- name: cut_short
+-- One of the first ids, if they all have the fifteen digits that a spreadsheet keeps, and then zeros.
+SELECT min(text) AS example
+FROM (SELECT DISTINCT text FROM (SELECT CAST($column AS VARCHAR) AS text FROM $lines LIMIT 2000))
+HAVING count(text) > 7 AND bool_and(regexp_full_match(text, '\d{15}0+')) AND bool_or(text[15] <> '0');
+
 -- name: inexact
 -- An id in floating point that is too large to tell from its neighbours.
 SELECT $column AS example FROM $lines WHERE isfinite($column) AND abs($column) > pow(2, $bits) LIMIT 1;
@@ -80,8 +89,8 @@ SELECT item FROM $lines WHERE NOT isnan(item) AND (item <> round(item) OR isinf(
 SELECT count(item) AS lines FROM $lines WHERE basket IS NULL;
 
 -- name: repeated_keys
--- Whether there are keys, and each occurs once.
-SELECT count(basket) > 0 AND count(basket) = count(DISTINCT basket) AS each_once FROM $lines;
+-- How many rows have a key, and how many of those have one that another row had.
+SELECT count(basket) AS filled, count(basket) - count(DISTINCT basket) AS repeats FROM $lines;
 
 -- name: sample
 -- A few lines.
@@ -89,7 +98,7 @@ SELECT CAST(basket AS VARCHAR) AS basket, item FROM $lines WHERE basket IS NOT N
 
 -- name: not_a_list
 -- A cell that is not in brackets.
-SELECT item FROM $lines WHERE NOT regexp_full_match(item, '(?s)\s*(\[.*\]|\(.*\)|\{.*\}|set\(\))?\s*') LIMIT 1;
+SELECT item FROM $lines WHERE NOT regexp_full_match(item, '(?s)\s*(\[.*\]|\(.*\)|(frozenset\()?\{.*\}\)?|(frozen)?set\(\))?\s*') LIMIT 1;
 
 -- name: gaps
 -- Whether a column is empty in some rows but not in all.

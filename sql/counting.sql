@@ -126,17 +126,22 @@ HAVING sum(count * len(item_ids)) > $most;
 -- The itemsets that have rules.
 SELECT * FROM $frequent WHERE len(item_ids) > 1;
 
+-- name: matched_items
+-- With a cell per basket: a row per itemset, basket that holds it, and item. Again from a list.
+SELECT h.key, h.cell AS basket_id, unnest(m.item_ids) AS item_id
+FROM $matches AS h
+JOIN (SELECT key, list(item_id) AS item_ids FROM $members GROUP BY key) AS m ON m.key = h.key;
+
 -- name: values
--- With a cell per basket: for each itemset and item, what the item's lines were worth in the
--- baskets that hold the itemset; and what the itemset's lines, and those whole baskets, were worth.
+-- For each itemset and item, what the item's lines were worth in the baskets that hold the
+-- itemset; and what the itemset's lines, and those whole baskets, were worth.
 WITH worth AS (
   SELECT basket_id, item_id, sum(money(value)) AS value FROM $occurrences GROUP BY basket_id, item_id
 ), sums AS (
   SELECT m.key, m.item_id, sum(w.value) AS value, sum(b.value) AS basket_value
-  FROM $matches AS h
-  JOIN $members AS m ON m.key = h.key
-  JOIN worth AS w ON w.basket_id = h.cell AND w.item_id = m.item_id
-  JOIN $baskets AS b ON b.basket_id = h.cell
+  FROM $matched_items AS m
+  JOIN worth AS w ON w.basket_id = m.basket_id AND w.item_id = m.item_id
+  JOIN $baskets AS b ON b.basket_id = m.basket_id
   GROUP BY m.key, m.item_id
 )
 SELECT key, item_id, value, sum(value) OVER (PARTITION BY key) AS itemset_value, basket_value

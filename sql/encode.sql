@@ -2,7 +2,8 @@
 
 -- name: items
 -- A row per item. item_id follows the items' own order, so sorted ids are sorted items. The label
--- is the item's most common one. Blank text and NaN are missing values.
+-- is the item's most common one. Blank text, NaN, and what Excel and databases write for none are
+-- missing values.
 WITH spellings AS (
   SELECT item, count(*) AS line_count,
     label,  -- if labelled
@@ -27,7 +28,7 @@ SELECT
   text_of(text) AS item_text,
   line_count
 FROM named
-WHERE NOT regexp_full_match(text, '\s*')
+WHERE NOT regexp_full_match(text, '\s*|#N/A|\\N')
   AND NOT (lower(text) IN ('nan', '-nan') AND upper(typeof(item)) IN ('FLOAT', 'DOUBLE'));
 
 -- name: group_text

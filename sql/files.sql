@@ -43,17 +43,22 @@ cleaned($column)                            -- unless $json
 string_split(replace(item, chr(13), ''), $separator);
 
 -- name: list_cell
--- The same for a list as JSON, Python, NumPy or a database writes it.
+-- The same for a list as JSON, Python, NumPy or a database writes it. Of a dict, the keys are the items.
 CASE
-  WHEN trim(item) IN ('', 'set()') THEN []
+  WHEN trim(item) IN ('', 'set()', 'frozenset()') THEN []
+  WHEN regexp_full_match(item, '\[[\d\s]*\]') THEN regexp_extract_all(item, '\d+')
+  WHEN regexp_matches(item, '^\{\s*("[^"]*"|''[^'']*'')\s*:')
+    THEN list_transform(regexp_extract_all(item, '[{,]\s*("[^"]*"|''[^'']*'')\s*:', 1), lambda key: key[2:-2])
   WHEN json_valid(item) AND starts_with(item, '[') THEN from_json(item, '["VARCHAR"]')
-  ELSE CAST('[' || regexp_replace(regexp_replace(regexp_replace(trim(item)[2:-2],
+  ELSE CAST('[' || regexp_replace(regexp_replace(regexp_replace(regexp_replace(trim(item), '^frozenset\((.*)\)$', '\1')[2:-2],
     '(^|, )(None|nan)(,|$)', '\1NULL\3', 'g'), '''\s+''', chr(39) || ', ' || chr(39), 'g'), ',\s*$', '') || ']' AS VARCHAR[])
 END;
 
 -- name: unpacked
 -- The lines with one item each. An empty list leaves a row, so that its basket counts.
-SELECT * EXCLUDE (item), cleaned(item) AS item
+SELECT * EXCLUDE (item),
+  cleaned(item) AS item                                       -- unless $quantity
+  regexp_replace(cleaned(item), $quantity, '') AS item  -- if $quantity
 FROM (
   SELECT * EXCLUDE (items), unnest(CASE WHEN len(items) > 0 THEN items ELSE [NULL] END) AS item
   FROM (SELECT * EXCLUDE (item), $items AS items FROM $lines)

@@ -53,10 +53,9 @@ SELECT a.item_id, b.item_id AS kin_id FROM peaks AS a JOIN peaks AS b ON b.name 
 -- Found itemsets with their weighted support. Whole units add up the same in any order.
 WITH products AS (
   SELECT m.key, CAST(round(product(o.degree) * 1e13) AS BIGINT) AS units
-  FROM $matches AS h
-  JOIN $members AS m ON m.key = h.key
-  JOIN $occurrences AS o ON o.basket_id = h.cell AND o.item_id = m.item_id
-  GROUP BY m.key, h.cell
+  FROM $matched_items AS m
+  JOIN $occurrences AS o ON o.basket_id = m.basket_id AND o.item_id = m.item_id
+  GROUP BY m.key, m.basket_id
 )
 SELECT f.*, s.units / 1e13 / g.baskets AS score
 FROM $found AS f

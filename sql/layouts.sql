@@ -7,7 +7,8 @@ list_filter([$cells], lambda cell: trim(CAST(cell AS VARCHAR)) <> '');
 -- name: is_mark(cell)
 -- Whether a cell of a one-hot table says yes, no or a quantity.
 regexp_full_match(
-  lower(trim($cell)), 'true|false|t|f|yes|no|y|n|x|n/?a|#n/a|nan|null|none|\?|-|[-+]?[\d.,]*(\de[-+]?\d+)?'
+  lower(trim($cell)), 'true|false|wahr|falsch|vrai|faux|verdadero|falso|t|f|yes|no|y|n|x|'
+    || 'n/?a|#n/a|nan|null|none|\?|-|[-+]?[\d.,]*(\de[-+]?\d+)?'
 );
 
 -- name: odd_columns
@@ -31,7 +32,7 @@ ORDER BY example IS NULL, place;
 -- name: marked
 -- The names of a one-hot row's cells that say yes, or hold a quantity above zero.
 list_where([$names], list_transform([$cells], lambda cell:
-  coalesce(regexp_full_match(lower(trim(cell)), 'true|t|yes|y|x|\+?[\d.,]*[1-9][\d.,]*(e[-+]?\d+)?'), false)
+  coalesce(regexp_full_match(lower(trim(cell)), 'true|wahr|vrai|verdadero|t|yes|y|x|\+?[\d.,]*[1-9][\d.,]*(e[-+]?\d+)?'), false)
 ));
 
 -- name: attribute
@@ -95,6 +96,10 @@ SELECT unnest($column) FROM $source;
 -- name: field
 -- One of them.
 struct_extract($column, $name);
+
+-- name: as_json
+-- A cell's other spelling.
+SELECT "as JSON" FROM $both WHERE "as written" = $column;
 
 -- name: structure
 -- The shape of the JSON in a column.

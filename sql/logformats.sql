@@ -53,7 +53,8 @@ WITH split AS (
   -- The client stands before the identity, which is a dash in all but the oldest logs.
   SELECT *, coalesce(list_position(words[2:-2], '-'), 1) AS client_at FROM words
 ), sited AS (
-  SELECT *, words[client_at] AS client, CASE WHEN client_at = 2 THEN words[1] END AS before,
+  SELECT *, CASE WHEN client_at = 2 THEN trim(words[2], '()') ELSE words[client_at] END AS client,
+    CASE WHEN client_at = 2 THEN words[1] END AS before,
     CASE WHEN client_at = 2 THEN is_address(words[1]) END AS starts_with_address,
     CASE WHEN parts[7] <> '' THEN list_transform(parts[7:10], lambda part: trim(part)) END AS at_end
   FROM placed
@@ -63,7 +64,7 @@ SELECT
   epoch_us(try_strptime(split_part(parts[1], ' [', -1), '%d/%b/%Y:%H:%M:%S %z] ')) AS microseconds,
   CASE
     WHEN starts_with_address AND NOT is_address(client) THEN client
-    WHEN NOT starts_with_address THEN before
+    WHEN NOT starts_with_address THEN CASE WHEN before NOT LIKE '%:%:%' THEN before END
     WHEN client_at = 1 AND contains(words[2], '.') THEN words[2]
     ELSE list_filter(at_end, lambda part: regexp_full_match(part, '([\w-]+\.)+[a-z]{2,}(:\d+)?'))[1]
   END AS site,
@@ -127,7 +128,9 @@ WITH directives AS (
     list_position(names, 'date') AS date_at,
     list_position(names, 'time') AS time_at,
     list_position(names, 'c-ip') AS host_at,
-    list_position(names, 'x-forwarded-for') AS forwarded_at,
+    coalesce(
+      list_position(names, 'x-forwarded-for'), list_position(names, 'cs(x-forwarded-for)'), list_position(names, 'originalip')
+    ) AS forwarded_at,
     coalesce(list_position(names, 'x-host-header'), list_position(names, 'cs-host')) AS site_at,
     list_position(names, 'cs-username') AS login_at,
     list_position(names, 'cs(user-agent)') AS agent_at,

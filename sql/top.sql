@@ -9,7 +9,9 @@ FROM $thresholds;
 -- How many itemsets of two or more items, new or from before, have each score that is still in the
 -- running.
 WITH scores AS (
-  SELECT group_id, score, 1 AS itemsets FROM $scored WHERE len(item_ids) > 1 AND count > 1
+  SELECT group_id, score, 1 AS itemsets
+  FROM $scored JOIN $thresholds USING (group_id)
+  WHERE len(item_ids) > 1 AND count >= min_count
   UNION ALL SELECT group_id, score, itemsets FROM $best  -- if $best
 )
 SELECT s.group_id, s.score, sum(s.itemsets) AS itemsets

@@ -9,9 +9,10 @@ regexp_matches(agent, $pattern);
 SELECT agent FROM (SELECT DISTINCT agent FROM $fields) WHERE list_bool_or([$matches]);
 
 -- name: client(address)
--- The first of some forwarded addresses, without its port.
+-- The first of some forwarded addresses, without its port, or the file's name that grep puts in front.
 CASE WHEN contains($address, ':')
-  THEN regexp_replace(trim(split_part($address, ',', 1)), '^\[(.*)\](?::\d+)?$|^([^:]*):\d+$', '\1\2')
+  THEN regexp_replace(regexp_replace(trim(split_part($address, ',', 1)), '^[^:]*\blog\b[^:]*:', ''),
+    '^\[(.*)\](?::\d+)?$|^([^:]*):\d+$', '\1\2')
   ELSE split_part($address, ',', 1)
 END;
 
@@ -61,7 +62,7 @@ WITH targets AS (
       WHEN method <> 'GET' THEN 'not a GET'
       WHEN regexp_matches(
         lower(path), '\.(gif|jpe?g|png|webp|avif|svg|ico|bmp|xbm|tiff?|css|m?js|map|woff2?|ttf|otf|eot'
-          || '|json|wasm|webmanifest|mp[34]|m4[asv]|webm|og[gv]|wav|mov|mpe?g|avi|m3u8|mpd|vtt)$'
+          || '|json|wasm|webmanifest|mp[34]|m4[asv]|webm|og[gv]|wav|mov|mpe?g|avi|m3u8|mpd|vtt|heic|ts)$|^/_next/'
       ) THEN 'asset'
       WHEN regexp_full_match(path, $excluded) OR regexp_full_match(site_name || path, $excluded)  -- if $excluded
         THEN 'excluded page'  -- if $excluded

@@ -20,7 +20,9 @@ from sqlminer.store.stored import Stored
 GIVEN_RULES = Topic("given_rules")
 #: What makes a model's items and groups what they are.
 _MEANING = ("by", "fold_case", "hierarchy", "significance")
-_FIGURES = re.compile(r"model_(count|antecedent_count|support|confidence|lift|leverage)", re.I)
+_FIGURES = re.compile(
+    r"verdict|model_(count|antecedent_count|support|confidence|lift|leverage)", re.I
+)
 _LAYOUT = ("basket", "item", "layout", "header", "split", "ignore", "fill_down", *VISIT_OPTIONS)
 
 
@@ -48,6 +50,8 @@ def settings(source: object, model: Stored | None, given: dict[str, Any]) -> Opt
         and not ("item" in given and stored.get("layout"))
     )
     inherited = (*_MEANING, *(_LAYOUT if same_layout else ()))
+    if given.get("item", stored.get("item")) != stored.get("item"):
+        stored.pop("header", None)  # other names are of another kind of file
     options = Options.parse({name: stored[name] for name in inherited if name in stored} | given)
     for name in filter(_FIGURES.fullmatch, model.by if model else ()):
         raise SqlminerError(
@@ -62,7 +66,7 @@ def settings(source: object, model: Stored | None, given: dict[str, Any]) -> Opt
 
 def check(db: DuckDB, source: object, rules: object, options: Options) -> Relation:
     shape = Shape.of(options)
-    lines = sources.read(db, source, options, shape, None)
+    lines = sources.read(db, source, options, shape, None, is_mined=not is_list(source))
     baskets = encode(db, lines, Engine(options.engine), options, shape)
     if isinstance(rules, Stored):
         assert isinstance(rules.db, DuckDB)

@@ -52,7 +52,7 @@ def suggest(
     items = list(source) if is_list(source) else [source]
     if several := bool(options.given()) or any(map(is_list, items)):
         lines: Rows = sources.read(
-            db, items if is_list(source) else source, options, Shape(), None
+            db, items if is_list(source) else source, options, Shape(), None, is_mined=False
         ).table
     elif hasattr(source, "columns"):
         raise SqlminerError("Name the basket and item columns with basket= and item=.")

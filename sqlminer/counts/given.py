@@ -65,6 +65,11 @@ def match(
     return Matches(matches, item_words, pair_words, members)
 
 
+def matched_items(db: Database, baskets: Baskets, wanted: Rows, shape: Shape) -> Call:
+    matched = match(db, baskets, wanted, cells(baskets, Column("basket_id")), shape)
+    return COUNTING.matched_items(matches=matched.matches, members=matched.members)
+
+
 def tally(
     db: Database,
     baskets: Baskets,
@@ -102,10 +107,8 @@ def values(db: Database, baskets: Baskets, wanted: Rows, shape: Shape) -> Rows:
         from sqlminer.counts import in_kernel
 
         return in_kernel.values(db, flat, wanted)
-    matched = match(db, baskets, wanted, cells(baskets, Column("basket_id")), shape)
     return COUNTING.values(
-        matches=matched.matches,
-        members=matched.members,
+        matched_items=matched_items(db, baskets, wanted, shape),
         occurrences=baskets.occurrences.table,
         baskets=baskets.baskets,
     )

@@ -34,7 +34,10 @@ def expression(text: str, option: str) -> Verbatim:
     try:
         duckdb.SQLExpression(text + "\n")
     except duckdb.Error as error:
-        raise SqlminerError(f"{option} is not an SQL expression: {text}\n{error}") from error
+        raise SqlminerError(
+            f"{option} is not an SQL expression: {text}\n{error}\n"
+            "A column whose name has a space goes in double quotes, as in '\"Net Sales\"'."
+        ) from error
     return parenthesised(text)
 
 

@@ -5,7 +5,6 @@ from functools import partial
 from sqlminer.counts import given
 from sqlminer.db.base import Database
 from sqlminer.db.steps import ANY, Call, Rows, Topic
-from sqlminer.db.values import Column
 from sqlminer.options import Options
 from sqlminer.records import Baskets, Clock, Measure, Shape
 
@@ -52,11 +51,9 @@ def _fuzzy_score(
 ) -> Call:
     found = db.table(ANY.everything(source=found))
     given.refuse_too_many_lines(db, found, "--fuzzy", options)
-    matched = given.match(db, baskets, found, given.cells(baskets, Column("basket_id")), shape)
     return FUZZY.score(
         found=found,
-        matches=matched.matches,
-        members=matched.members,
+        matched_items=given.matched_items(db, baskets, found, shape),
         occurrences=baskets.occurrences.table,
         groups=baskets.groups,
     )

@@ -24,14 +24,19 @@ _LAYOUTS = {
 
 
 def read(
-    db: Database, source: object, options: Options, shape: Shape, verb: str | None = "mine"
+    db: Database,
+    source: object,
+    options: Options,
+    shape: Shape,
+    verb: str | None = "mine",
+    is_mined: bool = True,
 ) -> Lines:
-    """`verb` is the command to suggest. Without one, the baskets are not there to be mined."""
+    """`verb` is the command to suggest. Unless they are to be mined, all baskets may have one item."""
     log.info("Reading the source")
     source = locate.resolved(db, source)
     try:
         with reading(db, options, shape) as reader:
-            return _read(reader, source, is_mined=bool(verb))
+            return _read(reader, source, is_mined)
     except Unclear as stop:
         raise advised(db, verb, source, options, stop) from None
 

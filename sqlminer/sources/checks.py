@@ -1,8 +1,8 @@
 """Refuses lines that would give a wrong answer."""
 
 from sqlminer.db.render import Renderer
-from sqlminer.db.steps import Topic
-from sqlminer.db.values import Column, Table
+from sqlminer.db.steps import ANY, Rows, Topic
+from sqlminer.db.values import Alias, Column, Table
 from sqlminer.errors import SqlminerError, counted
 from sqlminer.sources import locate
 from sqlminer.sources.advice import Unclear
@@ -10,6 +10,12 @@ from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import Reader
 
 CHECKS = Topic("checks")
+_LOOKS = {
+    "sum": "a sum",
+    "missing": "one without a key",
+    "header": "the header again",
+    "note": "a footnote",
+}
 _ROUNDED = (
     "Ids such as {examples} have been rounded, as spreadsheets do, and their last digits are lost. "
     "Export the data again, with that column as text."
@@ -45,13 +51,20 @@ def refuse_odd_lines(reader: Reader, source: object, layout: Layout, lines: Tabl
             )
         elif "VARCHAR" in types[column.name]:
             db.check(CHECKS.rounded(lines=lines, column=column), _ROUNDED)
+            db.check(CHECKS.cut_short(lines=lines, column=column), _ROUNDED)
+    asks = db.live and reader.options.fill_down is None and layout.keys and not layout.listed
+    keyless = _blank_repeats(reader, layout, lines) if asks else 0
     if is_file and types["basket"] == "VARCHAR":
-        _refuse_odd_key(reader, layout, lines)
+        _refuse_odd_key(reader, layout, lines, **({"fill_down": True} if keyless else {}))
     if not db.live:
         repeated = CHECKS.header_row(lines=lines, name=reader.options.item)
         db.check(repeated, "The header, with {examples}, is repeated among the rows. Remove it.")
-    elif reader.options.fill_down is None and layout.keys and not layout.listed:
-        _refuse_blank_repeats(reader, lines)
+    if keyless:
+        raise Unclear(
+            f"Basket keys do not repeat, and {counted(keyless, 'row')} with an item have none. If "
+            "those belong to the basket above, add --fill-down; to skip them, --no-fill-down.",
+            fill_down=True,
+        )
 
 
 def leaving_out(reader: Reader, column: str, value: str, is_key: bool = False) -> str:
@@ -64,7 +77,7 @@ def leaving_out(reader: Reader, column: str, value: str, is_key: bool = False) -
     return f"({where}) AND {text}" if where else text
 
 
-def _refuse_odd_key(reader: Reader, layout: Layout, lines: Table) -> None:
+def _refuse_odd_key(reader: Reader, layout: Layout, lines: Table, **more: object) -> None:
     db, names = reader.db, tuple(layout.columns[:50])
     if not db.live:
         problem = "The row {examples} is a sum or a header, not a basket. Remove it, or leave it out with --where."
@@ -77,21 +90,21 @@ def _refuse_odd_key(reader: Reader, layout: Layout, lines: Table) -> None:
                 "The header is repeated among the rows, with its columns in another order. Save each "
                 "export as a file, and name them with a pattern such as 'exports/*.csv'."
             )
-        looks = {"sum": "a sum", "missing": "one without a key", "header": "the header again"}[
-            odd.kind
-        ]
+        looks = _LOOKS[odd.kind]
         raise Unclear(
             f"The row {odd.example!r} looks like {looks}, not a basket. Remove it, or leave it out with --where.",
             where=leaving_out(reader, key, odd.example, is_key=True),
+            **more,
         )
 
 
-def _refuse_blank_repeats(reader: Reader, lines: Table) -> None:
+def _blank_repeats(reader: Reader, layout: Layout, lines: Table) -> int:
+    """How many rows lack a key, if keys seem to stand only on their baskets' first rows."""
     db = reader.db
-    keyless = db.row(CHECKS.keyless(lines=lines)).lines
-    if keyless and db.row(CHECKS.repeated_keys(lines=lines)).each_once:
-        raise Unclear(
-            f"Each basket key occurs once, and {counted(keyless, 'row')} with an item have none. If "
-            "those belong to the basket above, add --fill-down; to skip them, --no-fill-down.",
-            fill_down=True,
-        )
+    rows: Rows = lines
+    if named := reader.mentioned(layout.keys, "where"):  # which has dropped those rows
+        columns = Alias(layout.keys[named[0]], "basket"), Alias(layout.item, "item")
+        rows = ANY.project(source=layout.table, columns=columns)
+    keyless = int(db.row(CHECKS.keyless(lines=rows)).lines)
+    keys = keyless and db.row(CHECKS.repeated_keys(lines=rows))
+    return keyless if keys and keys.filled and 3 * keys.repeats < keyless else 0

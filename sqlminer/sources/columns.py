@@ -116,11 +116,11 @@ def _number(column: object, fits: Row, options: Options, separator: str) -> Call
     marks = [mark for mark, fit in ((".", fits.point), (",", fits.comma)) if fit]
     if options.decimal in marks:
         marks = [options.decimal]
-    if len(marks) > 1 and fits.example and (separator == ";" or fits.has_comma):
+    if len(marks) > 1 and fits.example and (separator == ";" or fits.has_comma or fits.is_money):
         raise Unclear(
             f"Numbers such as {fits.example!r} could have a decimal mark or a thousands "
             "separator. Give --decimal . or --decimal ,",
-            decimal="," if separator == ";" else ".",
+            decimal="," if separator == ";" or not fits.has_comma else ".",
         )
     return CELLS.number(column=column, decimal=marks[0]) if marks else None
 

@@ -171,9 +171,21 @@ def _open(reader: Reader, lines: Table, option: str, facts: int | None) -> Itera
             opened = reader.open(
                 source, lambda file: _header(reader, lines, file, facts), facts or 0
             )
-            yield _item_first(reader, opened, lines)
+            yield _item_first(reader, _without_index(reader, opened, facts), lines)
     except SqlminerError as error:
         raise SqlminerError(f"{flag(option)}: {error}") from error
+
+
+def _without_index(reader: Reader, opened: Opened, facts: int | None) -> Opened:
+    """pandas and R write row numbers, under no name, before the column of items."""
+    first, *others = opened.columns
+    unnamed = re.fullmatch(r"column1|Unnamed: 0", first) and others[facts or 1 :]
+    if not (unnamed and reader.db.live and guess.is_name(others[0])):
+        return opened
+    named = [item for _, item in reader.first_rows(opened, [first, others[0]])]
+    if len(set(named)) < len(named) and not re.search(r"(^|[ _])id$|sku|code", others[0], re.I):
+        return opened  # it may be a category of the items in the first
+    return replace(opened, columns={name: opened.columns[name] for name in others})
 
 
 def _item_first(reader: Reader, opened: Opened, lines: Table) -> Opened:
@@ -222,7 +234,7 @@ def _chosen(reader: Reader, opened: Opened, option: str, names: list[str]) -> li
         rows = reader.first_rows(opened, names)
         cells = zip(names, zip(*rows, strict=True), strict=True) if rows else ()
         chosen = (
-            [name for name, values in cells if guess.are_figures(values)]
+            [name for name, values in cells if any(guess.are_figures([cell]) for cell in values)]
             if rows
             else names[: len(by_name)]
         )

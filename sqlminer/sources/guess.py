@@ -115,7 +115,7 @@ def counts_items(rows: Sequence[Sequence[str]]) -> bool:
 
 def padding(rows: Sequence[Sequence[str]]) -> str | None:
     """The mark of a missing value that fills rows up to one width. No basket would repeat an item so."""
-    for mark in ("NA", "None", "NaN", "nan", "NULL"):
+    for mark in ("NA", "None", "NaN", "nan", "NULL", "-", "0"):
         at_ends = all(set(row[row.index(mark) :]) == {mark} for row in rows if mark in row)
         if at_ends and len(set(map(len, rows))) == 1 and any(row.count(mark) > 1 for row in rows):
             return mark
@@ -161,8 +161,11 @@ def other_columns(rows: list[list[str]], header: Header) -> dict[str, Any]:
     firsts, names = [row[0] for row in rows], header.names
     stems = {re.sub(r"\d+$", "#", first) for first in firsts}
     others = {re.sub(r"\d+$", "#", cell) for row in rows for cell in row[1:] if cell}
-    is_key = len(set(firsts)) == len(rows) > 2 and len(stems) == 1 and others and not stems & others
-    is_key = is_key or (header.written and bool(others) and is_id(names[0]))
+    numbered = len(rows) > 9 and any(
+        firsts == [str(n + start) for n in range(len(rows))] for start in (0, 1)
+    )
+    coded = len(set(firsts)) == len(rows) > 2 and len(stems) == 1 and not stems & others
+    is_key = bool(others) and (numbered or coded or (header.written and is_id(names[0])))
     series = [name for name in names if HEADING.fullmatch(name)]
     odd = [
         name
@@ -192,7 +195,7 @@ def header_row(rows: list[list[str]]) -> list[str] | None:
         alone = len(rows) > 1 and cells[1:] and all(seen[cell] == 1 for cell in cells)
         if rows[1:] and cells == row[-1:] and HEADING.fullmatch(cells[0]) and seen[cells[0]] == 1:
             alone = not re.search(r"\d", cells[0])
-        headings = all(
+        headings = sum(bool(HEADING.fullmatch(cell)) for cell in cells) > 2 or all(
             HEADING.fullmatch(cell) or BASKET.search(cell) or is_id(cell) for cell in cells
         )
         counting = cells[2:] and cells in (

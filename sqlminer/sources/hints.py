@@ -103,8 +103,11 @@ def _long(
             distinct,
         )
 
+    rounded = {name for name, values in cells.items() if any("E+" in value for value in values)}
     candidates = [
-        name for name in names if name not in dated | is_list and not _NO_ITEM.search(name)
+        name
+        for name in names
+        if name not in dated | is_list | rounded and not _NO_ITEM.search(name)
     ]
     key = max(candidates, key=as_key, default=None)
     if not key or not as_key(key)[0]:
@@ -147,7 +150,7 @@ def _long(
         return {}
     found: dict[str, Any] = {
         "basket": (key, *sorted(dated)[:1]) if _CUSTOMER.search(key) else (key,),
-        "item": item,
+        "item": ".".join(filter(None, (item, items.field_of(cells.get(item, ()))))),
     }
     keys = [value for value in cells[key] if value]
     if len(set(keys)) == len(keys) and item in cells and item not in is_list:

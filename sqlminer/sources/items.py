@@ -14,7 +14,9 @@ from sqlminer.sources.reader import Reader
 
 LINES, CHECKS, FILES = Topic("lines"), Topic("checks"), Topic("files")
 _NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "newline": "\n"}
-_LIST = re.compile(r"\[.*\]|\(.*\)|\{.*\}|set\(\)", re.S)
+# A bracket closes the list, unless it is in quotes.
+_LIST = re.compile(r"""(frozenset\()?[\[({]([^\])}]*|.*['"].*)[\])}]\)?|(frozen)?set\(\)""", re.S)
+_QUANTITY = "^[0-9]+ ?[x\u00d7] +| +[x\u00d7] ?[0-9]+$"
 
 
 def tidied(reader: Reader, source: object, layout: Layout, lines: Table, is_mined: bool) -> Table:
@@ -36,7 +38,9 @@ def tidied(reader: Reader, source: object, layout: Layout, lines: Table, is_mine
             raise SqlminerError(
                 f"{options.item!r} holds one item a row, so name the baskets' column with --basket."
             )
-        changes += [partial(FILES.unpacked, items=cells)] if cells else []
+        if cells:
+            quantity = _QUANTITY if options.split and _have_quantities(reader, lines) else None
+            changes.append(partial(FILES.unpacked, items=cells, quantity=quantity))
     elif options.split:
         raise SqlminerError(f"--split needs items that are text, not {type}.")
     # A frame, or a file made from one, holds whole numbers as fractions if one is missing.
@@ -58,8 +62,8 @@ def tidied(reader: Reader, source: object, layout: Layout, lines: Table, is_mine
 
 def packed_by(cells: Sequence[str]) -> str | None:
     """The separator, as --split names it, whose parts of one cell turn up in others."""
-    distinct = set(cells)
-    for name in ("newline", ",", ";", "|", " + ", "tab", "space"):
+    distinct = {re.sub(r"\b[0-9]+ ?[x\u00d7] +", "", cell) for cell in cells}
+    for name in ("newline", ",", ";", "|", " + ", " / ", "tab", "space"):
         parts = [
             {p.strip() for p in cell.split(_NAMED.get(name, name))} - {""} for cell in distinct
         ]
@@ -75,7 +79,27 @@ def packed_by(cells: Sequence[str]) -> str | None:
 
 
 def are_lists(cells: Sequence[str]) -> bool:
-    return all(map(_LIST.fullmatch, cells)) and any(re.search("[,'\"]", cell) for cell in cells)
+    return all(map(_LIST.fullmatch, cells)) and any(
+        re.search(r"""[,'"]|\d \d""", cell) for cell in cells
+    )
+
+
+def field_of(cells: Sequence[str]) -> str | None:
+    """If the cells are lists of objects, the field that seems to have the item."""
+    if not all(re.match(r"""\[\s*(\{\s*['"]|\])""", cell) for cell in cells):
+        return None
+    fields = re.findall(r"""['"]([^'"]+)['"]\s*:""", "".join(cells[:20]))
+    return next(filter(guess.ITEM.search, fields), next(iter(fields), None))
+
+
+def _have_quantities(reader: Reader, lines: Table) -> bool:
+    """Whether one item comes as '2 x tea' here and as 'tea' or '1 x tea' there."""
+    split = reader.options.split or ""
+    cells = (row.item for row in reader.db.rows(CHECKS.sample(lines=lines)))
+    parts = {part.strip() for cell in cells for part in cell.split(_NAMED.get(split, split))}
+    if found := len({re.sub(_QUANTITY, "", part) for part in parts}) < len(parts):
+        reader.notes.append("A quantity, as in '2 x', is no part of an item's name.")
+    return found
 
 
 def _several(reader: Reader, lines: Table, is_mined: bool) -> Call | None:
@@ -85,23 +109,17 @@ def _several(reader: Reader, lines: Table, is_mined: bool) -> Call | None:
         return None if split == "none" else FILES.split_cell(separator=_NAMED.get(split, split))
     sample = db.rows(CHECKS.sample(lines=lines))
     cells, alone = [row.item for row in sample], len({row.basket for row in sample}) == len(sample)
-    if (
-        cells
-        and all(re.match(r"\[\s*(\{\s*\"|\])", cell) for cell in cells)
-        and reader.options.item
-    ):
-        fields = re.findall(r'"([^"]+)"\s*:', "".join(cells[:20]))
-        if field := next(filter(guess.ITEM.search, fields), next(iter(fields), None)):
-            raise Unclear(
-                "The cells hold lists of JSON objects. Name the field that has the item.",
-                item=f"{reader.options.item}.{field}",
-            )
+    if reader.options.item and (field := field_of(cells)):
+        raise Unclear(
+            "The cells hold lists of objects. Name the field that has the item.",
+            item=f"{reader.options.item}.{field}",
+        )
     quoted = any(cell[1:2] in ("'", '"') for cell in cells)
     if are_lists(cells) and (alone or quoted) and not db.rows(CHECKS.not_a_list(lines=lines)):
         reader.notes.append("Each cell of items is read as a list.")
         return FILES.list_cell()
     separator = is_mined and alone and packed_by(cells)
-    if separator and db.row(CHECKS.repeated_keys(lines=lines)).each_once:
+    if separator and not db.row(CHECKS.repeated_keys(lines=lines)).repeats:
         example = max(cells, key=lambda cell: cell.count(_NAMED.get(separator, separator)))
         raise Unclear(
             f"Every basket has one cell of items, such as {example[:80]!r}. If that is several items, "

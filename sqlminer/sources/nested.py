@@ -1,14 +1,17 @@
 """Columns such as line_items.sku, in JSON and other nested sources."""
 
+import json
+import re
+from ast import literal_eval
 from dataclasses import replace
 
-from sqlminer.db.steps import Call, Rows, Topic
+from sqlminer.db.steps import ANY, Call, Rows, Topic
 from sqlminer.db.values import Alias, Column
 from sqlminer.errors import SqlminerError
 from sqlminer.sources import names
 from sqlminer.sources.reader import Opened, Reader
 
-LAYOUTS, FILES = Topic("layouts"), Topic("files")
+LAYOUTS, FILES, LINES = Topic("layouts"), Topic("files"), Topic("lines")
 #: Where --item leads through a list and no key is named, each of the source's rows is a basket.
 ROW = "row of the source"
 _TEXT = ("VARCHAR", "JSON")
@@ -26,9 +29,8 @@ def opened_up(reader: Reader, opened: Opened) -> Opened:
             if opened.columns[outer].endswith("]"):
                 if path != options.item:
                     raise SqlminerError(f"{path!r} is inside a list that does not hold the items.")
-                if not options.basket and ROW not in opened.columns:
-                    table = LAYOUTS.numbered(source=table, line=Column(ROW))
-                table = _one_each(table, outer)
+                _refuse_value_of_whole(reader, opened, outer)
+                table = _one_each(table if options.basket else _keyed(opened), outer)
             fields = db.columns(LAYOUTS.fields(source=table, column=Column(outer)))
             name = names.find(rest if rest in fields else rest.partition(".")[0], fields, outer)
             value: object = LAYOUTS.field(column=Column(outer), name=name)
@@ -36,7 +38,25 @@ def opened_up(reader: Reader, opened: Opened) -> Opened:
                 value = FILES.cell(column=value, json=fields[name] == "JSON")
             table = LAYOUTS.widened(source=table, more=Alias(value, f"{outer}.{name}"))
             opened = replace(opened, table=table, columns=db.columns(table))
+    if ROW in opened.columns and opened.columns.get(options.item or "", "").endswith("]"):
+        return replace(opened, table=_keyed(opened))
     return opened
+
+
+def _keyed(opened: Opened) -> Call:
+    """Each row is a basket, even if it was an element of an outer list."""
+    if ROW in opened.columns:
+        return LAYOUTS.replaced(source=opened.table, columns=Alias(LINES.row_key(), ROW), more=None)
+    return LAYOUTS.numbered(source=opened.table, line=Column(ROW))
+
+
+def _refuse_value_of_whole(reader: Reader, opened: Opened, outer: str) -> None:
+    used = reader.mentioned(opened.columns, "value")
+    if used and outer.partition(".")[0] not in used and outer not in used:
+        raise SqlminerError(
+            f"--value is what one line is worth, but {used[0]!r} is outside {outer!r}, and would count "
+            f"once for each of its lines. Use their own fields, as in {outer}.price."
+        )
 
 
 def fields_in_lists(reader: Reader, opened: Opened) -> list[str]:
@@ -52,6 +72,8 @@ def fields_in_lists(reader: Reader, opened: Opened) -> list[str]:
 
 def _parsed(reader: Reader, opened: Opened, name: str, path: str) -> Opened:
     """With a column of JSON text as nested values."""
+    if any(re.match(r"\[?\{'", cell) for [cell] in reader.first_rows(opened, [name])):
+        opened = _from_python(reader, opened, name)
     structure = reader.db.row(LAYOUTS.structure(source=opened.table, column=Column(name))).structure
     if "{" not in (structure or ""):
         raise names.NoSuchColumn(
@@ -60,6 +82,27 @@ def _parsed(reader: Reader, opened: Opened, name: str, path: str) -> Opened:
     value = Alias(LAYOUTS.parsed(column=Column(name), structure=structure), name)
     table = LAYOUTS.replaced(source=opened.table, columns=value, more=None)
     return replace(opened, table=table, columns=reader.db.columns(table))
+
+
+def _from_python(reader: Reader, opened: Opened, name: str) -> Opened:
+    """With a column of dicts, as pandas saves them, as JSON."""
+    import pyarrow as pa
+
+    cells = Alias(Column(name), "text")
+    texts = [
+        row.text
+        for row in reader.db.rows(ANY.distinct(source=opened.table, columns=cells))
+        if row.text
+    ]
+    try:
+        written = [json.dumps(literal_eval(text), default=str) for text in texts]
+    except (ValueError, SyntaxError, TypeError, RecursionError) as error:
+        raise SqlminerError(
+            f"{name!r} has cells that are neither JSON nor plain Python: {error}"
+        ) from error
+    both = reader.db.register(pa.table({"as written": texts, "as JSON": written}))
+    value = Alias(LAYOUTS.as_json(both=both, column=Column(name)), name)
+    return replace(opened, table=LAYOUTS.replaced(source=opened.table, columns=value, more=None))
 
 
 def _one_each(table: Rows, name: str) -> Call:

@@ -190,11 +190,17 @@ class Reader:
 
     @contextmanager
     def explaining(self) -> Iterator[None]:
-        """Say which row of which file DuckDB could not read."""
+        """Say which row or cell DuckDB could not read."""
         try:
             yield
         except QueryError as error:
             line = re.search(r"CSV Error on Line: (\d+)\s+(.*)", error.reason, re.S)
+            if self.options.value and (
+                odd := re.search(r"convert string (.*) to DOUBLE", error.reason)
+            ):
+                raise SqlminerError(
+                    f"--value must be a number, but one is {odd[1]}. Correct that cell."
+                ) from error
             if not line:
                 raise
             path = re.search(r"file = (.*)", str(error.__cause__))

@@ -159,9 +159,11 @@ def _refuse_total_row(reader: Reader, opened: Opened, found: Layout) -> None:
     for total in (
         db.rows(CHECKS.total_cell(source=found.table, cells=cells, where=where)) if cells else ()
     ):
+        name = texts[total.place - 1]
         raise Unclear(
             f"The row with {total.example!r} looks like a sum of the others. Remove it, or leave it out.",
-            where=checks.leaving_out(reader, texts[total.place - 1], total.example),
+            where=checks.leaving_out(reader, name, total.example),
+            basket=options.basket or (name,) * (options.layout == "onehot"),
         )
     rows = [] if where else reader.first_rows(replace(opened, table=found.table), found.cells)
     if summed := guess.sums_the_others(rows):

@@ -296,3 +296,9 @@ def test_refusals(options, message):
     }
     with pytest.raises(SqlminerError, match=message):
         sqlminer.mine(pa.table(rows), basket="b", item="i", **options)
+
+
+def test_the_top_is_taken_among_those_that_reach_the_count(engine):
+    options = {"item_weights": {"A": 1, "B": 1, "C": 50}, "require": "A", "engine": engine}
+    model = sqlminer.mine(baskets("3*AB 2*AC"), top=1, min_count=3, **options)
+    assert itemsets(model) == {("A",): 5, ("A", "B"): 3}

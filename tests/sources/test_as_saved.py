@@ -75,6 +75,9 @@ def _rows(row):
     return "".join(row(key, basket) + "\n" for key, basket in enumerate(SIX, 1))
 
 
+REPEATS = "order,item\n" + _rows(lambda key, b: f"{key}," + "\n,".join(b))
+
+
 def _onehot(header="", last=lambda row: ""):
     return (
         ",".join(NAMES)
@@ -118,6 +121,21 @@ def _onehot(header="", last=lambda row: ""):
         ("order\titem\n" + _rows(lambda key, b: f"{key}\t" + json.dumps([{"n": 1, "sku": i} for i in b])), "--basket order --item item", "item.sku"),
         ("order_id,order_item_id,product_id\n" + _rows(lambda key, b: "\n".join(f"e{key},{n},{i}" for n, i in enumerate(b, 1))), "", "product_id"),
         (_rows(lambda key, b: "\n".join(f"{'_ABCDEF'[key]},{i}" for i in b)), "--basket column1 --item column2", "--no-header"),
+        (REPEATS + "Grand Total,\n", "--basket order --item item", "a sum"),
+        (REPEATS + "3,tea\n", "--basket order --item item", "--fill-down"),
+        (REPEATS, """--basket order --item item --where '"order" > 0'""", "--fill-down"),
+        (LONG + "(not set),tea\n(not set),gin\n", "--basket order --item item", "without a key"),
+        (LONG + "Applied filters: Year is 2024,\n", "--basket order --item item", "a footnote"),
+        (LONG + "1,#N/A\n2,\\N\n", "--basket order --item item", None),
+        (_rows(lambda key, b: ",".join([*b, "0", "0"][:3])), "--layout baskets", None),
+        ("order;item\n" + _rows(lambda key, b: f"{key};" + ", ".join(f"{key} x {i}" for i in b)), "--basket order --item item", "--split ,"),
+        ("order,item\n" + _rows(lambda key, b: f"{key}," + " / ".join(b)), "--basket order --item item", "--split ' / '"),
+        ("order;item\n" + _rows(lambda key, b: f"{key};{frozenset(b)}"), "--basket order --item item", None),
+        ("order\titem\n" + _rows(lambda key, b: f"{key}\t{dict.fromkeys(b, 1)}"), "--basket order --item item", None),
+        ("order\titem\n" + _rows(lambda key, b: f"{key}\t{[{'n': None, 'sku': i} for i in b]}"), "", "item.sku"),
+        ("Order,Date,Product 1,Product 2,Product 3\n" + _rows(lambda key, b: f"{key},2024-03-01," + ",".join(b)), "", "--header"),
+        (_onehot().replace("0", "FALSCH").replace("1", "WAHR"), "--layout onehot", None),
+        ("Row Labels," + _onehot().replace("\n", "\nx,")[:-2].replace("x", "{}").format(*range(6)) + "Grand Total,4,3,2,2\n", "--layout onehot", "a sum"),
         (
             "order,paid,cancelled,item\n" + _rows(lambda key, b: f"{key},yes,," + f"\n{key},,,".join(b)) + "".join(f"{key},no,yes,tea\n{key},,,gin\n" for key in range(7, 11)),
             "--basket order --item item --where 'cancelled IS NULL'", "--fill-down",

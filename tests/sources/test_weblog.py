@@ -245,6 +245,19 @@ def test_the_client_behind_a_proxy(log, shape):
     assert visits(path) == ["/a", "/b"]
 
 
+@pytest.mark.parametrize(
+    "shape",
+    ["2024-03-01T10:00:0{n}.123Z {line}", "access.log.{n}:{line}", "10.0.0.{n} ({client}) {rest}"],
+)
+def test_what_other_programs_put_in_front_of_a_line(log, shape):
+    def written(n, client):
+        whole = line(f"/{n}", host=client)
+        return shape.format(n=n, line=whole, client=client, rest=whole.partition(" ")[2])
+
+    clients = ["203.0.113.1", "203.0.113.1", "203.0.113.2"]
+    assert visits(log(*(written(*each) for each in enumerate(clients)))) == ["/0 /1", "/2"]
+
+
 def test_the_site_at_the_end_of_a_line(log):
     path = log(
         *(line("/a").strip() + f' "{site}"\n' for site in ("a.example", "a.example", "b.example"))

@@ -178,7 +178,7 @@ def test_findings_customers_and_partners(spark):
         "value": "w",
         "customer": "who",
     }
-    options |= {"within": 2, "across": "kind", "partners": 3}
+    options |= {"within": 2, "across": "kind", "partners": 3, "time_zone": "Europe/Berlin"}
     catalog = "SELECT * FROM (VALUES ('P', 'a'), ('Q', 'b'), ('R', 'a'), ('S', 'a'), ('T', 'a'), ('U', 'c')) AS c(i, kind)"
     model = sqlminer.mine("habits", con=spark, **KEYS, **options, catalog=catalog)
     assert_as_in_duckdb(model, "findings next_rules items", lines, **options, catalog=catalog)
@@ -192,7 +192,8 @@ def test_findings_customers_and_partners(spark):
 
 
 @pytest.mark.parametrize(
-    "options", [{"keep": "closed", "min_count": 12}, {"value": "w - 0.75", "min_value": 40}]
+    "options",
+    [{"keep": "closed", "min_count": 12}, {"value": "w - 0.75", "top": 9, "rank_by": "value"}],
 )
 def test_other_searches(spark, options):
     model = sqlminer.mine("lines", con=spark, **KEYS, max_size=3, **options)

@@ -1,3 +1,4 @@
+import gc
 import os
 import secrets
 
@@ -9,6 +10,8 @@ from hypothesis import HealthCheck, Phase, settings
 
 # The kernel then raises an error for any index outside its array.
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
+
+gc.set_threshold(200_000)  # as the command line does
 
 settings.register_profile(
     "seeded",

@@ -27,9 +27,8 @@ WITH named AS (
   JOIN tested AS e ON e.key = key_in(r.rule_id)
   JOIN named AS a ON same_item(a.item, r.antecedent_items[1])
   JOIN named AS b ON same_item(b.item, r.consequent_items[1])
-  JOIN $_catalog AS ca ON ca.item_id = a.item_id AND ca."across" IS NOT NULL               -- if $across
-  JOIN $_catalog AS cb ON cb.item_id = b.item_id AND cb."across" IS NOT NULL               -- if $across
-    AND exact(cb."across") <> exact(ca."across")                                           -- if $across
+  JOIN $_catalog AS ca ON ca.item_id = a.item_id                                                 -- if $across
+  JOIN $_catalog AS cb ON cb.item_id = b.item_id AND encode(cb."across") <> encode(ca."across")  -- if $across
   WHERE r.size = 2 AND r.count > e.expected
     AND deviance(r.count, e.expected) - (r.count - e.expected) >= ln(e.pairs / $significance)
   QUALIFY row_number() OVER (PARTITION BY e.key ORDER BY r.confidence DESC, a.item_id) = 1

@@ -193,7 +193,11 @@ def test_findings_customers_and_partners(spark):
 
 @pytest.mark.parametrize(
     "options",
-    [{"keep": "closed", "min_count": 12}, {"value": "w - 0.75", "top": 9, "rank_by": "value"}],
+    [
+        {"keep": "closed", "min_count": 12},
+        {"value": "w - 0.75", "min_value": 40},
+        {"value": "w - 0.75", "top": 9, "rank_by": "value"},
+    ],
 )
 def test_other_searches(spark, options):
     model = sqlminer.mine("lines", con=spark, **KEYS, max_size=3, **options)

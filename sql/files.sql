@@ -54,6 +54,12 @@ CASE
     '(^|, )(None|nan)(,|$)', '\1NULL\3', 'g'), '''\s+''', chr(39) || ', ' || chr(39), 'g'), ',\s*$', '') || ']' AS VARCHAR[])
 END;
 
+-- name: vector_cell
+-- And as R does.
+CASE WHEN starts_with(item, 'c("') THEN CAST('[' || item[3:-2] || ']' AS VARCHAR[])
+  ELSE [nullif(item, 'character(0)')]
+END;
+
 -- name: unpacked
 -- The lines with one item each. An empty list leaves a row, so that its basket counts.
 SELECT * EXCLUDE (item),

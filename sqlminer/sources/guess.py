@@ -132,6 +132,12 @@ def refuse_header(file: TextFile, separator: str) -> None:
             "or --no-header if that row is a basket.",
             **with_header(rows, header),
         )
+    keys = [re.match(r"\w*\d+: ", row[0]) for row in rows]
+    if rows[2:] and len({key[0] for key in keys if key}) == len(rows):
+        raise Unclear(
+            f"Each line of {file.name} starts with a key and a colon, as in {rows[0][0]!r}. Put the "
+            "file's separator in the colon's place, or add --no-header if that is an item."
+        )
     gaps = [below - above > 1 for (above, _), (below, _) in pairwise(numbered)]
     for at in range(min(3, len(gaps) - 1)):
         above = [cell for row in rows[: at + 1] for cell in row if cell]

@@ -16,6 +16,8 @@ LINES, CHECKS, FILES = Topic("lines"), Topic("checks"), Topic("files")
 _NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "newline": "\n"}
 # A bracket closes the list, unless it is in quotes.
 _LIST = re.compile(r"""(frozenset\()?[\[({]([^\])}]*|.*['"].*)[\])}]\)?|(frozen)?set\(\)""", re.S)
+# R writes a vector of one item bare.
+_R_VECTOR = re.compile(r'c\(".*"\)', re.S)
 _QUANTITY = "^[0-9]+ ?[x\u00d7] +| +[x\u00d7] ?[0-9]+$"
 
 
@@ -79,6 +81,8 @@ def packed_by(cells: Sequence[str]) -> str | None:
 
 
 def are_lists(cells: Sequence[str]) -> bool:
+    if any(map(_R_VECTOR.fullmatch, cells)):
+        return True
     return all(map(_LIST.fullmatch, cells)) and any(
         re.search(r"""[,'"]|\d \d""", cell) for cell in cells
     )
@@ -114,6 +118,9 @@ def _several(reader: Reader, lines: Table, is_mined: bool) -> Call | None:
             "The cells hold lists of objects. Name the field that has the item.",
             item=f"{reader.options.item}.{field}",
         )
+    if any(map(_R_VECTOR.fullmatch, cells)):
+        reader.notes.append("Each cell of items is read as a vector of R.")
+        return FILES.vector_cell()
     quoted = any(cell[1:2] in ("'", '"') for cell in cells)
     if are_lists(cells) and (alone or quoted) and not db.rows(CHECKS.not_a_list(lines=lines)):
         reader.notes.append("Each cell of items is read as a list.")

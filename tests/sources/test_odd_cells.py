@@ -72,3 +72,18 @@ def test_check_reads_another_kind_of_file_as_mine_would(file, tmp_path):
     assert (
         "--split ," in cli("check", packed, "--rules", out, "--basket=order", "--item=item").stderr
     )
+
+
+def test_vectors_as_r_writes_them(file):
+    def cell(basket):
+        return f"c({json.dumps(basket)[1:-1]})" if basket[1:] else basket[0]
+
+    path = file("order\titem\n" + "".join(f"{n}\t{cell(b)}\n" for n, b in enumerate(SIX)))
+    assert_right(sqlminer.mine(path, **COLUMNS))
+    assert "--split" not in cli("mine", path).stderr
+
+
+def test_a_key_and_a_colon_before_each_basket_get_a_stop(file):
+    path = file("".join(f"T{n}: {', '.join(b)}\n" for n, b in enumerate(SIX)))
+    with pytest.raises(SqlminerError, match="a key and a colon"):
+        sqlminer.mine(path, layout="baskets")

@@ -76,15 +76,11 @@ def _find(space: Space, given: Table, k: int, max_itemsets: int) -> Top:
 
 def _kernel_can(space: Space) -> bool:
     """It ranks all that it finds, so no constraint may filter that afterwards."""
+    if not space.occurrences.flat:
+        return False
     if space.shape.by_value:
-        return (
-            bool(space.occurrences.flat and space.occurrences.scale) and not space.shape.constrained
-        )
-    return (
-        bool(space.occurrences.flat)
-        and space.shape.plain
-        and not (space.required and space.consequents)
-    )
+        return bool(space.occurrences.scale) and not space.shape.constrained
+    return space.shape.plain and not (space.required and space.consequents)
 
 
 def _climb(
@@ -97,11 +93,14 @@ def _climb(
         best, thresholds = _raise(space, found, best, thresholds, k)
         return thresholds
 
-    raise_to(space.singles())  # with required items, these are larger itemsets
+    if space.required_sets:
+        raise_to(space.singles())
     classes = space.rank(thresholds, commonest)
     larger = engines.search(
         space, classes, thresholds, budget, lambda level: raise_to(space.completed(level))
     )
+    if best is None:  # the search had no level to show
+        raise_to(space.singles())
     return thresholds, best, larger
 
 

@@ -182,7 +182,7 @@ def _without_index(reader: Reader, opened: Opened, facts: int | None) -> Opened:
     unnamed = re.fullmatch(r"column1|Unnamed: 0", first) and others[facts or 1 :]
     if not (unnamed and reader.db.live and guess.is_name(others[0])):
         return opened
-    named = [item for _, item in reader.first_rows(opened, [first, others[0]])]
+    named = [item for [item] in reader.first_rows(opened, others[:1])]
     if len(set(named)) < len(named) and not re.search(r"(^|[ _])id$|sku|code", others[0], re.I):
         return opened  # it may be a category of the items in the first
     return replace(opened, columns={name: opened.columns[name] for name in others})

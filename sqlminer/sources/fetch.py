@@ -40,11 +40,8 @@ def fetch(
         asked = tuple(
             Alias(FOREIGN.type_of(column=column), f"c{at}") for at, column in enumerate(columns)
         )
-        types = list(
-            vars(
-                foreign.rows(FOREIGN.types(source=rows, columns=asked, chosen=tuple(columns)))[0]
-            ).values()
-        )
+        [found] = foreign.rows(FOREIGN.types(source=rows, columns=asked, chosen=tuple(columns)))
+        types = list(vars(found).values())
     else:
         types = ["sqlite"] * len(columns)
     cells = tuple(

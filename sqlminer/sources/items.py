@@ -18,7 +18,8 @@ _NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "newline": "\n"}
 _LIST = re.compile(r"""(frozenset\()?[\[({]([^\])}]*|.*['"].*)[\])}]\)?|(frozen)?set\(\)""", re.S)
 # R writes a vector of one item bare.
 _R_VECTOR = re.compile(r'c\(".*"\)', re.S)
-_QUANTITY = "^[0-9]+ ?[x\u00d7] +| +[x\u00d7] ?[0-9]+$"
+_SO_MANY = "[0-9]+ ?[x\u00d7] +"
+_QUANTITY = f"^{_SO_MANY}| +[x\u00d7] ?[0-9]+$"
 
 
 def tidied(reader: Reader, source: object, layout: Layout, lines: Table, is_mined: bool) -> Table:
@@ -64,7 +65,7 @@ def tidied(reader: Reader, source: object, layout: Layout, lines: Table, is_mine
 
 def packed_by(cells: Sequence[str]) -> str | None:
     """The separator, as --split names it, whose parts of one cell turn up in others."""
-    distinct = {re.sub(r"\b[0-9]+ ?[x\u00d7] +", "", cell) for cell in cells}
+    distinct = {re.sub(r"\b" + _SO_MANY, "", cell) for cell in cells}
     for name in ("newline", ",", ";", "|", " + ", " / ", "tab", "space"):
         parts = [
             {p.strip() for p in cell.split(_NAMED.get(name, name))} - {""} for cell in distinct

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from sqlminer.model import Model
     from sqlminer.questions import check, evaluate
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Model",
     "SqlminerError",

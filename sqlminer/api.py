@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import Any, ParamSpec, cast
 
 from sqlminer import pipeline, store
-from sqlminer.db import connections, foreign, settings, spark
+from sqlminer.db import connections, foreign, spark
 from sqlminer.db.connections import File
 from sqlminer.db.duck import Connection, DuckDB, Relation
+from sqlminer.db.limits import Limits
+from sqlminer.db.paths import expanded
 from sqlminer.db.steps import ANY
 from sqlminer.errors import SqlminerError, listing, log
 from sqlminer.model import Model, SparkModel
@@ -73,6 +75,7 @@ def mine(
     source_db: a postgresql:// URL, or a SQLite or DuckDB file, that holds the source; only read.
     options: those of `sqlminer mine --help`, with `min_support=` for `--min-support`.
     """
+    db, out, source_db = expanded(db), expanded(out), expanded(source_db)
     if not spark.is_session(con):
         try:
             return _mine(
@@ -114,6 +117,7 @@ def refresh(
     """
     if spark.is_session(con):
         raise SqlminerError("refresh cannot be used with Spark. Mine again instead.")
+    con, source_db = expanded(con), expanded(source_db)
     with load(con, schema, read_only=False) as model:
         [(source, stored_db)] = model.run.project("source, source_db").fetchall()
         options = model.settings
@@ -168,7 +172,8 @@ def _mine(
         pipeline.run(database, source, options, schema, home, previous)
     if con is not None and out is not None:
         database = DuckDB(connections.connect(out))
-    return Model(database, schema, owns_connection=con is None or out is not None)
+    limits = Limits(options.memory_limit, options.threads)
+    return Model(database, schema, con is None or out is not None, limits)
 
 
 def _mine_in_spark(source: object, session: object, into: str, options: Options) -> SparkModel:
@@ -193,7 +198,9 @@ def load(con: Connection | File, schema: str = "mining", *, read_only: bool = Tr
         return cast(Model, SparkModel(spark.Spark(con), schema))
     if isinstance(con, str | os.PathLike):
         return Model.find(
-            DuckDB(connections.connect(con, read_only=read_only, create=False)), schema, True
+            DuckDB(connections.connect(expanded(con), read_only=read_only, create=False)),
+            schema,
+            True,
         )
     return Model.find(DuckDB(connections.checked(con)), schema, False)
 
@@ -212,7 +219,7 @@ def sessions(
     parsed = Options.parse(options | {"layout": "weblog"})
     _check_name(table)
     with (
-        working(source, con, db, None, parsed) as database,
+        working(source, con, expanded(db), None, parsed) as database,
         reading(database, parsed, Shape()) as reader,
     ):
         database.check_writable()
@@ -247,7 +254,7 @@ def working(
     with (
         unwinding_on_sigterm(),
         connections.workplace(con, db, out, read_only, source_db) as database,
-        settings.limits(database.con, options.memory_limit, options.threads),
+        Limits(options.memory_limit, options.threads).on(database.con),
         database.working(preserve_insertion_order="false"),
     ):
         database.show_sql = options.show_sql

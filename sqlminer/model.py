@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
@@ -13,6 +13,8 @@ from sqlminer.db.base import MARK, Database
 from sqlminer.db.connections import File
 from sqlminer.db.duck import DUCKDB, Connection, DuckDB, Relation
 from sqlminer.db.failures import translated
+from sqlminer.db.limits import Limits
+from sqlminer.db.paths import expanded
 from sqlminer.db.steps import ANY
 from sqlminer.db.values import Table
 from sqlminer.deliver import display, export, notebook, report, shortlist, summary
@@ -91,8 +93,14 @@ class Model(_Views[Relation]):
 
     _db: DuckDB
 
-    def __init__(self, db: DuckDB, schema: str, owns_connection: bool) -> None:
+    def __init__(
+        self, db: DuckDB, schema: str, owns_connection: bool, limits: Limits | None = None
+    ) -> None:
         super().__init__(db, schema)
+        # Our own connection keeps the limits. The caller's has them only while a method works.
+        limits = limits or Limits()
+        self._lasting = limits.hold(db.con) if owns_connection else ExitStack()
+        self._limits = Limits() if owns_connection else limits
         self._owns_connection, self._advised = owns_connection, False
         #: Indirect options, and their temporary views, that hold for this object alone.
         self._tuned: dict[str, Any] = {}
@@ -187,7 +195,7 @@ class Model(_Views[Relation]):
         }:
             stale, stored = self._overrides, Stored.open(self._db, self.schema)
             stored = replace(stored, options=Options.parse(stored.options.given() | tuned))
-            with self._db.session():
+            with self._limits.on(self.con), self._db.session():
                 self._overrides = self._store_tuning(stored) if store else self._try_tuning(stored)
             self._tuned = {} if store else tuned
             self._db.drop(*stale.values())
@@ -204,6 +212,7 @@ class Model(_Views[Relation]):
         """Write views, without their list columns, as parquet (the default), csv or xlsx; or, given
         a postgresql:// URL, as tables there.
         """
+        to = expanded(to)
         server = foreign.address(to) if foreign.is_server(to) else None
         if server and (format or overwrite or server.kind != "postgresql"):
             raise SqlminerError(
@@ -219,6 +228,7 @@ class Model(_Views[Relation]):
 
     def export_again(self, to: File) -> None:
         """Export the formats and views that are there already, and say so."""
+        to = expanded(to)
         server = foreign.address(to) if foreign.is_server(to) else None
         for format, there in export.earlier(server or Path(to), self.schema).items():
             self.export(to, format, export.as_before(there, self.views))
@@ -227,11 +237,12 @@ class Model(_Views[Relation]):
     def report(self, to: File, *, overwrite: bool = False) -> Path:
         """Write a page to look at, which works offline."""
         with self._working() as stored:
-            return report.write(stored, Path(to), overwrite)
+            return report.write(stored, Path(expanded(to)), overwrite)
 
     def close(self) -> None:
         """Close the connection, if sqlminer opened it."""
         self._db.drop(*self._overrides.values())
+        self._lasting.close()
         if self._owns_connection:
             connections.close(self.con)
 
@@ -271,5 +282,5 @@ class Model(_Views[Relation]):
 
     @contextmanager
     def _working(self) -> Iterator[Stored]:
-        with unwinding_on_sigterm(), self._db.working():
+        with unwinding_on_sigterm(), self._limits.on(self.con), self._db.working():
             yield self.stored()

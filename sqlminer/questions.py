@@ -11,6 +11,8 @@ from sqlminer.api import load, working
 from sqlminer.db import connections, locks, spark
 from sqlminer.db.connections import File
 from sqlminer.db.duck import Connection, Relation
+from sqlminer.db.limits import Limits
+from sqlminer.db.paths import expanded
 from sqlminer.errors import SqlminerError
 from sqlminer.model import Model, SparkModel
 from sqlminer.options import LIMITS, Options
@@ -42,7 +44,7 @@ def evaluate(
     trial = evaluation.Trial(
         k, holdout, alphas, question or ("hidden" if parsed.partners else "item"), holdout_by
     )
-    with working(source, con, db, None, parsed, True, source_db) as database:
+    with working(source, con, expanded(db), None, parsed, True, expanded(source_db)) as database:
         rows = evaluation.evaluate(database, source, parsed, trial)
     if con is None:
         connections.keep(database.con)
@@ -67,6 +69,7 @@ def check(
     """
     if spark.is_session(con) or isinstance(rules, SparkModel):
         raise SqlminerError("check cannot be used with Spark.")
+    rules, db, source_db = expanded(rules), expanded(db), expanded(source_db)
     limits = Options.parse({name: options.get(name) for name in LIMITS})
     with ExitStack() as stack:
         database = stack.enter_context(working(source, con, db, None, limits, True, source_db))
@@ -79,6 +82,8 @@ def check(
             rules = load(database.con, into if "." in into else f"{database.catalog}.{into}")
         elif is_file and locks.database_kind(Path(str(rules))):
             rules = stack.enter_context(load(str(rules), into))
+        if isinstance(rules, Model) and rules.con is not database.con:
+            stack.enter_context(Limits(limits.memory_limit, limits.threads).hold(rules.con))
         stored = rules.stored() if isinstance(rules, Model) else None
         rows = checking.check(
             database, source, stored or rules, checking.settings(source, stored, options)

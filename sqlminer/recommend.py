@@ -137,6 +137,8 @@ def _best(db: DuckDB, lists: Table, reasons: Call, catalog: Table, asked: Reques
         starts = np.append(0, np.array(whole.value_lengths(), np.int64).cumsum())
         return scoring.Lists(starts, np.array(whole.flatten(), np.int64))
 
+    # One basket takes no memory to speak of, and its caller is waiting.
+    resources = Resources(*(db.share_with_kernel() if lists.rows > 1 else db.resources))
     baskets = db.arrow(ANY.project(source=lists, columns=(Column("number"), Column("items"))))
     rows, items = db.arrow(reasons), db.row(RECOMMEND.last_id(catalog=catalog)).item_id + 1
     evidence = scoring.Evidence(
@@ -148,9 +150,7 @@ def _best(db: DuckDB, lists: Table, reasons: Call, catalog: Table, asked: Reques
         flat(rows["needs"]),
     )
     popular = np.array(db.arrow(RECOMMEND.popular(catalog=catalog, fill=asked.fill))[0], np.int64)
-    found, scores = scoring.best(
-        flat(baskets["items"]), evidence, popular, asked.k, Resources(*db.resources)
-    )
+    found, scores = scoring.best(flat(baskets["items"]), evidence, popular, asked.k, resources)
     ids = np.append(np.array(rows["id"], np.int64), -1)[found[:, 3]]
     columns = [np.array(baskets["number"], np.int64)[found[:, 0]], *found.T[1:3], ids, scores]
     return db.register(pa.table(columns, ["number", "rank", "item_id", "id", "score"]))

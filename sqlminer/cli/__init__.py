@@ -32,6 +32,7 @@ def run() -> None:
     """
     gc.set_threshold(200_000)
     try:
-        main(prog_name="sqlminer")
+        # On Windows, Click would expand even a quoted glob into several arguments.
+        main(prog_name="sqlminer", windows_expand_args=False)
     finally:
         gc.freeze()

@@ -3,7 +3,14 @@ from typing import Any
 
 import rich_click as click
 
-from sqlminer.cli.common import mining_options, output_options, progress, source_db_option, tell
+from sqlminer.cli.common import (
+    connected,
+    mining_options,
+    output_options,
+    progress,
+    source_db_option,
+    tell,
+)
 from sqlminer.errors import counted
 from sqlminer.options import CHECK_OPTIONS
 
@@ -35,9 +42,8 @@ def check(source: str, db: str | None, format: str, limit: int | None, **options
     """
     from sqlminer import questions
     from sqlminer.cli.output import print_rows
-    from sqlminer.db.connections import connect
 
-    with connect(db, read_only=True) as con:
+    with connected(db, options, read_only=True) as con:
         with progress():
             rows = questions.check(source, con=con, **options)
         said = ""

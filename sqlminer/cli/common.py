@@ -13,6 +13,7 @@ from rich.console import Console
 from rich.status import Status
 from rich.text import Text
 
+from sqlminer.db.paths import expanded
 from sqlminer.errors import SqlminerError, log
 from sqlminer.options import LIMITS, SPECS, Options
 from sqlminer.signals import unwinding_on_sigterm
@@ -133,12 +134,23 @@ def model_options() -> Callable[[F], F]:
 
 @contextmanager
 def limited(con: "Connection", options: dict[str, Any]) -> Iterator[None]:
-    """Takes --memory-limit and --threads out of the options, and applies them."""
-    from sqlminer.db.settings import limits
+    """Applies the --memory-limit and --threads among the options."""
+    from sqlminer.db.limits import Limits
 
-    parsed = Options.parse({name: options.pop(name) for name in LIMITS})
-    with limits(con, parsed.memory_limit, parsed.threads):
+    parsed = Options.parse({name: options[name] for name in LIMITS})
+    with Limits(parsed.memory_limit, parsed.threads).on(con):
         yield
+
+
+@contextmanager
+def connected(
+    db: str | None, options: dict[str, Any], read_only: bool = False
+) -> Iterator["Connection"]:
+    """A command's connection, which has the limits until the last row is printed."""
+    from sqlminer.db.connections import connect
+
+    with connect(expanded(db), read_only=read_only) as con, limited(con, options):
+        yield con
 
 
 @contextmanager
@@ -148,7 +160,7 @@ def loaded(options: dict[str, Any], read_only: bool = True) -> Iterator["Model"]
 
     with (
         api.load(options.pop("db"), options.pop("into"), read_only=read_only) as model,
-        limited(model.con, options),
+        limited(model.con, {name: options.pop(name) for name in LIMITS}),
     ):
         yield model
 

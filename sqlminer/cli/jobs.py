@@ -5,7 +5,7 @@ from typing import IO, Any
 import rich_click as click
 
 from sqlminer.cli.common import (
-    limited,
+    connected,
     mining_options,
     model_options,
     output_options,
@@ -30,14 +30,13 @@ def run(script: IO[str], db: str | None, format: str, limit: int | None, **limit
     """
     from sqlminer import jobs
     from sqlminer.cli.output import print_rows
-    from sqlminer.db.connections import connect
     from sqlminer.model import Model
 
     try:
         text = script.read()
     except UnicodeError as error:
         raise SqlminerError(f"{script.name} must be saved as UTF-8: {error}") from error
-    with connect(db) as con, limited(con, limits), progress(shown=False):
+    with connected(db, limits) as con, progress(shown=False):
         for result in jobs.run(con, text):
             if isinstance(result, Model):
                 tell(f"Model {result.schema}\n{result.summary()}")

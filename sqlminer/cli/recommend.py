@@ -5,6 +5,8 @@ from typing import Any
 import rich_click as click
 
 from sqlminer.cli.common import (
+    connected,
+    limited,
     loaded,
     mining_options,
     model_options,
@@ -13,6 +15,7 @@ from sqlminer.cli.common import (
     source_db_option,
     tell,
 )
+from sqlminer.db.paths import expanded
 from sqlminer.errors import SqlminerError
 from sqlminer.options import INDIRECT_OPTIONS, INPUT_OPTIONS, WEBLOG_OPTIONS
 
@@ -33,7 +36,7 @@ def sessions(logs: str, format: str, limit: int | None, **options: Any) -> None:
     from sqlminer.cli.output import print_rows
     from sqlminer.db.connections import workplace
 
-    with workplace(None, options.pop("db"), None) as db, db.con:
+    with workplace(None, expanded(options.pop("db")), None) as db, db.con, limited(db.con, options):
         with progress():
             visits = api.sessions(logs, con=db.con, **options)
         print_rows(db.con, visits.order("visit, time, page"), format, limit)
@@ -120,9 +123,8 @@ def evaluate(source: str, db: str | None, format: str, limit: int | None, **opti
     """
     from sqlminer import questions
     from sqlminer.cli.output import print_rows
-    from sqlminer.db.connections import connect
 
-    with connect(db, read_only=True) as con:
+    with connected(db, options, read_only=True) as con:
         with progress():
             rows = questions.evaluate(source, con=con, **options)
         print_rows(con, rows, format, limit)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import cached_property
 from math import ceil
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any
 
 import duckdb
 
-from sqlminer.db import settings, user_sql
+from sqlminer.db import limits, settings, user_sql
 from sqlminer.db.base import MARK, Database, Kind, Publish
 from sqlminer.db.failures import translated
 from sqlminer.db.steps import ANY, Call, Rows, Topic
@@ -32,6 +32,7 @@ class DuckDB(Database):
         super().__init__()
         self.con = con
         self._registered: set[Table] = set()
+        self._shared: ExitStack | None = None
 
     @cached_property
     def catalog(self) -> str:
@@ -95,11 +96,35 @@ class DuckDB(Database):
         """Two statements share a transaction id only inside an open transaction."""
         return len({self.row(DUCKDB.transaction()).id for _ in range(2)}) == 1
 
-    @cached_property
+    @property
     def resources(self) -> tuple[int, int]:
-        """The memory limit in bytes, and the number of threads."""
-        memory, threads = settings.read(self.con, "memory_limit", "threads").values()
-        return settings.in_bytes(memory), int(threads)
+        """DuckDB's memory limit in bytes, and its number of threads."""
+        return settings.resources(self.con)
+
+    def share_with_kernel(self) -> tuple[int, int]:
+        """The kernel's memory and threads. The memory is half of DuckDB's limit, which DuckDB does
+        without for as long as a scratch table made now would last.
+        """
+        if self._shared is None:
+            try:
+                self._shared = limits.halve_memory(self.con)
+            except SqlminerError:  # its settings are locked, or it holds more and cannot spill
+                memory, threads = self.resources
+                return memory // 2, threads
+        return self.resources
+
+    @contextmanager
+    def scratch(self, only_on_failure: bool = False) -> Iterator[None]:
+        kept = self._shared
+        try:
+            with super().scratch(only_on_failure):
+                yield
+            if only_on_failure:
+                kept = self._shared
+        finally:
+            if self._shared and self._shared is not kept:
+                self._shared.close()
+                self._shared = None
 
     def slices(self, rows: int) -> int:
         memory, threads = self.resources

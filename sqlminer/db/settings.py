@@ -1,9 +1,7 @@
-"""DuckDB's settings: those that must not change a result, and the limits of a run."""
+"""DuckDB's settings: reading and changing them, and those that must not change a result."""
 
-import threading
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
 from math import ceil
 
 import duckdb
@@ -55,7 +53,7 @@ def for_session(
     with ExitStack() as undo:
         for name, value in wanted.items():
             if before[name] != value and (name, before[name]) != ("default_order", "ASC"):
-                _set(con, name, value, session=name in needed or "transaction" not in name)
+                change(con, name, value, session=name in needed or "transaction" not in name)
                 undo.callback(_restore_session, con, name, before[name])
         yield
 
@@ -68,71 +66,27 @@ def _restore_session(con: Connection, name: str, old: str) -> None:
         if "transaction" not in name:
             con.execute(_SQL.statement(DUCKDB.reset(name=Verbatim(name), session=True)))
         if read(con, name)[name] != old:  # it was not the database's
-            _set(con, name, old, session="transaction" not in name)
+            change(con, name, old, session="transaction" not in name)
 
 
-@dataclass(eq=False)
-class _Limited:
-    """A database whose limits some runs have changed."""
-
-    cursor: Connection
-    before: dict[str, str] = field(default_factory=dict)
-    runs: int = 0
+def resources(con: Connection) -> tuple[int, int]:
+    """The memory limit in bytes, and the number of threads."""
+    memory, threads = read(con, "memory_limit", "threads").values()
+    return in_bytes(memory), int(threads)
 
 
-_limited: list[_Limited] = []
-_turn = threading.Lock()
-
-
-@contextmanager
-def limits(con: Connection, memory_limit: str | None, threads: int | None) -> Iterator[None]:
-    """These belong to the whole database, so they are put back when its last run ends."""
-    asked = {n: str(v) for n, v in {"memory_limit": memory_limit, "threads": threads}.items() if v}
-    if not asked:
-        yield
-        return
-    with _turn:
-        database = next((other for other in _limited if _same_database(con, other.cursor)), None)
-        if database is None:
-            _limited.append(database := _Limited(con.cursor()))
-        database.runs += 1
-    try:
-        with _turn:
-            for name, value in asked.items():
-                database.before.setdefault(name, read(con, name)[name])
-                _set(con, name, value)
-        yield
-    finally:
-        with _turn:
-            database.runs -= 1
-            if not database.runs:
-                _limited.remove(database)
-                with database.cursor as cursor, suppress(SqlminerError):
-                    for name, old in database.before.items():
-                        _restore_limit(cursor, name, old)
-
-
-def _same_database(one: Connection, other: Connection) -> bool:
-    """DuckDB gives a database no id, but a global setting shows in all its connections."""
-    name = "max_vacuum_tasks"
-    ours, theirs = read(one, name)[name], read(other, name)[name]
-    _set(one, name, str(int(theirs) + 1))
-    same = read(other, name)[name] != theirs
-    _set(one, name, ours)
-    return same
-
-
-def _restore_limit(con: Connection, name: str, old: str) -> None:
+def restore(con: Connection, name: str, old: str) -> None:
+    """Give a setting of the whole database the value that `read` showed."""
     if name != "memory_limit":
-        return _set(con, name, old)
+        return change(con, name, old)
     # DuckDB shows this limit cut to one decimal, so setting what it showed would lower it.
-    _set(con, name, f"{in_bytes(old)} bytes")
+    change(con, name, f"{in_bytes(old)} bytes")
     con.execute(_SQL.statement(DUCKDB.reset(name=Verbatim(name), session=False)))
     if read(con, name)[name] != old:  # it was not the default
-        _set(con, name, f"{in_bytes(old)} bytes")
+        change(con, name, f"{in_bytes(old)} bytes")
 
 
-def _set(con: Connection, name: str, value: str, session: bool = False) -> None:
+def change(con: Connection, name: str, value: str, session: bool = False) -> None:
     try:
         with translated("duckdb.set"):
             con.execute(

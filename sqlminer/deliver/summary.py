@@ -10,6 +10,8 @@ from sqlminer.options import Options
 from sqlminer.store.stored import Stored
 
 DELIVER = Topic("deliver")
+# A verdict for each rule in each group: past this many, counting them would keep the user waiting.
+_MOST_COMPARISONS = 1_000_000
 
 
 def describe(model: Stored) -> str:
@@ -116,7 +118,10 @@ def _rules(model: Stored) -> Iterator[str]:
         if "verdict" in db.columns(model["rule_changes"]):
             yield f"Beyond chance: {_verdicts(model, 'rule_changes')}."
     if "group_differences" in model.views:
-        yield f"Against the other groups: {_verdicts(model, 'group_differences')}; see the view group_differences."
+        if min(options.compare, rules) * db.count(model["groups"]) <= _MOST_COMPARISONS:
+            yield f"Against the other groups: {_verdicts(model, 'group_differences')}; see the view group_differences."
+        else:
+            yield "The view group_differences sets each group against the others."
     if options.negative:
         yield f"{counted(db.count(model['negative_rules']), 'negative rule')}, in the view negative_rules."
     if not rules and options.max_size != 1:

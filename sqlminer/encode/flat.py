@@ -31,7 +31,7 @@ def add(
 ) -> Occurrences:
     """The same occurrences, of about this many rows, in the kernel's arrays as well."""
     duck = cast(DuckDB, db)
-    resources = Resources(*duck.resources)
+    resources = Resources(*duck.share_with_kernel())
     text_keys = db.columns(occurrences.table)["basket_id"] == "VARCHAR"
     most_rows = resources.memory // (2 * resources.threads * _BYTES_PER_ROW)
     slices = max(min(ceil(rows / _SLICE_ROWS), _MOST_SLICES), ceil(rows / most_rows), db.slices(1))

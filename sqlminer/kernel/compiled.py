@@ -1,4 +1,7 @@
-"""How the kernel's functions are compiled, and the processor's instructions that they use."""
+"""How the kernel's functions are compiled, and the processor's instructions that they use.
+
+The cache relies on Numba's private names, which is why pyproject.toml caps Numba's version.
+"""
 
 import hashlib
 import pickle
@@ -16,7 +19,12 @@ from numba.core.runtime import rtsys
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from sqlminer.errors import log
+from sqlminer.errors import SqlminerError, log
+
+if numba.config.DISABLE_JIT:
+    raise SqlminerError(
+        "This needs sqlminer's compiled kernel, which NUMBA_DISABLE_JIT turns off. Unset that variable."
+    )
 
 Ints = NDArray[Any]
 #: Marks an index as unsigned, which spares Numba its test for negative ones.
@@ -45,16 +53,23 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
         """
         rtsys.initialize(context)
         try:
-            with self._guard_against_spurious_io_errors():
-                return self._load_overload(signature, context)
-        except (EOFError, pickle.UnpicklingError):
-            return self.flush()
+            return self._load_overload(signature, context)
+        except (EOFError, pickle.UnpicklingError, OSError):
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: object, compiled: object) -> None:
+        """Where the cache cannot be written, the next process compiles again."""
+        with suppress(OSError, EOFError, pickle.UnpicklingError):  # saving reads the index first
+            super().save_overload(signature, compiled)
 
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compiled code works in its caller's arrays, so it needs no reference counts."""
     dispatcher = numba.njit(nogil=True, _nrt=False, error_model="numpy")(function)
-    with suppress(RuntimeError):  # neither the package's folder nor the user's cache can be written
+    # Perhaps neither the package's folder nor the user's cache can be written.
+    with suppress(RuntimeError, OSError):
         dispatcher._cache = _Cache(function)
     compile = dispatcher._compiler.compile
     dispatcher._compiler.compile = lambda *arguments: _announce() or compile(*arguments)

@@ -19,7 +19,7 @@ B = TypeVar("B")
 
 @dataclass(frozen=True)
 class Resources:
-    #: In bytes. The kernel holds a quarter of it in baskets, and as much in a wave and in results.
+    #: In bytes, apart from DuckDB's. A quarter holds baskets, a third a wave, a quarter results.
     memory: int
     threads: int
 

@@ -8,7 +8,7 @@ import pytest
 from helpers import one, public, rules, totals
 
 import sqlminer
-from sqlminer.db.settings import limits
+from sqlminer.db.limits import Limits
 
 RETAIL = {"basket": "InvoiceNo", "item": "StockCode", "where": "Quantity > 0 AND UnitPrice > 0"}
 
@@ -168,13 +168,13 @@ def test_two_required_items_and_no_threshold(online_retail):
 
 def test_recommending_from_many_pairs_fits_little_memory(online_retail):
     model = online_retail(min_count=20, max_size=2)
-    with limits(model.con, "1GB", None):
+    with Limits("1GB", None).on(model.con):
         assert len(model.recommend("85123A")) == 5
 
 
 def test_the_measures_of_long_rules_fit_little_memory():
     model = sqlminer.mine(public("fimi/mushroom.dat.gz"), layout="baskets", min_support=0.2)
-    with limits(model.con, "1GB", None):
+    with Limits("1GB", None).on(model.con):
         [(rules, redundant)] = model.rule_measures.aggregate(
             "count(*), count_if(is_redundant)"
         ).fetchall()

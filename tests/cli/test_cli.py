@@ -1,15 +1,19 @@
 import csv
 import io
 import json
+import os
 import shlex
 import subprocess
 import sys
+from pathlib import Path
+from unittest import mock
 
 import duckdb
 import pytest
 from helpers import ORDERS, cli
 
-from sqlminer.cli import main
+import sqlminer
+from sqlminer.cli import main, run
 
 SHOP = ("mine", ORDERS, "--basket", "order_id", "--item", "product")
 
@@ -81,3 +85,38 @@ def test_the_hint_for_a_table_runs(tmp_path):
     hint = cli("mine", "lines", "--db", file).stderr.partition("This may fit: sqlminer ")[2]
     assert "2,555 baskets" in cli(*shlex.split(hint)).stderr
     assert "memory_limit" in cli("show", "--db", file, "--memory-limit", "lots").stderr
+
+
+def test_a_glob_stays_one_argument_on_windows(monkeypatch, tmp_path, capsys):
+    for name in "ab":
+        (tmp_path / f"{name}.csv").write_text(f"b,i\n{name},x\n{name},y\n")
+    arguments = ["mine", str(tmp_path / "*.csv"), "--basket", "b", "--item", "i"]
+    monkeypatch.setattr(sys, "argv", ["sqlminer", *arguments])
+    monkeypatch.setattr("sqlminer.cli.gc", mock.Mock())
+    windows = mock.Mock(wraps=os, environ=os.environ)
+    windows.name = "nt"
+    for module in ("click.core", "rich_click.rich_command"):
+        monkeypatch.setattr(f"{module}.os", windows)
+    with pytest.raises(SystemExit, match="0"):
+        run()
+    assert "2 baskets" in capsys.readouterr().err
+
+
+def test_a_tilde_is_the_home_folder(monkeypatch, tmp_path):
+    for name in ("home", "work"):
+        (tmp_path / name).mkdir()
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(home := tmp_path / "home"))
+    monkeypatch.chdir(tmp_path / "work")
+    columns = {"basket": "b", "item": "i"}
+    cli("run", "--db=~/s.duckdb", input="CREATE TABLE t AS SELECT 1 b, unnest(['x', 'y']) i")
+    with sqlminer.mine("t", db="~/s.duckdb", out=Path("~/m.duckdb"), min_count=1, **columns) as m:
+        assert m.report("~/r.html") == home / "r.html"
+        m.export("~/x")
+    sqlminer.refresh("~/m.duckdb", source_db="~/s.duckdb", export_to="~/y").close()
+    assert "Checked 2 rules" in cli("check", "t", "--db=~/s.duckdb", "--rules=~/m.duckdb").stderr
+    assert cli("show", "--db=~/m.duckdb").exit_code == 0
+    assert cli("sessions", ORDERS.with_name("access.log"), "--db=~/w.duckdb").exit_code == 0
+    made = {"s.duckdb", "m.duckdb", "w.duckdb", "r.html", "x", "y"}
+    assert {path.name for path in home.glob("[!.]*")} == made
+    assert list(Path().iterdir()) == []

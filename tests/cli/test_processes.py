@@ -73,3 +73,36 @@ except sqlminer.SqlminerError as error:
     result = run("-Bc", script)
     assert (result.stdout[:15], result.stderr) == (b"Cannot write to", b"")
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "obstacle",
+    [
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))",
+        "shutil.rmtree(cache); open(cache, 'w').close()",
+    ],
+)
+@pytest.mark.parametrize("when", ["before", "after"])
+def test_the_kernel_runs_uncached_if_its_cache_cannot_be_written(tmp_path, file, obstacle, when):
+    (cache := tmp_path / "cache").mkdir()
+    file("", "__pycache__")  # a file, where Numba would next try a folder
+    script = f"""
+import resource, shutil
+from sqlminer.kernel.compiled import compiled
+cache = {str(cache)!r}
+{obstacle if when == "before" else ""}
+@compiled
+def twice(x):
+    return 2 * x
+{obstacle if when == "after" else ""}
+print(twice(21))"""
+    places = dict.fromkeys(("NUMBA_CACHE_DIR", "XDG_CACHE_HOME"), str(cache))
+    assert run("-B", file(script, "script.py"), **places).stdout == b"42\n"
+    assert list(tmp_path.rglob("*.nbc")) == []
+
+
+def test_without_numbas_compiler_the_kernel_is_refused():
+    options = (ORDERS, "--basket", "order_id", "--item", "sku", "--engine", "fpgrowth")
+    said = run("-m", "sqlminer", "mine", *options, NUMBA_DISABLE_JIT="1").stderr.decode()
+    assert said.startswith("Error: ")
+    assert "NUMBA_DISABLE_JIT" in said

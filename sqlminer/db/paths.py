@@ -1,0 +1,13 @@
+"""Paths as users write them."""
+
+import os
+from typing import TypeVar, cast
+
+T = TypeVar("T")
+
+
+def expanded(place: T) -> T:
+    """A path, with the home folder for its `~`. Anything else, such as a connection, is left."""
+    if isinstance(place, str | os.PathLike) and os.fspath(place).startswith("~"):
+        return cast(T, os.path.expanduser(place))  # noqa: PTH111 (Path's raises for `~draft.html`)
+    return place

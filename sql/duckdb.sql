@@ -56,6 +56,12 @@ WHERE table_catalog IN (current_database(), 'temp')
   AND NOT starts_with(table_name, '_') AND NOT starts_with(table_name, 'sqlminer_')
 ORDER BY table_schema <> 'main', name;
 
+-- name: definitions
+-- The SQL behind each of the user's views and macros.
+SELECT view_name AS name, sql FROM duckdb_views() WHERE NOT internal AND sql <> ''
+UNION ALL
+SELECT function_name, macro_definition FROM duckdb_functions() WHERE NOT internal AND macro_definition <> '';
+
 -- name: schemas_with
 -- The schemas that hold a table of ours of this name.
 SELECT database_name AS catalog, schema_name AS "schema"

@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import Any, ParamSpec, cast
 
 from sqlminer import pipeline, store
-from sqlminer.db import connections, foreign, spark
+from sqlminer.db import connections, folders, foreign, secrets, spark, user_sql
 from sqlminer.db.connections import File
 from sqlminer.db.duck import Connection, DuckDB, Relation
 from sqlminer.db.limits import Limits
-from sqlminer.db.paths import expanded
+from sqlminer.db.paths import current_folder, expanded
 from sqlminer.db.steps import ANY
 from sqlminer.errors import SqlminerError, listing, log
 from sqlminer.model import Model, SparkModel
-from sqlminer.options import WEBLOG_OPTIONS, Options
+from sqlminer.options import SPECS, WEBLOG_OPTIONS, Options
 from sqlminer.records import Shape
 from sqlminer.signals import unwinding_on_sigterm
 from sqlminer.sources import advice, locate, weblog
@@ -128,9 +128,14 @@ def refresh(
             raise SqlminerError(
                 f"This model was mined from a {given[1:-1]}, which cannot be read again."
             )
+        if isinstance(given, str) and user_sql.lost_a_secret(given):
+            raise SqlminerError(
+                f"This run cannot be repeated, since its password or token was not stored: {secrets.masked(given)}\n"
+                "Keep that out of the query, with DuckDB's CREATE SECRET, and mine again."
+            )
     elsewhere = source_db and foreign.address(source_db)
     log.warning(
-        f"Refreshing from {source}{f' in {elsewhere.name if elsewhere else source_db}' if source_db else ''}"
+        f"Refreshing from {secrets.masked(source)}{f' in {elsewhere.name if elsewhere else source_db}' if source_db else ''}"
     )
     file, live = (con, None) if isinstance(con, str | os.PathLike) else (None, con)
     model = _mine(source, live, file, None, source_db, schema, options, refreshing=True)
@@ -160,7 +165,11 @@ def _mine(
             raise SqlminerError(f"The model can go to {out} or to {into!r}, not to both.")
         database.check_writable()
         database.refuse_to_replace(schema, object_names())
-        previous = store.keep(Stored.open(database, schema)) if refreshing else None
+        previous = None
+        if refreshing:
+            stored = Stored.open(database, schema)
+            _check_folder(database, store.tables.folder(stored), str(source), options)
+            previous = store.keep(stored)
         elsewhere = not database.databases()[database.catalog].is_current
         home = (
             database.foreign.where.name
@@ -176,6 +185,22 @@ def _mine(
     return Model(database, schema, con is None or out is not None, limits)
 
 
+def _check_folder(db: DuckDB, folder: str | None, source: str, options: Options) -> None:
+    """Refuse a refresh that might read other files than the run did."""
+    if folder in (None, current_folder()):
+        return
+    texts = [(SPECS[n].kind, text) for n, text in options.given().items() if isinstance(text, str)]
+    queries = [f"SELECT {text}" for kind, text in texts if kind == "SQL"]
+    for name in () if db.foreign else (source, *(text for kind, text in texts if kind == "SOURCE")):
+        if not locate.files_in(name):
+            queries.append(name if locate.QUERY.match(name) else folders.query_of(name))
+    if folders.depends_on_folder(db, queries):
+        raise SqlminerError(
+            f"This model was mined in the folder {folder}, and a query or view of its source may "
+            "name a file relative to that. Refresh from there; or give the file's full path, and mine again."
+        )
+
+
 def _mine_in_spark(source: object, session: object, into: str, options: Options) -> SparkModel:
     options.refuse_for("Spark")
     if not re.fullmatch(r"\w+", into, re.ASCII):
@@ -183,7 +208,11 @@ def _mine_in_spark(source: object, session: object, into: str, options: Options)
     db = spark.Spark(session)
     db.show_sql = options.show_sql
     db.refuse_to_replace(into, object_names())
-    with unwinding_on_sigterm(), db.mining(into, uses_time=bool(options.time)):
+    with (
+        unwinding_on_sigterm(),
+        user_sql.keeping_secrets(source, *options.given().values()),
+        db.mining(into, uses_time=bool(options.time)),
+    ):
         pipeline.run(db, source, options, into)
     return SparkModel(spark.Spark(session), into)
 
@@ -253,6 +282,7 @@ def working(
         raise SqlminerError(f"There is no database file {db}.")
     with (
         unwinding_on_sigterm(),
+        user_sql.keeping_secrets(source, *options.given().values()),
         connections.workplace(con, db, out, read_only, source_db) as database,
         Limits(options.memory_limit, options.threads).on(database.con),
         database.working(preserve_insertion_order="false"),

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from sqlminer import api
-from sqlminer.db import connections, user_sql
+from sqlminer.db import connections, secrets, user_sql
 from sqlminer.db.duck import Connection, DuckDB, Relation, run_statement
 from sqlminer.db.render import table_named
 from sqlminer.db.steps import ANY
@@ -34,11 +34,12 @@ def run(con: Connection, text: str) -> Iterator[Model | Relation | None]:
             yield _execute(con, _Words(tokens))
         except SqlminerError as error:
             line = text.encode().count(b"\n", 0, tokens[0].start) + 1
-            start = re.split(r"\w+://", " ".join(_text(tokens).split())[:50])[0]  # no password
+            start = re.split(r"\w+://", " ".join(secrets.masked(_text(tokens)).split())[:50])[0]
             reason = error.reason if isinstance(error, QueryError) else error
-            raise SqlminerError(
-                f"Statement {number}, at line {line} ({start}): {reason}"
-            ) from error
+            with user_sql.keeping_secrets(_text(tokens)):
+                raise SqlminerError(
+                    f"Statement {number}, at line {line} ({start}): {reason}"
+                ) from error
 
 
 @dataclass

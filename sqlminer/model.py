@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
 from sqlminer import recommend, store
-from sqlminer.db import connections, foreign
+from sqlminer.db import connections, foreign, user_sql
 from sqlminer.db.base import MARK, Database
 from sqlminer.db.connections import File
 from sqlminer.db.duck import DUCKDB, Connection, DuckDB, Relation
@@ -181,7 +181,8 @@ class Model(_Views[Relation]):
                     "These suggestions come from rules. For better ones, mine with --partners 100."
                 )
                 self._advised = True
-            return recommend.suggest(self._db, stored, baskets, asked, options)
+            with user_sql.keeping_secrets(baskets, *options.values()):
+                return recommend.suggest(self._db, stored, baskets, asked, options)
 
     def tune(self, *, store: bool = True, **changes: Any) -> Self:
         """Change `alpha`, `indirect_norm` or `min_indirect_confidence`, without mining again.

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from sqlminer import counts, sources, store
 from sqlminer.counts.rules import count_gone
-from sqlminer.db import user_sql
+from sqlminer.db import secrets, user_sql
 from sqlminer.db.base import Database
+from sqlminer.db.paths import current_folder
 from sqlminer.encode import encode
 from sqlminer.errors import DoesNotFit, SqlminerError, each_warning_once, log
 from sqlminer.options import SPECS, Options
@@ -98,12 +99,17 @@ def _origin(db: Database, source: object, source_db: str | None, options: Option
     given = {name: value for name, value in options.given().items() if name != "show_sql"}
     for name, value in given.items():
         if SPECS[name].kind == "SQL":
-            given[name] = _with_absolute_files(db, value)
+            given[name] = _as_stored(db, value)
         elif isinstance(value, Mapping):
             given[name] = {str(item): fact for item, fact in value.items()}
         elif SPECS[name].kind == "SOURCE" and not isinstance(value, list | tuple):
             given[name] = _repeatable(db, value)
-    return Origin(_repeatable(db, source), source_db, json.dumps(given, default=str))
+    return Origin(
+        source=_repeatable(db, source),
+        source_db=source_db,
+        options=json.dumps(given, default=str),
+        folder=current_folder() if db.live and db.reads_files else None,
+    )
 
 
 def _repeatable(db: Database, source: object) -> str:
@@ -112,10 +118,14 @@ def _repeatable(db: Database, source: object) -> str:
         return "<standard input>" if isinstance(source, str) else f"<{type(source).__name__}>"
     if db.live and locate.files_in(source):
         return str(Path(source).expanduser().absolute())
-    return _with_absolute_files(db, str(source)) if locate.QUERY.match(str(source)) else str(source)
-
-
-def _with_absolute_files(db: Database, sql: str) -> str:
     return (
-        user_sql.with_absolute_files(sql) if db.live and db.reads_files and not db.foreign else sql
+        _as_stored(db, str(source))
+        if locate.QUERY.match(str(source))
+        else secrets.masked(str(source))
     )
+
+
+def _as_stored(db: Database, sql: str) -> str:
+    """A model's file goes to dashboards, so it holds no secret."""
+    is_local = db.live and db.reads_files and not db.foreign
+    return secrets.masked(user_sql.with_absolute_files(sql) if is_local else sql)

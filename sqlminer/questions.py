@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlminer import checking, evaluation
 from sqlminer.api import load, working
-from sqlminer.db import connections, locks, spark
+from sqlminer.db import connections, locks, spark, user_sql
 from sqlminer.db.connections import File
 from sqlminer.db.duck import Connection, Relation
 from sqlminer.db.limits import Limits
@@ -71,7 +71,7 @@ def check(
         raise SqlminerError("check cannot be used with Spark.")
     rules, db, source_db = expanded(rules), expanded(db), expanded(source_db)
     limits = Options.parse({name: options.get(name) for name in LIMITS})
-    with ExitStack() as stack:
+    with user_sql.keeping_secrets(rules, *options.values()), ExitStack() as stack:
         database = stack.enter_context(working(source, con, db, None, limits, True, source_db))
         is_file = isinstance(rules, str | os.PathLike) and os.path.isfile(rules)  # noqa: PTH113
         if rules is None and con is None and db is None:

@@ -274,3 +274,5 @@ class Origin:
     source_db: str | None
     #: As JSON.
     options: str
+    #: The current folder, where DuckDB found any file with a relative name.
+    folder: str | None

@@ -122,7 +122,12 @@ SELECT
    ) AS support FROM $_groups)) AS min_support,
   concat_ws(chr(10), NULL, $notes) AS notes,
   (SELECT min(nullif(min_score, 0)) FROM $_groups) AS min_value,  -- if by_value
+  $folder AS folder,  -- if $folder
 ;
+
+-- name: public_run
+-- The same, without what only a refresh needs.
+SELECT * EXCLUDE (folder) FROM $_run;
 
 -- name: set_options
 -- Changes the run's options.

@@ -1,6 +1,7 @@
 """Paths as users write them."""
 
 import os
+from pathlib import Path
 from typing import TypeVar, cast
 
 T = TypeVar("T")
@@ -11,3 +12,12 @@ def expanded(place: T) -> T:
     if isinstance(place, str | os.PathLike) and os.fspath(place).startswith("~"):
         return cast(T, os.path.expanduser(place))  # noqa: PTH111 (Path's raises for `~draft.html`)
     return place
+
+
+def current_folder() -> str | None:
+    """None if it has been removed, as a job's temporary folder may be."""
+    try:
+        # A database takes no name that is not valid text.
+        return os.fsencode(Path.cwd()).decode(errors="replace")
+    except FileNotFoundError:
+        return None

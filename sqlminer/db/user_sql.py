@@ -2,6 +2,8 @@
 
 import glob
 from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import reduce
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +12,7 @@ import duckdb
 import sqlglot
 from sqlglot import exp
 
+from sqlminer.db import secrets
 from sqlminer.db.render import Renderer
 from sqlminer.db.values import Verbatim, parenthesised
 from sqlminer.errors import SqlminerError
@@ -35,7 +38,7 @@ def expression(text: str, option: str) -> Verbatim:
         duckdb.SQLExpression(text + "\n")
     except duckdb.Error as error:
         raise SqlminerError(
-            f"{option} is not an SQL expression: {text}\n{error}\n"
+            f"{option} is not an SQL expression: {text}\n{_reason(error, text)}\n"
             "A column whose name has a space goes in double quotes, as in '\"Net Sales\"'."
         ) from error
     return parenthesised(text)
@@ -46,11 +49,37 @@ def query(text: str) -> Verbatim:
     try:
         parsed = duckdb.extract_statements(text)
     except duckdb.Error as error:
-        raise SqlminerError(f"The source is not a valid query.\n{error}") from error
+        raise SqlminerError(f"The source is not a valid query.\n{_reason(error, text)}") from error
     if len(parsed) != 1 or parsed[0].type != duckdb.StatementType.SELECT:
         raise SqlminerError("The source must be a single SELECT.")
     ends = [token.start for token in tokens(text) if token.text.startswith(";")]
     return parenthesised(text.encode()[: min(ends, default=None)].decode())
+
+
+def _reason(error: duckdb.Error, text: str) -> str:
+    """DuckDB quotes a stretch of the text, which may hold a part of a secret."""
+    return str(error) if secrets.masked(text) == text else str(error).partition("\n\nLINE ")[0]
+
+
+@contextmanager
+def keeping_secrets(*given: object) -> Iterator[None]:
+    """No error that leaves the block shows a secret from those of the `given` that are text."""
+    try:
+        yield
+    except SqlminerError as error:
+        texts = [text for text in given if isinstance(text, str) and secrets.masked(text) != text]
+        if not texts:
+            raise
+        message = reduce(secrets.scrubbed, texts, str(error))
+    else:
+        return
+    raise SqlminerError(message) from None  # a traceback would print the cause
+
+
+def lost_a_secret(stored: str) -> bool:
+    """Whether a mask stands where a secret would, and is not the user's own text."""
+    filled = stored.replace(secrets.MASK, "x" * 20)
+    return filled != stored and secrets.masked(filled) != filled
 
 
 def with_absolute_files(text: str) -> str:

@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager
 from math import comb
 
 from sqlminer import __version__
-from sqlminer.db.steps import Call, Rows, Topic
+from sqlminer.db.steps import ANY, Call, Rows, Topic
 from sqlminer.db.values import Alias, Column
 from sqlminer.errors import SqlminerError, log
 from sqlminer.records import Baskets, Counts, Found, Note, Origin
@@ -106,13 +106,19 @@ def write_run(
         source=origin.source,
         source_db=origin.source_db,
         options=origin.options,
+        folder=origin.folder,
         engine=baskets.engine.name,
         engine_reason=baskets.engine.reason,
         min_support=m.options.min_support,
         notes=notes or None,
     )
     m = write.table(m, "_run", run)
-    return write.view(m, "run", m["_run"])
+    return write.view(m, "run", TABLES.public_run(_run=m["_run"]) if origin.folder else m["_run"])
+
+
+def folder(m: Stored) -> str | None:
+    """Where the run was made. Scripts, and models before format 3, do not say."""
+    return getattr(m.db.row(ANY.everything(source=m["_run"])), "folder", None)
 
 
 def splits(m: Stored) -> int:

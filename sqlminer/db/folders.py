@@ -6,6 +6,7 @@ DuckDB looks for a relative name in the current folder first, whatever its `file
 import re
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 import sqlglot
 from sqlglot import exp
@@ -58,8 +59,8 @@ def _has_doubtful_words(text: str) -> bool:
     return bool(re.search(rf"\b{_READER}\s*\((?!\s*'')|{_FILE}", text, re.I))
 
 
-def _name(node: exp.Expression) -> str:
-    return node.name if isinstance(node, exp.Table | exp.Anonymous) else node.sql_name()  # type: ignore[attr-defined]
+def _name(node: Any) -> str:
+    return str(node.name if isinstance(node, exp.Table | exp.Anonymous) else node.sql_name())
 
 
 def _is_relative(table: exp.Table) -> bool:
@@ -70,7 +71,7 @@ def _is_relative(table: exp.Table) -> bool:
     return bool(re.search(_FILE + "$", name, re.I)) and not _is_absolute(name)
 
 
-def _starts_absolutely(name: exp.Expression | None) -> bool:
+def _starts_absolutely(name: Any) -> bool:
     """Whether an expression is sure to give absolute names, as `'/data/' || day` is."""
     match name:
         case exp.Literal():

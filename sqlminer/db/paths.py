@@ -9,8 +9,9 @@ T = TypeVar("T")
 
 def expanded(place: T) -> T:
     """A path, with the home folder for its `~`. Anything else, such as a connection, is left."""
-    if isinstance(place, str | os.PathLike) and os.fspath(place).startswith("~"):
-        return cast(T, os.path.expanduser(place))  # noqa: PTH111 (Path's raises for `~draft.html`)
+    name = os.fspath(place) if isinstance(place, os.PathLike) else place
+    if isinstance(name, str) and name.startswith("~"):
+        return cast(T, os.path.expanduser(name))  # noqa: PTH111 (Path's raises for `~draft.html`)
     return place
 
 

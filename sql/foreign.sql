@@ -1,12 +1,28 @@
 -- Statements for PostgreSQL and SQLite, in their own words: reading a source, and taking an export.
 
 -- name: read_only
--- No source can change anything, and all its tables are of one moment.
+-- No source can change anything, and all that is asked about it is of one moment.
 SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;
 
 -- name: plain_strings
 -- A backslash in a literal is a backslash.
 SET standard_conforming_strings = on;
+
+-- name: utf8
+-- The driver takes all text for UTF-8, whatever the database's encoding.
+SET client_encoding = 'UTF8';
+
+-- name: sqlite_read_only
+-- No source can change anything, even where the file is open for writing.
+PRAGMA query_only = true;
+
+-- name: sqlite_begin
+-- All that is asked about a source is of one moment.
+BEGIN;
+
+-- name: sqlite_lock
+-- The first read waits for a writer, and takes the lock that later ones share.
+SELECT count(*) FROM sqlite_master;
 
 -- name: select
 -- Some columns, or expressions over them.
@@ -26,6 +42,38 @@ SELECT $columns FROM (SELECT 1) AS one LEFT JOIN (SELECT $chosen FROM $source AS
 -- A column's type. With an untyped NULL beside it, a domain gives way to the type beneath.
 CAST(pg_typeof(coalesce(source.$column, NULL)) AS text);
 
+-- name: loose
+-- A row if a text column's collation lets different texts be equal.
+SELECT 1 AS found
+FROM (SELECT 1) AS one
+LEFT JOIN (SELECT $column AS value FROM $source AS source LIMIT 0) AS source ON true
+JOIN pg_collation AS c ON c.oid = to_regcollation(pg_collation_for(source.value))
+WHERE NOT c.collisdeterministic;
+
+-- name: sqlite_loose
+-- A row if a column is NOCASE or RTRIM. A UNION compares by the collation of its first part.
+SELECT 1 AS found
+FROM (
+  SELECT count(*) AS texts
+  FROM (SELECT $column FROM $source AS source WHERE 0 UNION SELECT 'a' UNION SELECT 'A' UNION SELECT 'a ')
+)
+WHERE texts < 3;
+
+-- name: two_spellings
+-- Two different texts that are one value to the database, if a column has any.
+SELECT min(spelling) AS one, max(spelling) AS other
+FROM (
+  SELECT value, CAST(value AS text) COLLATE $bytewise AS spelling
+  FROM (
+    SELECT unnest($column) AS value  -- if $listed
+    SELECT $column AS value          -- unless $listed
+    FROM $source AS source
+  ) AS cells
+) AS spellings
+GROUP BY value
+HAVING min(spelling) <> max(spelling)
+LIMIT 1;
+
 -- name: cast
 -- A column as a type that the driver reads.
 CAST($column AS $type);
@@ -37,8 +85,8 @@ CASE WHEN isfinite($column) THEN $column WHEN $column = 'infinity' THEN '200000-
 END;
 
 -- name: sqlite_text
--- Any of SQLite's values as text, after a letter that tells text from numbers. The driver takes a
--- column's type from its first rows, and fails on a later one of another.
+-- Any of SQLite's values as text, after a letter that tells text from numbers. A column may hold
+-- values of several types, which no column in Arrow can.
 CASE typeof($column)
   WHEN 'integer' THEN 'n' || $column
   WHEN 'real' THEN 'n' || CASE WHEN $column = CAST($column AS INTEGER) THEN CAST($column AS INTEGER) ELSE $column END

@@ -52,21 +52,26 @@ def checked(con: object) -> Connection:
     return inner
 
 
-def connect(file: File | None, *, read_only: bool = False, create: bool = True) -> Connection:
-    """A connection of sqlminer's own, to a file (made if need be) or to memory."""
+def local(file: File) -> Path:
+    """A DuckDB file's path. A server's address is refused unshown, since it may hold a secret."""
     if "://" in str(file) or foreign.is_server(file):
         raise SqlminerError(
-            "--db and --out are DuckDB files. A URL goes with --source-db, or export --to."
+            "--db and --out are DuckDB files. A postgresql:// URL goes with --source-db, or export --to."
         )
+    return Path(file).expanduser()
+
+
+def connect(file: File | None, *, read_only: bool = False, create: bool = True) -> Connection:
+    """A connection of sqlminer's own, to a file (made if need be) or to memory."""
     if file is None:
         spill = tempfile.TemporaryDirectory(prefix="sqlminer-", ignore_cleanup_errors=True)
         con = duckdb.connect(config={"temp_directory": spill.name})
         lasting_folders.add(spill)
         weakref.finalize(con, spill.cleanup)
     else:
-        with _opening(file):
-            _ensure(Path(file), create=create and not read_only)
-            con = duckdb.connect(Path(file).absolute(), read_only=read_only)
+        with _opening(path := local(file)):
+            _ensure(path, create=create and not read_only)
+            con = duckdb.connect(locks.name_in_use(path).absolute(), read_only=read_only)
     con.execute("SET enable_progress_bar = false")  # it would print into the results
     con.execute("SET SESSION TimeZone = 'UTC'")  # the same answers on every machine
     return con
@@ -94,8 +99,8 @@ def workplace(
         db, source_db = None, db
     target, elsewhere = out if out is not None else db, source_db and foreign.address(source_db)
     with ExitStack() as on_failure:
-        if target is not None and not Path(target).exists():
-            on_failure.callback(Path(target).unlink, missing_ok=True)
+        if target is not None and not local(target).exists():
+            on_failure.callback(local(target).unlink, missing_ok=True)
         with ExitStack() as always:
             if con is None:
                 database = DuckDB(on_failure.enter_context(connect(target, read_only=read_only)))
@@ -104,32 +109,34 @@ def workplace(
                 if out is not None:
                     if database.in_transaction:
                         raise SqlminerError("out= cannot join your open transaction. Commit first.")
-                    database.catalog = always.enter_context(_attached(database, out, False))
+                    database.catalog = always.enter_context(_attached(database, local(out), False))
             if elsewhere:
-                database.foreign = always.enter_context(foreign.connected(elsewhere))
+                database.foreign = foreign.Foreign(elsewhere)
                 always.callback(setattr, database, "foreign", None)
-            elif source_db is not None and not _is_open(database, source_db):
+            elif source_db is not None and not _is_open(database, local(source_db)):
                 home = database.row(DUCKDB.in_use())
-                source = always.enter_context(_attached(database, source_db, read_only=True))
+                source = always.enter_context(_attached(database, local(source_db), read_only=True))
                 always.callback(database.run, DUCKDB.use(schema=Table((home.catalog, home.schema))))
                 database.run(DUCKDB.use(schema=Table((source, "main"))))
             yield database
         on_failure.pop_all()
 
 
-def _is_open(db: DuckDB, file: File) -> bool:
-    return Path(db.source_file() or "").resolve() == Path(file).resolve()
+def _is_open(db: DuckDB, file: Path) -> bool:
+    current = Path(db.source_file() or "")
+    return current.is_file() and file.is_file() and file.samefile(current)
 
 
 @contextmanager
-def _attached(db: DuckDB, file: File, read_only: bool) -> Iterator[str]:
+def _attached(db: DuckDB, file: Path, read_only: bool) -> Iterator[str]:
     # A source keeps its usual name, which its own views and the user's query may use.
-    name = Path(file).name.partition(".")[0]
+    name = file.name.partition(".")[0]
     if not read_only or name.lower() in (db.catalog.lower(), "", "main", "temp", "system"):
         name = "sqlminer_attached"
     with _opening(file):
-        _ensure(Path(file), create=not read_only)
-        db.run(DUCKDB.attach(file=os.fspath(file), name=Table((name,)), read_only=read_only))
+        _ensure(file, create=not read_only)
+        path = str(locks.name_in_use(file))
+        db.run(DUCKDB.attach(file=path, name=Table((name,)), read_only=read_only))
     try:
         yield name
     finally:
@@ -156,7 +163,7 @@ def _ensure(file: Path, create: bool) -> None:
 
 
 @contextmanager
-def _opening(file: File) -> Iterator[None]:
+def _opening(file: Path) -> Iterator[None]:
     try:
         yield
     except (duckdb.Error, QueryError, OSError) as error:
@@ -169,7 +176,7 @@ def _opening(file: File) -> Iterator[None]:
         elif "file handle conflict" in reason or "different configuration" in reason:
             advice = "is already open in this process. Pass that connection as con=, or close it."
             if "file handle conflict" in reason:
-                locks.lock_again(Path(file))
+                locks.lock_again(file)
         else:
             advice = "cannot be opened."
         raise SqlminerError(f"{file} {advice}\n{reason}") from error

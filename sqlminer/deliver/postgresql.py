@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from types import SimpleNamespace as Row
 
-from sqlminer.db import foreign
+from sqlminer.db import postgres
 from sqlminer.db.base import MARK
 from sqlminer.db.duck import DuckDB
-from sqlminer.db.foreign import FOREIGN, Address, Foreign
+from sqlminer.db.foreign import FOREIGN, Address
+from sqlminer.db.postgres import PostgreSQL
 from sqlminer.db.steps import ANY, Call, Topic
 from sqlminer.db.values import Alias, Column, Table, Verbatim
 from sqlminer.errors import SqlminerError, listing, log
@@ -56,7 +57,7 @@ def write(
         name: {column: _typed(Column(column), type) for column, type in db.columns(rows).items()}
         for name, rows in tables.items()
     }
-    with foreign.connected(to, writing=True) as server:
+    with postgres.connected(to, writing=True) as server:
         deadline = time.monotonic() + _PATIENCE
         while (there := _emptied(server, schema, columns, stale)) is None:
             if time.monotonic() > deadline:
@@ -72,7 +73,7 @@ def write(
 
 
 def _emptied(
-    server: Foreign, schema: str, wanted: Mapping[str, _Columns], stale: Collection[str]
+    server: PostgreSQL, schema: str, wanted: Mapping[str, _Columns], stale: Collection[str]
 ) -> dict[str, dict[str, str]] | None:
     """Empties our tables, and returns their columns' types; or None, if readers are in the way."""
     server.rows(FOREIGN.take_turns(schema=schema))
@@ -99,11 +100,11 @@ def _emptied(
 
 
 def written_in(to: Address, schema: str) -> list[str]:
-    with foreign.connected(to) as server:
+    with postgres.connected(to) as server:
         return sorted(_existing(server, schema)[1])
 
 
-def _existing(server: Foreign, schema: str) -> tuple[dict[str, list[Row]], set[str]]:
+def _existing(server: PostgreSQL, schema: str) -> tuple[dict[str, list[Row]], set[str]]:
     """The columns of each object in the schema, and which of the objects are our tables."""
     existing: dict[str, list[Row]] = defaultdict(list)
     for column in server.rows(FOREIGN.existing(schema=schema)):
@@ -115,7 +116,7 @@ def _existing(server: Foreign, schema: str) -> tuple[dict[str, list[Row]], set[s
     }
 
 
-def _refuse_to_lose(server: Foreign, schema: str, emptied: Mapping[str, list[Row]]) -> None:
+def _refuse_to_lose(server: PostgreSQL, schema: str, emptied: Mapping[str, list[Row]]) -> None:
     for key in server.rows(FOREIGN.cascading(schema=schema)):
         if key.target in emptied and not (key.is_inside and key.table in emptied):
             raise SqlminerError(
@@ -133,7 +134,7 @@ def _refuse_to_lose(server: Foreign, schema: str, emptied: Mapping[str, list[Row
                 )
 
 
-def _shape(server: Foreign, table: Table, columns: _Columns, there: dict[str, str]) -> None:
+def _shape(server: PostgreSQL, table: Table, columns: _Columns, there: dict[str, str]) -> None:
     if not there:
         server.run(FOREIGN.create_table(name=table))
     for column, (type, _) in columns.items():
@@ -144,7 +145,7 @@ def _shape(server: Foreign, table: Table, columns: _Columns, there: dict[str, st
 
 
 def _fill(
-    db: DuckDB, server: Foreign, table: Table, rows: Call, columns: _Columns, is_new: bool
+    db: DuckDB, server: PostgreSQL, table: Table, rows: Call, columns: _Columns, is_new: bool
 ) -> None:
     schema, name = table.parts
     key = tuple(

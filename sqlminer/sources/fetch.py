@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from types import SimpleNamespace as Row
 
+from sqlminer.db import postgres, sqlite
 from sqlminer.db.base import Database
-from sqlminer.db.foreign import FOREIGN, Foreign
+from sqlminer.db.foreign import FOREIGN, Foreign, Transaction
 from sqlminer.db.render import table_named
 from sqlminer.db.steps import ANY, Rows, Topic
 from sqlminer.db.values import Alias, Column, Table, Verbatim, parenthesised
@@ -33,23 +34,19 @@ def fetch(
     db: Database, foreign: Foreign, source: str, choose: Callable[[list[str]], list[str] | None]
 ) -> Rows:
     """`choose` picks from the source's columns. If it cannot, a few rows of them all come."""
-    rows, names = _locate(foreign, source)
-    most, chosen = (None, picked) if (picked := choose(names)) else (_SAMPLE, names)
-    columns = [Column(name) for name in chosen]
-    if foreign.where.kind == "postgresql":
-        asked = tuple(
-            Alias(FOREIGN.type_of(column=column), f"c{at}") for at, column in enumerate(columns)
-        )
-        [found] = foreign.rows(FOREIGN.types(source=rows, columns=asked, chosen=tuple(columns)))
-        types = list(vars(found).values())
-    else:
-        types = ["sqlite"] * len(columns)
-    cells = tuple(
-        Alias(_remote(column, type), column.name)
-        for column, type in zip(columns, types, strict=True)
-    )
-    with foreign.stream(FOREIGN.select(source=rows, columns=cells, most=most)) as batches:
-        copy = db.table(ANY.everything(source=(stream := db.register(batches))))
+    connected = sqlite.connected if foreign.where.kind == "sqlite" else postgres.connected
+    with connected(foreign.where) as remote:
+        rows, names = _locate(remote, source)
+        most, chosen = (None, picked) if (picked := choose(names)) else (_SAMPLE, names)
+        columns = [Column(name) for name in chosen]
+        types = _types(remote, rows, columns)
+        cells = []
+        for column, type in zip(columns, types, strict=True):
+            if picked and _is_loose(remote, rows, column, type):
+                _refuse_two_spellings(remote, rows, column, type)
+            cells.append(Alias(_remote(column, type), column.name))
+        with remote.stream(FOREIGN.select(source=rows, columns=tuple(cells), most=most)) as batches:
+            copy = db.table(ANY.everything(source=(stream := db.register(batches))))
     db.drop(stream)
     typed = [_local(db, copy, column, type) for column, type in zip(columns, types, strict=True)]
     if typed == columns:
@@ -59,7 +56,7 @@ def fetch(
     return table
 
 
-def _locate(foreign: Foreign, source: str) -> tuple[object, list[str]]:
+def _locate(remote: Transaction, source: str) -> tuple[object, list[str]]:
     """A name is read as the database itself would read it, or else as it is spelt."""
     if locate.QUERY.match(source):
         spellings: list[object] = [parenthesised(source.rstrip().removesuffix(";"))]
@@ -69,13 +66,46 @@ def _locate(foreign: Foreign, source: str) -> tuple[object, list[str]]:
     failures = []
     for rows in spellings:
         try:
-            names = foreign.names(FOREIGN.no_rows(source=rows))
+            names = remote.names(FOREIGN.no_rows(source=rows))
         except SqlminerError as error:
             failures.append(error)
-            foreign.start_again(writing=False)
         else:
             return rows, names
     raise failures[0]
+
+
+def _types(remote: Transaction, rows: object, columns: list[Column]) -> list[str]:
+    if remote.where.kind == "sqlite":
+        return ["sqlite"] * len(columns)
+    asked = tuple(Alias(FOREIGN.type_of(column=c), f"c{at}") for at, c in enumerate(columns))
+    [found] = remote.rows(FOREIGN.types(source=rows, columns=asked, chosen=tuple(columns)))
+    return list(vars(found).values())
+
+
+def _is_loose(remote: Transaction, rows: object, column: Column, type: str) -> bool:
+    """Whether the database may take two different texts in this column for one value."""
+    if type == "sqlite":
+        return bool(remote.rows(FOREIGN.sqlite_loose(source=rows, column=column)))
+    element = type.removesuffix("[]").rpartition(".")[2]
+    if element in ("text", "character varying", "character"):
+        return bool(remote.rows(FOREIGN.loose(source=rows, column=column)))
+    return element == "citext"
+
+
+def _refuse_two_spellings(remote: Transaction, rows: object, column: Column, type: str) -> None:
+    """DuckDB lacks the other database's collations, so it would count such spellings apart."""
+    bytewise = Verbatim("BINARY" if type == "sqlite" else '"C"')
+    found = remote.rows(
+        FOREIGN.two_spellings(
+            source=rows, column=column, listed=type.endswith("[]"), bytewise=bytewise
+        )
+    )
+    if found:
+        raise SqlminerError(
+            f"{remote.where.name} takes {found[0].one!r} and {found[0].other!r} in the column "
+            f"{column.name!r} for one value, and sqlminer would count two. Give a SELECT that "
+            "spells them alike, as lower() does."
+        )
 
 
 def _remote(column: Column, type: str) -> object:

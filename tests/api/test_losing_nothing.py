@@ -18,8 +18,9 @@ def model():
     return sqlminer.mine(baskets("3*AB A"))
 
 
+@pytest.mark.parametrize("linked", [False, True])
 @pytest.mark.parametrize("attached", [False, True])
-def test_an_open_database_stays_locked(tmp_path, model, attached):
+def test_an_open_database_stays_locked(tmp_path, model, attached, linked):
     file = tmp_path / "rules.csv"  # a name under which every reader and writer would open it
     with sqlminer.mine(baskets("2*AB"), out=tmp_path / "k.duckdb"):
         pass
@@ -27,7 +28,12 @@ def test_an_open_database_stays_locked(tmp_path, model, attached):
     holder = duckdb.connect(":memory:" if attached else file)
     if attached:
         holder.execute(f"ATTACH '{file}' AS k (TYPE duckdb)")
+    if linked:
+        (tmp_path / "items.csv").hardlink_to(file)
+        file = tmp_path / "items.csv"
     for attempt in (
+        lambda: sqlminer.mine("t", con=holder, source_db=file),
+        lambda: sqlminer.mine(baskets("AB"), con=holder, out=file).close(),
         lambda: sqlminer.load(file),
         lambda: sqlminer.load(file, read_only=False).close(),
         lambda: sqlminer.mine(baskets("AB"), out=file).close(),

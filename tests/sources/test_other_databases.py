@@ -1,11 +1,13 @@
 """PostgreSQL and SQLite as sources."""
 
+import os
 import secrets
 import shlex
 import signal
 import sqlite3
 import subprocess
 import sys
+import threading
 from contextlib import closing
 from datetime import date
 from decimal import Decimal
@@ -13,13 +15,12 @@ from uuid import UUID
 
 import duckdb
 import pytest
-from adbc_driver_sqlite import dbapi as sqlite_dbapi
 from helpers import ORDERS, cli, every_row, itemsets, one, public, rules, totals
-from postgres import PASSWORD
+from postgres import PASSWORD, Server
 
 import sqlminer
 from sqlminer import SqlminerError
-from sqlminer.db import foreign
+from sqlminer.db import foreign, sqlite
 
 SHOP = {"basket": "order_id", "item": "sku", "min_count": 20}
 FLAGS = ("--basket", "order_id", "--item", "sku", "--min-count", 20)
@@ -141,10 +142,13 @@ def test_a_duckdb_file_as_source_db_keeps_its_lock(tmp_path):
     )
 
 
-def test_a_missing_driver_is_named(lite, monkeypatch):
-    monkeypatch.setitem(sys.modules, "adbc_driver_sqlite.dbapi", None)
-    with pytest.raises(SqlminerError, match="pip install adbc-driver-sqlite"):
-        sqlminer.mine("t", source_db=lite("CREATE TABLE t (a)"), **SHOP)
+def test_a_missing_or_old_driver_is_named(pg, monkeypatch):
+    monkeypatch.setattr("adbc_driver_postgresql.__version__", "1.9.0")
+    with pytest.raises(SqlminerError, match=r"1\.9\.0 is too old.*>=1\.12"):
+        sqlminer.mine([["A", "B"]]).export(pg.url)
+    monkeypatch.setitem(sys.modules, "adbc_driver_postgresql.dbapi", None)
+    with pytest.raises(SqlminerError, match=r"needs a driver.*adbc-driver-postgresql"):
+        sqlminer.mine("lines", source_db=pg.url, **SHOP)
 
 
 @pytest.mark.parametrize(
@@ -176,11 +180,8 @@ def test_last_ends_at_the_newest_basket(con):
 def test_online_retail_from_both(pg, con, tmp_path):
     rows = con.read_csv(str(public("retail/online_retail.csv.gz")), dtype={"InvoiceNo": "VARCHAR"})
     pg.load(rows)
-    with (
-        sqlite_dbapi.connect(str(tmp_path / "shop.db"), autocommit=True) as lite,
-        lite.cursor() as cursor,
-    ):
-        cursor.adbc_ingest("lines", rows.arrow())
+    with closing(sqlite3.connect(tmp_path / "shop.db")) as lite:
+        rows.df().to_sql("lines", lite, index=False)
     options = {
         "basket": "InvoiceNo",
         "item": "StockCode",
@@ -277,3 +278,103 @@ def test_last_says_what_it_leaves_out_and_refuses_a_year_that_has_not_come():
     assert "189 older, 1 without a time" in sqlminer.mine(rows, **options).summary()
     with pytest.raises(SqlminerError, match="2920-01-01, in the future"):
         sqlminer.mine(f"{rows} UNION SELECT 200, 'A', DATE '2920-01-01'", **options)
+
+
+TWO_LINES = "CREATE TABLE t (b int, i text); INSERT INTO t VALUES (1, 'A'), (1, 'B');"
+KEYS = {"basket": "b", "item": "i", "min_count": 1}
+
+
+def in_another_process(path, statement):
+    code = "import sqlite3, sys; c = sqlite3.connect(sys.argv[1], 0); c.executescript(sys.argv[2]); c.close()"
+    subprocess.run([sys.executable, "-c", code, path, statement], check=True)
+
+
+def test_the_callers_sqlite_connection_loses_no_row(lite):
+    path = lite("PRAGMA journal_mode = WAL;" + TWO_LINES)
+    with closing(sqlite3.connect(path, isolation_level=None)) as held:
+        held.execute("INSERT INTO t VALUES (2, 'A')")
+        assert one(sqlminer.mine("t", source_db=path, **KEYS).run, "baskets") == 2
+        in_another_process(path, "SELECT * FROM t")
+        held.execute("INSERT INTO t VALUES (3, 'ours')")
+        in_another_process(path, "INSERT INTO t VALUES (4, 'theirs')")
+    with closing(sqlite3.connect(path)) as after:
+        assert after.execute("SELECT i FROM t WHERE b > 2").fetchall() == [("ours",), ("theirs",)]
+
+
+@pytest.mark.parametrize("may_write", [True, False])
+def test_nothing_is_left_beside_a_sqlite_file(lite, monkeypatch, may_write):
+    path = lite("PRAGMA journal_mode = WAL;" + TWO_LINES)
+    before = path.read_bytes()
+    monkeypatch.setattr(os, "access", lambda *_: may_write)  # root may write any file
+    assert itemsets(sqlminer.mine("t", source_db=path, **KEYS))["A", "B"] == 1
+    assert (list(path.parent.iterdir()), path.read_bytes()) == ([path], before)
+    if not may_write:
+        with pytest.raises(SqlminerError, match="changed"), sqlite.connected(foreign.address(path)):
+            in_another_process(path, "DELETE FROM t")
+
+
+def test_a_writer_of_sqlite_is_waited_for(lite):
+    path = lite(TWO_LINES)
+    with closing(sqlite3.connect(path, check_same_thread=False)) as writer:
+        writer.executescript("BEGIN EXCLUSIVE; INSERT INTO t VALUES (2, 'A')")
+        threading.Timer(0.5, writer.commit).start()
+        assert one(sqlminer.mine("t", source_db=path, **KEYS).run, "baskets") == 2
+
+
+def test_others_may_work_once_the_rows_are_fetched(pg, lite, monkeypatch):
+    path, write_model = lite(TWO_LINES), sqlminer.store.write_model
+    pg.run(TWO_LINES)
+
+    def work_meanwhile(*arguments, **more):
+        in_another_process(path, "INSERT INTO t VALUES (1, 'A')")
+        pg.run("SET lock_timeout = 100", "ALTER TABLE t ALTER b TYPE bigint")
+        return write_model(*arguments, **more)
+
+    monkeypatch.setattr(sqlminer.store, "write_model", work_meanwhile)
+    for database in (path, pg.url):
+        sqlminer.mine("t", source_db=database, **KEYS)
+    assert pg.rows("SELECT DISTINCT pg_typeof(b)::text FROM t") == [("bigint",)]
+
+
+def test_latin1_there_and_back(pg, pg_host):
+    name = "l" + secrets.token_hex(4)
+    pg.run(f"CREATE DATABASE {name} ENCODING 'LATIN1' LOCALE 'C' TEMPLATE template0")
+    latin = Server(pg_host, name)
+    latin.run(TWO_LINES, "UPDATE t SET i = 'caf' || chr(233) WHERE i = 'B'")
+    model = sqlminer.mine("SELECT b, i AS é FROM t", source_db=latin.url, **KEYS | {"item": "é"})
+    assert itemsets(model)["A", "café"] == 1
+    model.export(latin.url)
+    assert latin.rows("SELECT count(*) FROM mining.items JOIN t ON item = i") == [(2,)]
+
+
+@pytest.mark.parametrize(
+    "type", ["citext", "text COLLATE caseless", "TEXT COLLATE NOCASE", "TEXT COLLATE RTRIM"]
+)
+def test_two_spellings_of_one_value_are_not_counted_apart(pg, lite, type):
+    other = "ann " if "RTRIM" in type else "Ann"
+    script = f"""CREATE TABLE t (b int, i text, who {type});
+        INSERT INTO t VALUES (1, 'A', 'ann'), (2, 'a', '{other}'), (3, 'A', 'bob')"""
+    if type.isupper():
+        database = lite(script)
+    else:
+        caseless = "provider = icu, locale = 'und-u-ks-level2', deterministic = false"
+        pg.run("CREATE EXTENSION citext", f"CREATE COLLATION caseless ({caseless})", script)
+        database = pg.url
+    for role in ("basket", "item", "by", "customer"):
+        for source in ("t", "SELECT * FROM t WHERE b < 3"):
+            with pytest.raises(SqlminerError, match="column 'who' for one value"):
+                sqlminer.mine(source, source_db=database, **KEYS | {role: "who"})
+    for source in (
+        "SELECT trim(lower(who)) AS b, i FROM t",
+        "SELECT who AS b, i FROM t WHERE b > 1",
+    ):
+        assert one(sqlminer.mine(source, source_db=database, **KEYS).run, "baskets") == 2
+
+
+@pytest.mark.parametrize("flag", ["--source-db", "--out"])
+@pytest.mark.parametrize(
+    "address", ["postgresql://ann@127.0.0.1:hush@127.0.0.1/db", "md:shop?motherduck_token=hush"]
+)
+def test_a_secret_in_an_address_is_not_shown(flag, address):
+    result = cli("mine", "t", flag, address, "--basket=b", "--item=i")
+    assert (result.exit_code, "hush" in result.output) == (1, False)

@@ -117,6 +117,30 @@ JOIN pg_namespace AS n ON n.oid = c.relnamespace
 LEFT JOIN pg_attribute AS a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
 WHERE n.nspname = $schema AND c.relkind NOT IN ('i', 'S');
 
+-- name: keys
+-- Each table's primary key, if it has one, and whether a publication would do without.
+SELECT CAST(c.relname AS text) AS "table", CAST(k.conname AS text) AS name, c.relreplident <> 'd' AS has_identity,
+  ARRAY(
+    SELECT CAST(a.attname AS text) FROM pg_attribute AS a
+    WHERE a.attrelid = c.oid AND a.attnum = ANY (k.conkey) ORDER BY array_position(k.conkey, a.attnum)
+  ) AS columns
+FROM pg_class AS c
+JOIN pg_namespace AS n ON n.oid = c.relnamespace
+LEFT JOIN pg_constraint AS k ON k.conrelid = c.oid AND k.contype = 'p'
+WHERE n.nspname = $schema AND c.relkind = 'r';
+
+-- name: misfit
+-- In DuckDB: a row if some value of a key is repeated, missing, or too long for PostgreSQL's index.
+SELECT 1 AS found
+FROM $source
+GROUP BY $key
+HAVING count(*) > 1 OR list_bool_or([$missing]) OR strlen(concat($key)) > $most
+LIMIT 1;
+
+-- name: is_missing
+-- Whether one of a key's columns has no value.
+$column IS NULL;
+
 -- name: cascading
 -- The foreign keys that change their own table's rows when one in the schema is deleted.
 SELECT CAST(k.conname AS text) AS name, CAST(c.relname AS text) AS "table", CAST(t.relname AS text) AS target,
@@ -156,6 +180,18 @@ ALTER TABLE $name ALTER COLUMN $column TYPE $type USING NULL;
 -- name: add_key
 -- After the first rows, when an index is quickest to make.
 ALTER TABLE $name ADD PRIMARY KEY ($columns);
+
+-- name: drop_key
+-- A key that the new rows do not fit.
+ALTER TABLE $name DROP CONSTRAINT $key;
+
+-- name: allow_null
+-- A column of a dropped key is still NOT NULL.
+ALTER TABLE $name ALTER COLUMN $column DROP NOT NULL;
+
+-- name: identify_by_row
+-- A published table must say which row is deleted. Without a key, the whole row does.
+ALTER TABLE $name REPLICA IDENTITY FULL;
 
 -- name: comment
 -- Describes a table or a column.

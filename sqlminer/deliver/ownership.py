@@ -6,12 +6,12 @@ their folder holds a list.
 
 import hashlib
 import json
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from sqlminer.db.locks import database_kind
+from sqlminer.deliver.drafts import drafts_in, put_in_place
 from sqlminer.errors import SqlminerError
 
 #: Ends the draft of a single file. The digest takes the place of the zeros.
@@ -22,12 +22,13 @@ _LIST = ".sqlminer.json"
 @contextmanager
 def one_file(target: Path, overwrite: bool) -> Iterator[Path]:
     """A draft, which must end in SEAL, that takes the target's place."""
-    with _drafts(target.parent) as folder:
+    target = target.expanduser()
+    with drafts_in(target.parent) as folder:
         if _is_file(target) and not overwrite and not is_sealed(target):
             raise _not_ours(target)
-        yield (draft := folder / target.name)
+        yield (draft := folder / "draft")
         draft.write_bytes(_sealed(draft.read_bytes()))
-        draft.replace(target)
+        put_in_place(draft, target)
 
 
 @contextmanager
@@ -35,19 +36,21 @@ def several_files(
     folder: Path, names: list[str], stale: Iterable[str], overwrite: bool
 ) -> Iterator[list[Path]]:
     """Drafts that take their places when all are written. The `stale` files go, if they are ours."""
-    with _drafts(folder) as drafts:
+    with drafts_in(folder) as place:
+        # Under other names, so that no reader's glob finds a file that is half written.
+        drafts = {name: place / f"draft{at}" for at, name in enumerate((_LIST, *names))}
         listed = _listed(folder)
         found = {name: _digest(folder / name) for name in names if _is_file(folder / name)}
         for name, digest in found.items():
             if digest not in listed.get(name, ()) and not overwrite:
                 raise _not_ours(folder / name)
-        yield [drafts / name for name in names]
+        yield [drafts[name] for name in names]
         # Both digests, so that a file is ours on either side of an interruption.
         for name in names:
-            listed[name] = sorted({_digest(drafts / name), found.get(name, "")} - {""})
-        (drafts / _LIST).write_text(json.dumps(listed, indent=1), encoding="utf-8")
-        for name in (_LIST, *names):
-            (drafts / name).replace(folder / name)
+            listed[name] = sorted({_digest(drafts[name]), found.get(name, "")} - {""})
+        drafts[_LIST].write_text(json.dumps(listed, indent=1), encoding="utf-8")
+        for name, draft in drafts.items():
+            put_in_place(draft, folder / name)
         for name in listed.keys() & set(stale):
             if _is_file(folder / name) and _digest(folder / name) in listed[name]:
                 (folder / name).unlink()
@@ -62,16 +65,6 @@ def written_in(folder: Path) -> list[str]:
     return (
         [name for name in _listed(folder) if (folder / name).is_file()] if folder.is_dir() else []
     )
-
-
-@contextmanager
-def _drafts(folder: Path) -> Iterator[Path]:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".sqlminer-", dir=folder) as drafts:
-            yield Path(drafts)
-    except OSError as error:
-        raise SqlminerError(f"Cannot write to {folder}: {error}") from error
 
 
 def _is_file(target: Path) -> bool:

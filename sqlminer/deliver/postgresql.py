@@ -1,8 +1,11 @@
 """The star schema as tables in PostgreSQL, changed in one transaction."""
 
+import hashlib
 import time
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from functools import cache
 from types import SimpleNamespace as Row
 
 from sqlminer.db import postgres
@@ -12,6 +15,7 @@ from sqlminer.db.foreign import FOREIGN, Address
 from sqlminer.db.postgres import PostgreSQL
 from sqlminer.db.steps import ANY, Call, Topic
 from sqlminer.db.values import Alias, Column, Table, Verbatim
+from sqlminer.deliver.keys import Key, key_of
 from sqlminer.errors import SqlminerError, listing, log
 from sqlminer.store.stored import comments
 
@@ -39,14 +43,17 @@ _PATIENCE = 30
 _FROM_THE_DATA = "As in the source or the catalog."
 #: By name: PostgreSQL's type, and the value to send.
 _Columns = dict[str, tuple[str, object]]
-_KEYS = {
-    "run": ["run_id"],
-    "groups": ["group_id"],
-    "items": ["item_id"],
-    "item_groups": ["group_id", "item_id"],
-    "rule_items": ["rule_id", "item_id"],
-    "rule_periods": ["rule_id", "period"],
-}
+#: PostgreSQL cuts a longer name.
+_NAME_BYTES = 63
+
+
+@dataclass(frozen=True)
+class _Place:
+    """An emptied or missing table: its columns' types, and its key now and for the new rows."""
+
+    types: dict[str, str]
+    present_key: Key
+    key: Key
 
 
 def write(
@@ -54,28 +61,37 @@ def write(
 ) -> None:
     """Our tables of the `stale` names are emptied, since views may depend on them."""
     columns = {
-        name: {column: _typed(Column(column), type) for column, type in db.columns(rows).items()}
+        name: {_fitted(c): _typed(Column(c), type) for c, type in db.columns(rows).items()}
         for name, rows in tables.items()
     }
+
+    @cache
+    def key_for(name: str, present: Key) -> Key:
+        return key_of(db, tables[name], columns[name], present)
+
     with postgres.connected(to, writing=True) as server:
         deadline = time.monotonic() + _PATIENCE
-        while (there := _emptied(server, schema, columns, stale)) is None:
+        while (places := _emptied(server, schema, columns, stale, key_for)) is None:
             if time.monotonic() > deadline:
                 raise SqlminerError(
-                    "This model has other columns than the last export, whose tables another "
+                    "This model has other columns or keys than the last export, whose tables another "
                     "session is still reading. Export again when it is done."
                 )
             time.sleep(0.1)
         for name, rows in tables.items():
             log.info("Exporting %s", name)
-            _shape(server, Table((schema, name)), columns[name], there.get(name, {}))
-            _fill(db, server, Table((schema, name)), rows, columns[name], is_new=name not in there)
+            _shape(server, Table((schema, name)), columns[name], places[name].types)
+            _fill(db, server, Table((schema, name)), rows, columns[name], places[name])
 
 
 def _emptied(
-    server: PostgreSQL, schema: str, wanted: Mapping[str, _Columns], stale: Collection[str]
-) -> dict[str, dict[str, str]] | None:
-    """Empties our tables, and returns their columns' types; or None, if readers are in the way."""
+    server: PostgreSQL,
+    schema: str,
+    wanted: Mapping[str, _Columns],
+    stale: Collection[str],
+    key_for: Callable[[str, Key], Key],
+) -> dict[str, _Place] | None:
+    """Empties our tables, and describes the wanted ones; or None, if readers are in the way."""
     server.rows(FOREIGN.take_turns(schema=schema))
     if not server.rows(FOREIGN.has_schema(schema=schema)):
         server.run(FOREIGN.create_schema(name=Table((schema,))))
@@ -86,17 +102,31 @@ def _emptied(
         )
     emptied = {name: existing[name] for name in sorted(ours & {*wanted, *stale})}
     _refuse_to_lose(server, schema, emptied)
-    there = {name: {c.name: c.type for c in columns} for name, columns in emptied.items()}
-    tables = tuple(Table((schema, name)) for name in emptied)
-    differs = any(
-        there[name].get(column) != type
-        for name in there.keys() & wanted.keys()
-        for column, (type, _) in wanted[name].items()
-    )
-    if differs and not server.locked(tables):
+    keys = {key.table: key for key in server.rows(FOREIGN.keys(schema=schema))}
+    places, differs = {}, False
+    for name, columns in wanted.items():
+        types = {column.name: column.type for column in emptied.get(name, ())}
+        present = tuple(keys[name].columns) if name in emptied else ()
+        places[name] = _Place(types, present, key_for(name, present))
+        if name in emptied:
+            differs |= places[name].key != present
+            differs |= any(types.get(column) != type for column, (type, _) in columns.items())
+    tables = {name: Table((schema, name)) for name in emptied}
+    unidentified = [name for name in emptied if not (keys[name].name or keys[name].has_identity)]
+    if (differs or unidentified) and not server.locked(tuple(tables.values())):
         return None
-    server.run(*(FOREIGN.empty(name=table) for table in tables))
-    return there
+    server.run(*(FOREIGN.identify_by_row(name=tables[name]) for name in unidentified))
+    server.run(*(FOREIGN.empty(name=table) for table in tables.values()))
+    for name, place in places.items():
+        if place.present_key and place.present_key != place.key:
+            server.run(
+                FOREIGN.drop_key(name=tables[name], key=Column(keys[name].name)),
+                *(
+                    FOREIGN.allow_null(name=tables[name], column=Column(c))
+                    for c in place.present_key
+                ),
+            )
+    return places
 
 
 def written_in(to: Address, schema: str) -> list[str]:
@@ -145,20 +175,20 @@ def _shape(server: PostgreSQL, table: Table, columns: _Columns, there: dict[str,
 
 
 def _fill(
-    db: DuckDB, server: PostgreSQL, table: Table, rows: Call, columns: _Columns, is_new: bool
+    db: DuckDB, server: PostgreSQL, table: Table, rows: Call, columns: _Columns, place: _Place
 ) -> None:
     schema, name = table.parts
-    key = tuple(
-        map(Column, _KEYS.get(name) or [n for n in ("rule_id", "itemset_id") if n in columns])
-    )
+    key = tuple(map(Column, place.key))
     sent = ANY.project(
         source=rows, columns=tuple(Alias(value, n) for n, (_, value) in columns.items())
     )
     if key:  # so that the index is written in turn
         sent = ANY.in_order(source=sent, columns=key)
     server.append(schema, name, db.stream(sent, 100_000))
-    if key and is_new:
+    if key and place.key != place.present_key:
         server.run(FOREIGN.add_key(name=table, columns=key))
+    elif not key and (place.present_key or not place.types):
+        server.run(FOREIGN.identify_by_row(name=table))
     about, texts = comments()["objects"].get(name, "One row per group and item."), _comments(name)
     server.run(
         FOREIGN.comment(kind=Verbatim("TABLE"), name=table, text=f"{about} {MARK}"),
@@ -181,6 +211,14 @@ def _comments(table: str) -> dict[str, str]:
         **comments().get(view, {}),
         "run_id": "The run that the row is from.",
     }
+
+
+def _fitted(name: str) -> str:
+    """A long name is cut, and ends in a digest that keeps it distinct and the same in every export."""
+    if len(whole := name.encode()) <= _NAME_BYTES:
+        return name
+    ending = "_" + hashlib.sha256(whole).hexdigest()[:8]
+    return whole[: _NAME_BYTES - len(ending)].decode(errors="ignore") + ending
 
 
 def _typed(column: Column, type: str) -> tuple[str, object]:

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import duckdb
@@ -11,6 +12,7 @@ from helpers import baskets, cli, itemsets, spelt
 
 import sqlminer
 from sqlminer import SqlminerError
+from sqlminer.deliver import ownership
 
 
 @pytest.fixture(scope="module")
@@ -136,3 +138,56 @@ def test_refresh_reads_the_same_files_from_any_folder(tmp_path, monkeypatch, sou
     assert str(tmp_path / "jan") in cli("refresh", "--db", file).stderr.splitlines()[0]
     with sqlminer.load(file) as refreshed:
         assert set(spelt(itemsets(refreshed))) == {"A", "B", "AB"}
+
+
+def test_a_private_file_stays_private(model, tmp_path):
+    def write():
+        return [
+            *model.export(tmp_path),
+            *model.export(tmp_path, "xlsx"),
+            model.report(tmp_path / "r.html"),
+        ]
+
+    for path in write():
+        path.chmod(0o600)
+    assert {path.stat().st_mode & 0o777 for path in write()} == {0o600}
+
+
+def test_two_exports_at_once_are_both_recorded(model, tmp_path):
+    with ThreadPoolExecutor(1) as pool:
+        with ownership.several_files(tmp_path, ["first.csv"], (), False) as [draft]:
+            draft.write_text("a")
+            second = pool.submit(model.export, tmp_path)
+            with pytest.raises(TimeoutError):
+                second.result(0.5)
+        written = [path.name for path in second.result()]
+    assert set(ownership.written_in(tmp_path)) == {"first.csv", *written}
+
+
+def test_a_killed_exports_drafts_match_no_glob_and_are_removed(model, tmp_path):
+    killed = f"""
+import os, pathlib
+from sqlminer.deliver import ownership
+with ownership.several_files(pathlib.Path({str(tmp_path)!r}), ["rules.csv"], (), False) as [draft]:
+    draft.write_text("half")
+    os._exit(9)"""
+    assert subprocess.run([sys.executable, "-c", killed]).returncode == 9
+    assert list(tmp_path.iterdir()) and not list(tmp_path.rglob("*.csv"))
+    written = model.export(tmp_path, "csv")
+    assert set(tmp_path.iterdir()) == {*written, tmp_path / ".sqlminer.json"}
+
+
+def test_a_tilde_is_the_home_folder(con, tmp_path, monkeypatch):
+    (home := tmp_path / "home").mkdir()
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.chdir(tmp_path)
+    sqlminer.mine(baskets("2*AB"), out="~/m.duckdb").close()
+    options = {"basket": "item_id", "item": "item", "layout": "long", "source_db": "~/m.duckdb"}
+    sqlminer.mine("mining.items", con=con, out="~/n.duckdb", **options).close()
+    with sqlminer.load("~/m.duckdb") as model:
+        model.export("~/x", "csv")
+        model.export_again("~/x")
+        model.report("~/r.html")
+    assert list(tmp_path.iterdir()) == [home]
+    assert {path.name for path in home.iterdir()} == {"m.duckdb", "n.duckdb", "x", "r.html"}
+    assert not list(home.glob("x/*.parquet"))

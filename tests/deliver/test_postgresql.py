@@ -177,3 +177,44 @@ def test_what_is_no_folders_name_is_refused_and_no_password_shown(tmp_path, monk
             deliver(to)
         assert "secret" not in str(error.value)
     assert list(tmp_path.iterdir()) == []
+
+
+def primary_keys(pg):
+    return dict(
+        pg.rows(
+            "SELECT relname::text, pg_get_constraintdef(k.oid) FROM pg_class AS c "
+            "LEFT JOIN pg_constraint AS k ON conrelid = c.oid AND contype = 'p' "
+            "WHERE relnamespace = 'mining'::regnamespace AND relkind = 'r'"
+        )
+    )
+
+
+def test_every_table_has_a_key_and_can_be_published(pg):
+    pg.run("CREATE PUBLICATION everything FOR ALL TABLES")
+    options = SHOP | {"min_count": 60, "time": "ordered_at", "engine": "sql"}
+    source = f"SELECT *, hash(order_id) % 50 AS who FROM '{ORDERS}'"
+    plain = sqlminer.mine(source, customer="who", within=30, partners=3, **options)
+    grouped = sqlminer.mine(ORDERS, by="store", period="month", **options)
+    for model in (plain, grouped, plain):  # a key gains group_id, and loses it again
+        model.export(pg.url, views=model.views)
+        assert all(primary_keys(pg).values())
+    assert primary_keys(pg)["partners"] == "PRIMARY KEY (item, partner)"
+    pg.run("ALTER TABLE mining.partners DROP CONSTRAINT partners_pkey")  # as 0.2.0 left it
+    plain.export(pg.url)
+    assert primary_keys(pg)["partners"] == "PRIMARY KEY (item, partner)"
+
+
+def test_items_too_long_for_a_key_can_be_published(pg):
+    pg.run("CREATE PUBLICATION everything FOR ALL TABLES")
+    for item in ("B", secrets.token_hex(3000), secrets.token_hex(3000)):
+        sqlminer.mine([["A", item]], min_count=1).export(pg.url, views=["complex_rules"])
+        assert pg.rows("SELECT partner FROM mining.complex_rules WHERE item = 'A'") == [(item,)]
+
+
+def test_long_column_names_are_cut_and_stay_distinct(pg):
+    long = "é" * 40
+    catalog = f"SELECT 'A' AS item, 'x' AS {long}1, 'y' AS {long}2"
+    model = sqlminer.mine([["A", "B"]], catalog=catalog)
+    for _ in range(2):
+        model.export(pg.url)
+        assert pg.rows("SELECT * FROM mining.items WHERE item = 'A'")[0][-2:] == ("x", "y")

@@ -15,9 +15,11 @@ def counts(slice: Slice, sizing: Ints, wanted: Ints, months: Ints) -> Ints:
     """
     sizes, groups = np.zeros(len(slice.keys), np.int32), np.zeros(len(slice.keys), np.int32)
     _measure(slice, sizing, sizes, groups)
+    # Months before year 0 are negative, and a stratum is used as an index.
+    earliest = int(months.min(initial=0))
     # frexp gives the number of bits; stratum 0 is none.
     strata = np.frexp(np.maximum(sizes, 1) - 1)[1] + (
-        32 * months[slice.keys] * (sizes > 1) if len(months) else 0
+        32 * (months[slice.keys] - earliest) * (sizes > 1) if len(months) else 0
     )
     strata = strata.astype(np.int64)
     cells, baskets = np.unique(groups.astype(np.int64) << 32 | strata, return_counts=True)
@@ -26,7 +28,9 @@ def counts(slice: Slice, sizing: Ints, wanted: Ints, months: Ints) -> Ints:
     rows = np.empty((min(slice.ends[-1], len(seen) * len(slice.units)), 3), np.int64)
     used = _count(slice, wanted, places[strata], seen, np.zeros(len(seen), np.int64), rows)
     rows = np.concatenate([rows[:used], np.stack([cells & ~_ITEM, cells & _ITEM, baskets], 1)])
-    return rows[rows[:, 1] > 0]
+    rows = rows[rows[:, 1] > 0]
+    rows[:, 1] += 32 * earliest
+    return rows
 
 
 @compiled

@@ -41,7 +41,9 @@ def refuse_odd_lines(reader: Reader, source: object, layout: Layout, lines: Tabl
         _refuse_odd_key(reader, layout, lines)  # its .import keeps a file's header as a row
     if layout.tally or not db.reads_files or (isinstance(source, str) and not is_file):
         return
-    for column in map(Column, ("basket", "item", *["customer"] * reader.shape.has_customers)):
+    # The wide layout makes up its items' names, from numbers that are no ids.
+    ids = ["basket"] if reader.options.layout == "wide" else ["basket", "item"]
+    for column in map(Column, [*ids, "customer"] if reader.shape.has_customers else ids):
         if types[column.name] in ("FLOAT", "DOUBLE"):
             db.check(
                 CHECKS.inexact(

@@ -1,6 +1,7 @@
 """The layouts with a header and fixed columns: long, onehot and wide."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlminer.db.steps import ANY, Topic
@@ -191,7 +192,7 @@ def _attribute(reader: Reader, opened: Opened, found: Layout, name: str) -> obje
             FUZZY.peaks(source=found.table, number=number, bins=options.bins or 4, where=where)
         )
         peaks = tuple(row.value for row in rows)
-        titles = tuple(f"{name}~{peak + 0:.15g}" for peak in peaks)
+        titles = tuple(f"{name}~{peak}" for peak in _spelt(peaks).values())
         return (
             FUZZY.between_peaks(number=number, peaks=peaks, names=titles)
             if peaks
@@ -202,9 +203,16 @@ def _attribute(reader: Reader, opened: Opened, found: Layout, name: str) -> obje
     )
     if not bins:
         return None
-    spans = (dict.fromkeys(f"{end:.15g}" for end in (bin.low, bin.high)) for bin in bins)
+    spelt = _spelt([end for bin in bins for end in (bin.low, bin.high)])
+    spans = (dict.fromkeys((spelt[bin.low], spelt[bin.high])) for bin in bins)
     titles = tuple(f"{name}={'..'.join(span)}" for span in spans)
     return LAYOUTS.binned(number=number, names=titles, highs=tuple(bin.high for bin in bins))
+
+
+def _spelt(numbers: Sequence[float]) -> dict[float, str]:
+    """With fifteen digits, which hide rounding errors, unless it takes more to tell them apart."""
+    short = {number: f"{number + 0:.15g}" for number in numbers}
+    return short if len(set(short.values())) == len(short) else {n: f"{n:.17g}" for n in short}
 
 
 def _open(reader: Reader, source: object) -> Opened:

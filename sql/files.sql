@@ -2,11 +2,36 @@
 
 -- name: parquet
 -- The rows of Parquet files.
-SELECT * FROM read_parquet([$files], union_by_name = true);
+SELECT * FROM read_parquet(
+  [$files],
+  hive_partitioning = false,  -- unless $hive
+  filename = $path_column,    -- if $path_column
+  union_by_name = true
+);
 
 -- name: json
 -- The rows of JSON files: an array of objects, or an object a line. Types come from every row.
-SELECT * FROM read_json([$files], union_by_name = true, sample_size = -1);
+-- DuckDB has no switch to stop it guessing dates, so it gets a format that no text has.
+SELECT * FROM read_json(
+  [$files],
+  hive_partitioning = false,  -- unless $hive
+  filename = $path_column,    -- if $path_column
+  columns = $types,           -- if $types
+  union_by_name = true, sample_size = -1,  -- unless $types
+  dateformat = 'no date %Y', timestampformat = 'no date %Y'
+);
+
+-- name: differ
+-- Whether two readings give different rows.
+SELECT (SELECT sum(hash("whole row")) FROM $a AS "whole row") <> (SELECT sum(hash("whole row")) FROM $b AS "whole row") AS found;
+
+-- name: partition
+-- The value that goes with a row's file.
+list_extract([$values], list_position([$paths], $path));
+
+-- name: partitioned
+-- The rows with their partitions in place of their file.
+SELECT * EXCLUDE ($path), $partitions FROM $source;
 
 -- name: delimited
 -- The rows of text files of one shape that are neither empty nor the header again. DuckDB's own

@@ -17,14 +17,16 @@ FILES, LAYOUTS = Topic("files"), Topic("layouts")
 
 
 def baskets(reader: Reader, source: object) -> Layout:
-    db, separator = reader.db, None
+    db, separator, files = reader.db, None, None
     if is_list(source):
         table: Rows = db.register(_arrow(source))
     elif texts := reader.texts(files := locate.files_in(source)):
-        table, separator = db.union([_split(reader, file) for file in texts]), ","
+        table, separator = reader.union([_split(reader, file) for file in texts]), ","
     else:
         table = reader.open_typed(source, files)
-    opened = Opened(table, db.columns(table), separator)
+    opened = Opened(
+        table, db.columns(table), separator, is_json=bool(files and files.format == "json")
+    )
     cells = layout.unnamed(opened, reader.options)
     lists = [name for name in cells if opened.columns[name].endswith("]")]
     if lists[1:]:

@@ -28,8 +28,8 @@ _FRACTIONAL = ("FLOAT", "DOUBLE", "DECIMAL")
 PROFILED = ("VARCHAR", *_FRACTIONAL)
 
 
-def typed(reader: Reader, table: Rows, name: str, separator: str) -> object:
-    """A text column as whole numbers, numbers, truth values or times, if every value is one."""
+def typed(reader: Reader, table: Rows, name: str, separator: str | None) -> object:
+    """A text column as times or, in a text file, numbers or truth values, if every value is one."""
     column = Column(name)
     if reader.db.row(CELLS.all_iso(source=table, column=column)).found:
         return CELLS.iso_time(column=column)
@@ -39,7 +39,9 @@ def typed(reader: Reader, table: Rows, name: str, separator: str) -> object:
     fits = reader.db.row(CELLS.profile(source=table, column=column, money=money))
     if not fits.filled:
         return CELLS.null() if not fits.marked else column
-    if (number := _number(column, fits, reader.options, separator)) is not None:
+    if not (separator or fits.dated):
+        return column
+    if separator and (number := _number(column, fits, reader.options, separator)) is not None:
         return number
     if fits.boolean:
         return CELLS.boolean(column=column)

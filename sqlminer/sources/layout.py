@@ -70,7 +70,9 @@ def pick(reader: Reader, opened: Opened, cells: list[str], stored: bool = False)
     typed = [
         name
         for name in used
-        if name not in textual and opened.columns[name] == "VARCHAR" and opened.separator
+        if name not in textual
+        and opened.columns[name] == "VARCHAR"
+        and (opened.separator or opened.is_json)
     ]
     if "clock" in roles and not (reader.db.live and reader.db.reads_files):
         raise SqlminerError(
@@ -169,7 +171,7 @@ def _typed(
 ) -> Rows:
     """The stored columns, with the `typed` ones as the numbers or dates that they spell."""
     converted = (
-        Alias(columns.typed(reader, cells, name, opened.separator or ""), name) for name in typed
+        Alias(columns.typed(reader, cells, name, opened.separator), name) for name in typed
     )
     # Keys are read from these copies: as numbers, 1.10 and 1.1 would be one.
     copies = (Alias(c, _as_written(c.name)) if c.name in typed else c for c in used)

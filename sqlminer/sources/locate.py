@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from sqlminer.db.render import table_named
 from sqlminer.db.steps import ANY, Rows, Topic
 from sqlminer.db.values import Alias, Column, Table
 from sqlminer.errors import QueryError, SqlminerError, did_you_mean, listing
+from sqlminer.sources import typed_files
 
 FILES = Topic("files")
 QUERY = re.compile(r"\s*(\(|--|/\*\s|(select|with|from|values|pivot|unpivot)[\s(*])", re.I)
@@ -35,6 +37,8 @@ class Files:
     format: str
     #: As DuckDB's readers want them.
     patterns: tuple[str, ...] = ()
+    #: The folder that the source names, before any wildcard.
+    root: Path = Path()
 
 
 def files_in(source: object, look: bool = True) -> Files | None:
@@ -47,7 +51,7 @@ def files_in(source: object, look: bool = True) -> Files | None:
     if name == "-":
         return Files((Path(name),), "text")
     if os.path.isfile(name):  # noqa: PTH113 (a query can be too long for a path)
-        return _found([Path(name)], format_of(name) or "text")
+        return _found([Path(name)], format_of(name) or "text", Path(name).parent)
     if isinstance(source, str) and QUERY.match(name):
         return None
     if re.match(r"[\w+:]{2,}://", name):  # not shown, since it may hold a password
@@ -63,7 +67,9 @@ def files_in(source: object, look: bool = True) -> Files | None:
             formats = {"json"}  # rotated: access.json, access.json.1
         if len(formats) > 1:
             raise SqlminerError(f"{name} matches files of several formats: {listing(formats)}.")
-        return _found(matches, formats.pop())
+        if formats == {"parquet"}:
+            _refuse_lake_tables(matches)
+        return _found(matches, formats.pop(), _root(name))
     if isinstance(source, os.PathLike) or format_of(name) or os.sep in name or "*" in name:
         folder = Path(name).parent
         near = [path.name for path in folder.iterdir()] if folder.is_dir() else []
@@ -88,21 +94,33 @@ def resolved(db: Database, source: object) -> object:
 
 
 def _folder(folder: Path) -> Files:
-    if (folder / "_delta_log").is_dir() or any(folder.glob("metadata/*.metadata.json")):
-        raise SqlminerError(
-            f"{folder} is a Delta or Iceberg table, whose files include rows that were deleted. Read it in a SELECT."
-        )
     paths = sorted(
         path
         for path in folder.rglob("*")
         if path.is_file()
         and not any(part[0] in "._" and "=" not in part for part in path.relative_to(folder).parts)
     )
+    _refuse_lake_tables(paths)
     if paths and all(format_of(path.name) == "parquet" for path in paths):
-        return _found(paths, "parquet")
+        return _found(paths, "parquet", folder)
     raise SqlminerError(
         f"{folder} is a folder, and not of Parquet alone. Name its files, as in '{folder / '*'}'."
     )
+
+
+def _refuse_lake_tables(paths: list[Path]) -> None:
+    folders = {folder.resolve() for folder in {path.parent for path in paths}}
+    for folder in sorted(folders.union(*(folder.parents for folder in folders))):
+        is_iceberg = folder.name == "data" and any(folder.parent.glob("metadata/*.metadata.json"))
+        if is_iceberg or (folder / "_delta_log").is_dir() or (folder / ".hoodie").is_dir():
+            raise SqlminerError(
+                f"{folder.parent if is_iceberg else folder} is a Delta, Iceberg or Hudi table, whose files "
+                "include rows that were replaced or deleted. Read it in a SELECT, or export its current rows."
+            )
+
+
+def _root(name: str) -> Path:
+    return Path(*takewhile(lambda part: not glob.has_magic(part), Path(name).parent.parts))
 
 
 def _named(source: object) -> Files | None:
@@ -111,10 +129,10 @@ def _named(source: object) -> Files | None:
     name = os.fspath(source)
     if (format := None if QUERY.match(name) else format_of(name)) == "workbook":
         raise SqlminerError(f"A script cannot read the workbook {name}.")
-    return Files((), format, (name,)) if format else None
+    return Files((), format, (name,), _root(name)) if format else None
 
 
-def _found(paths: list[Path], format: str) -> Files:
+def _found(paths: list[Path], format: str, root: Path) -> Files:
     for path in paths:
         try:
             kind = database_kind(path)
@@ -124,7 +142,7 @@ def _found(paths: list[Path], format: str) -> Files:
             raise SqlminerError(
                 f"{path} is a {kind} database. Name one of its tables, and give the file as {'--db' if kind == 'DuckDB' else '--source-db'}."
             )
-    return Files(tuple(paths), format, tuple(map(pattern, paths)))
+    return Files(tuple(paths), format, tuple(map(pattern, paths)), root)
 
 
 def format_of(name: str) -> str | None:
@@ -144,7 +162,7 @@ def open_typed(
     if files:
         if files.paths and not any(path.stat().st_size for path in files.paths):
             raise SqlminerError(f"{files.paths[0]} is empty.")
-        rows = (FILES.json if files.format == "json" else FILES.parquet)(files=files.patterns)
+        rows = typed_files.rows_of(db, files)
         return _trimmed(db, rows) if db.live else rows
     if isinstance(source, str):
         return db.user_query(source) if QUERY.match(source) else _table(db, source)

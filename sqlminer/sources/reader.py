@@ -3,7 +3,7 @@
 import re
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -36,6 +36,8 @@ class Opened:
     file: TextFile | None = None
     #: Whether its text still has to be trimmed, as in a file that a script reads.
     untrimmed: bool = False
+    #: Whether text may spell dates, though numbers have a type of their own.
+    is_json: bool = False
 
     def cell(self, name: str) -> object:
         return SCRIPT.cell(column=Column(name)) if self.untrimmed else Column(name)
@@ -97,7 +99,8 @@ class Reader:
             table = self.open_typed(source, files, every_column=by_position is not None)
             # SQLite keeps dates, and often numbers, as text.
             loose = self.db.foreign and self.db.foreign.where.kind == "sqlite" and not files
-            return Opened(table, self.db.columns(table), "," if loose else None)
+            is_json = bool(files and files.format == "json")
+            return Opened(table, self.db.columns(table), "," if loose else None, is_json=is_json)
         alike: dict[Header, list[TextFile]] = defaultdict(list)
         for file in texts:
             alike[header := header_of(file)].append(file)
@@ -111,10 +114,13 @@ class Reader:
             name.casefold() for name in (*names.named(self.options), *self.mentioned(first.names))
         }
         cleaned = {name: not raw or name.casefold() in named for name in first.names}
-        table = self.db.union(
-            [_delimited(files, header, cleaned) for header, files in alike.items()]
-        )
+        table = self.union([_delimited(files, header, cleaned) for header, files in alike.items()])
         return Opened(table, dict.fromkeys(first.names, "VARCHAR"), first.separator, texts[0])
+
+    def union(self, parts: Sequence[Rows]) -> Rows:
+        """In nested hundreds, since DuckDB 1 refuses a chain of a thousand."""
+        hundreds = [self.db.union(parts[at : at + 100]) for at in range(0, len(parts), 100)]
+        return self.db.union(hundreds)
 
     def open_typed(self, source: object, files: Files | None, every_column: bool = True) -> Rows:
         if self.db.foreign and isinstance(source, str) and not files:

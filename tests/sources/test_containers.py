@@ -73,3 +73,11 @@ def test_periods_and_intervals_in_a_frame():
     frame = pd.DataFrame(LINES, columns=["order", "item"])
     frame = frame.assign(month=pd.Period("2024-03"), band=pd.cut(frame["order"], 2))
     assert_right(sqlminer.mine(frame, by="month", **COLUMNS))
+
+
+def test_more_files_than_an_expression_may_be_deep(con, file, tmp_path):
+    con.execute("SET max_expression_depth = 150")  # the default of 1,000 would make this slow
+    for n in range(160):
+        file("gin,tonic\n", f"{n}.txt")
+    model = sqlminer.mine(f"{tmp_path}/*.txt", layout="baskets", con=con)
+    assert model.items.project("count").fetchall() == [(160,), (160,)]

@@ -23,12 +23,24 @@ regexp_matches($text, '^(\d+\.\d+\.\d+\.\d+|\[?[\da-fA-F]*:[\da-fA-F]*:)');
 -- Whether that is in a private network.
 regexp_matches($text, '^(10|127|172\.(1[6-9]|2\d|3[01])|192\.168)\.');
 
--- name: moment(text)
--- A time as servers write it, in microseconds. Without a zone it is UTC.
+-- name: has_port(text)
+-- Whether it has a port. A forwarded client has none; the server in front or behind has one.
+regexp_matches($text, '^([\d.]+|\[[^\]]*\]):\d');
+
+-- name: decoded_agent(text)
+-- A user agent with its spaces back. IIS writes them as +, and CloudFront as %20 or %2520.
+CASE
+  WHEN contains($text, ' ') THEN $text
+  WHEN regexp_matches($text, '%(25)?20') THEN coalesce(try(url_decode(replace($text, '%25', '%'))), replace($text, '%20', ' '))
+  ELSE replace($text, '+', ' ')
+END;
+
+-- name: moment(text, zone)
+-- A time as servers write it, in microseconds. The zone is for one that has none.
 CASE
   WHEN regexp_full_match($text, '\d{9,10}(\.\d+)?') THEN CAST(CAST($text AS DOUBLE) * 1e6 AS BIGINT)
   WHEN regexp_full_match($text, '\d{13}|\d{16}|\d{19}') THEN CAST(left($text || '000', 16) AS BIGINT)
-  WHEN regexp_matches($text, '^\d{4}-.*:\d\d(\.\d+)?$') THEN epoch_us(TRY_CAST($text AS TIMESTAMP))
+  WHEN regexp_full_match($text, '\d{4}-[\d-]+[ T][\d:.]+') THEN epoch_us(timezone($zone, TRY_CAST($text AS TIMESTAMP)))
   WHEN regexp_matches($text, '^\d{4}-') THEN epoch_us(TRY_CAST($text AS TIMESTAMPTZ))
   ELSE epoch_us(try_strptime(trim($text, '[]'), '%d/%b/%Y:%H:%M:%S %z'))
 END;
@@ -68,13 +80,15 @@ SELECT
     WHEN client_at = 1 AND contains(words[2], '.') THEN words[2]
     ELSE list_filter(at_end, lambda part: regexp_full_match(part, '([\w-]+\.)+[a-z]{2,}(:\d+)?'))[1]
   END AS site,
-  CASE WHEN starts_with_address
-      AND NOT (is_address(client) AND (regexp_matches(before, '^[\d.]+:\d+$') OR (is_private(before) AND NOT is_private(client))))
-    THEN before ELSE client
-  END AS host,
-  -- An address with a port in a private network is the server behind, not a client.
-  list_filter(at_end, lambda part: is_address(part) AND NOT (is_private(part) AND regexp_matches(part, '^[\d.]+:\d')))[1]
-    AS forwarded,
+  CASE WHEN starts_with_address AND NOT is_address(client) THEN before ELSE client END AS host,
+  CAST(NULL AS VARCHAR) AS forwarded,
+  CASE WHEN at_end IS NOT NULL OR starts_with_address THEN list_filter(
+    list_append(
+      list_transform(at_end, lambda part: regexp_extract(part, '^[^ ,]*')),
+      CASE WHEN is_address(client) AND (is_private(client) OR NOT is_private(before)) THEN before END
+    ),
+    lambda part: is_address(part) AND NOT has_port(part)
+  ) END AS other_addresses,
   CASE WHEN len(words) = client_at + 2 THEN words[-1]
     ELSE nullif(array_to_string(words[client_at + 2:], ' '), '')
   END AS login,
@@ -98,19 +112,21 @@ SELECT line, $fields
 FROM (SELECT line, CASE WHEN json_valid(line) THEN json_extract_string(line, [$paths]) END AS found FROM $log_lines);
 
 -- name: by_name
--- Either of those in the common form. What a format does not log is empty.
+-- Either of those in the common form. What a format does not log is empty. A time without a zone
+-- is local, but for the W3C's separate date and time, which are UTC.
 SELECT
   line,
-  epoch_us(try_strptime("time", $time_format)) AS microseconds,  -- if $time_format
-  moment(CASE WHEN "time" LIKE '__:%' THEN "date" || ' ' || "time" ELSE "time" END)  -- unless $time_format
-    AS microseconds,                                             -- unless $time_format
+  epoch_us(timezone($zone, try_strptime("time", [$time_formats]))) AS microseconds,  -- if $time_formats
+  CASE WHEN "time" LIKE '__:%' THEN moment("date" || ' ' || "time", 'UTC')            -- unless $time_formats
+    ELSE moment("time", $zone) END AS microseconds,                                  -- unless $time_formats
   site, host,
   CASE WHEN is_address(forwarded) THEN forwarded END AS forwarded,
+  CAST(NULL AS VARCHAR[]) AS other_addresses,
   coalesce(nullif(login, ''), '-') AS login,
-  agent,
+  decoded_agent(agent) AS agent,
   coalesce(nullif(method, ''), nullif(split_part(request, ' ', 1), ''), 'GET') AS method,
   CASE WHEN request <> '' THEN target_of(request)
-    WHEN query IN ('', '-') THEN target
+    WHEN query IN ('', '-') OR contains(target, '?') THEN target
     ELSE target || '?' || ltrim(query, '?')
   END AS target,
   TRY_CAST(status AS INTEGER) AS status
@@ -152,8 +168,9 @@ SELECT
   cells[site_at] AS site,
   cells[host_at] AS host,
   CASE WHEN is_address(cells[forwarded_at]) THEN cells[forwarded_at] END AS forwarded,
+  CAST(NULL AS VARCHAR[]) AS other_addresses,
   coalesce(cells[login_at], '-') AS login,
-  coalesce(replace(replace(cells[agent_at], '+', ' '), '%20', ' '), '') AS agent,
+  coalesce(decoded_agent(cells[agent_at]), '') AS agent,
   cells[method_at] AS method,
   if($ignores_case, lower(cells[path_at]), cells[path_at]) || coalesce('?' || nullif(cells[query_at], '-'), '') AS target,
   TRY_CAST(cells[status_at] AS INTEGER) AS status

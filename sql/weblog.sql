@@ -34,18 +34,44 @@ CASE WHEN contains($address, '%') THEN array_to_string(list_transform(string_spl
   ELSE $address
 END;
 
+-- name: without_session_in_path(address)
+-- Java puts a session's id behind a semicolon, and ASP.NET in a folder such as (S(id)) or (X(1)S(id)).
+CASE WHEN contains($address, ';') OR contains($address, '/(')
+  THEN regexp_replace(
+    regexp_replace($address, '(?i);(j?sessionid|phpsessid)=[^/?;&]*', '', 'g'),
+    '(?i)/\((([asfx]\([\w-]*\))+|[a-z0-5]{24})\)(/|$)', '/'
+  )
+  ELSE $address
+END;
+
+-- name: without_session_in_query(address)
+-- The same for parameters. Each gets an & in front for the while. A short sid may number a page.
+CASE WHEN contains($address, '=')
+  THEN regexp_replace(replace(regexp_replace(
+    regexp_replace($address, '\?', '?&'),
+    '(?i)&((phpsessid|aspsessionid\w*|(j|asp\.net_)?session_?id|sessid|cfid|cftoken|oscsid|zenid)=[^&]*|sid=[\w,-]{26,})', '', 'g'
+  ), '?&', '?'), '\?$', '')
+  ELSE $address
+END;
+
+-- name: visitor_at(address)
+-- A visitor is the login if there is one, else the address and user agent. Only a digest is kept.
+md5_number(CASE WHEN login <> '-' THEN 'login ' || login ELSE 'host ' || client($address) || chr(10) || agent END);
+
+-- name: is_among(pages)
+-- Whether a line's page is one that the user named, with its site or without.
+regexp_full_match(path, $pages) OR coalesce(regexp_full_match(site_name || path, $pages), false);
+
 -- name: requests
--- A row per line, with the reason, if any, that it is not a page view. A visitor is the login if
--- there is one, else the host and user agent; only a digest of that is kept.
+-- A row per line, with the reason, if any, that it is not a page view. `other_visitors` has who it
+-- would be by each address whose meaning the format does not give.
 WITH targets AS (
   SELECT *, split_part(percent_escaped(trim(target)), '#', 1) AS url,
     CASE WHEN starts_with(url, 'http') THEN regexp_extract(url, '^https?://([^/?]*)', 1) END AS named_site,
     CASE WHEN starts_with(url, 'http') THEN regexp_replace(url, '^https?://[^/?]*/?', '/') ELSE url END AS local
   FROM $fields
 ), addresses AS (
-  SELECT *, CASE WHEN contains(local, '=')
-    THEN regexp_replace(local, '(?i);j?sessionid=[^/?;]*|[?&](phpsessid|jsessionid)=[^&]*$', '') ELSE local
-  END AS sessionless
+  SELECT *, without_session_in_path(local) AS plain, without_session_in_query(plain) AS sessionless
   FROM targets
 ), paths AS (
   SELECT *, spelt(sessionless) AS address, split_part(address, '?', 1) AS path,
@@ -63,18 +89,22 @@ WITH targets AS (
       WHEN regexp_matches(
         lower(path), '\.(gif|jpe?g|png|webp|avif|svg|ico|bmp|xbm|tiff?|css|m?js|map|woff2?|ttf|otf|eot'
           || '|json|wasm|webmanifest|mp[34]|m4[asv]|webm|og[gv]|wav|mov|mpe?g|avi|m3u8|mpd|vtt|heic|ts)$|^/_next/'
-      ) THEN 'asset'
-      WHEN regexp_full_match(path, $excluded) OR regexp_full_match(site_name || path, $excluded)  -- if $excluded
-        THEN 'excluded page'  -- if $excluded
+      )
+        AND NOT is_among($kept)  -- if $kept
+        THEN 'asset'
+      WHEN is_among($excluded) THEN 'excluded page'  -- if $excluded
       WHEN path = '' THEN 'malformed'
     END AS reason
   FROM paths
 )
 SELECT
   reason,
-  CASE WHEN reason IS NULL OR reason NOT IN ('blank or comment', 'malformed') THEN md5_number(
-    CASE WHEN login <> '-' THEN 'login ' || login ELSE 'host ' || client(coalesce(forwarded, host)) || chr(10) || agent END
-  ) END AS visitor,
+  CASE WHEN reason IS NULL OR reason NOT IN ('blank or comment', 'malformed')
+    THEN visitor_at(coalesce(forwarded, host))
+  END AS visitor,
+  CASE WHEN visitor IS NOT NULL AND len(other_addresses) > 0
+    THEN list_transform(other_addresses, lambda other: {'address': hash(other), 'visitor': visitor_at(other)})
+  END AS other_visitors,
   microseconds,
   CASE WHEN reason IS NULL THEN if($keep_query, address, path) END AS page,
   CASE WHEN reason IS NULL THEN nullif(site_name, '') END AS site,
@@ -92,10 +122,25 @@ FROM $requests;
 
 -- name: sorted_out
 -- The requests, with every line of a visitor who asked for /robots.txt put down to a robot.
+-- Of a line's other addresses, the first is the client's, unless it never varies: that is a server's.
+WITH constant AS (
+  SELECT coalesce(list(address), []) AS addresses
+  FROM (
+    SELECT address
+    FROM (SELECT unnest(list_distinct(list_transform(other_visitors, lambda other: other.address))) AS address FROM $requests)
+    GROUP BY address
+    HAVING count(*) = (SELECT count(other_visitors) FROM $requests)
+  )
+), identified AS NOT MATERIALIZED (
+  SELECT microseconds, site, page, reason, asks_for_robots_txt, coalesce(
+    list_filter(other_visitors, lambda other: NOT list_contains(addresses, other.address))[1].visitor, visitor
+  ) AS visitor
+  FROM $requests CROSS JOIN constant
+)
 SELECT r.visitor, r.microseconds, r.site, r.page,
   CASE WHEN robot.visitor IS NULL THEN r.reason ELSE 'robot' END AS reason
-FROM $requests AS r
-LEFT JOIN (SELECT DISTINCT visitor FROM $requests WHERE asks_for_robots_txt) AS robot
+FROM identified AS r
+LEFT JOIN (SELECT DISTINCT visitor FROM identified WHERE asks_for_robots_txt) AS robot
   ON robot.visitor = r.visitor;
 
 -- name: tally

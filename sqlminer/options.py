@@ -85,6 +85,9 @@ class Options:
         "Web logs", "FLAG", "Treat addresses that differ in their query string as different pages.", False, layouts=("weblog",))
     exclude_page: Items = option(
         "Web logs", "ITEM", "A path to leave out; * matches anything. May be repeated.", layouts=("weblog",))
+    keep_page: Items = option(
+        "Web logs", "ITEM", "A path that is a page, though it ends as a script or an image does; * matches anything. "
+        "May be repeated.", layouts=("weblog",))
 
     min_support: float | None = option(
         "Thresholds", "F", "The least share of baskets that hold an itemset.", most=1, above=True)
@@ -313,7 +316,7 @@ INPUT_OPTIONS = (
 )  # fmt: skip
 INDIRECT_OPTIONS = ("alpha", "indirect_norm", "min_indirect_confidence")
 LIMITS = ("memory_limit", "threads")
-VISIT_OPTIONS = ("log_format", "site", "timeout", "keep_query", "exclude_page")
+VISIT_OPTIONS = ("log_format", "site", "timeout", "keep_query", "exclude_page", "keep_page")
 WEBLOG_OPTIONS = (*VISIT_OPTIONS, "time_zone", "encoding", *LIMITS)
 #: What says how to read a source that rules are checked on.
 CHECK_OPTIONS = (

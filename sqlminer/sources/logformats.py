@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import product
 
 from sqlminer.db.steps import Call, Rows, Topic
 from sqlminer.db.values import Alias
@@ -18,22 +19,26 @@ _PRESETS = {"alb": "$type " + _BALANCER, "elb": _BALANCER}
 _COMMON = ("common", "combined", "vhost_combined")
 _COMMON_LINE = re.compile(r'[^"]+ \[\d\d/\w{3}/\d{4}:.*\] "[^"]*" \d{3} ')
 _W3C_NEEDS = ("date", "time", "c-ip", "cs-method", "sc-status")
-# Each field's names, the best first: Apache's, nginx's, and those in JSON logs.
+# Each field's names, the best first: Apache's, nginx's, and those in JSON logs. Those with a
+# dot are the Elastic Common Schema's.
 _NAMES = {
     "time": "%t time_iso8601 time_local msec time timestamp @timestamp ts startutc edgestarttimestamp",
     "date": "date",
-    "host": "%a %h remote_addr client_ip clientip clienthost remote_ip remoteip c-ip ip client",
+    "host": "%a %h remote_addr client.ip source.ip client.address source.address "
+    "client_ip clientip clienthost remote_ip remoteip c-ip ip client",
     "forwarded": "%x-forwarded-for %x-real-ip %cf-connecting-ip http_x_forwarded_for http_x_real_ip "
     "http_cf_connecting_ip proxy_add_x_forwarded_for x_forwarded_for x-forwarded-for forwarded_for",
-    "site": "%v %V %host host http_host server_name vhost x-host-header requesthost clientrequesthost",
-    "login": "%u remote_user user_id",
+    "site": "%v %V %host url.domain host http_host server_name vhost x-host-header requesthost clientrequesthost",
+    "login": "%u remote_user user.name user_id",
     "request": "%r request",
-    "method": "%m request_method method requestmethod clientrequestmethod cs-method",
-    "target": "%U request_uri uri url path requestpath requesturl clientrequesturi cs-uri-stem",
-    "query": "%q args query_string cs-uri-query",
-    "status": "%s status status_code downstreamstatus edgeresponsestatus sc-status",
-    "agent": "%user-agent http_user_agent user_agent useragent user-agent agent request_user-agent "
-    "clientrequestuseragent cs(user-agent)",
+    "method": "%m http.request.method request_method method requestmethod clientrequestmethod cs-method",
+    "target": "%U url.original url.path url.full request_uri uri url path "
+    "requestpath requesturl clientrequesturi cs-uri-stem",
+    "query": "%q url.query args query_string cs-uri-query",
+    "status": "%>s %s http.response.status_code status status_code downstreamstatus "
+    "edgeresponsestatus sc-status",
+    "agent": "%user-agent user_agent.original http_user_agent user_agent useragent user-agent agent "
+    "request_user-agent clientrequestuseragent cs(user-agent)",
 }
 _PATTERNS = {
     "%t": r"\[[^\]]*\]",
@@ -43,10 +48,16 @@ _PATTERNS = {
     "remote_addr": r"\S+",
     "status": r"\d{3}|-",
     "%s": r"\d{3}",
+    "%>s": r"\d{3}",
     **dict.fromkeys(_NAMES["forwarded"].split(), r'[^ ,"]*(?:, ?[^ ,"]+)*'),
 }
 _DIRECTIVE = re.compile(r"%[<>!\d,]*(?:\{([^}]*)\})?[<>]?([a-zA-Z%])|\$(\{\w+\}|\w+)")
 _TIME_PARTS = re.compile(r"(%\{[^}]*%[^}]*)\}t([^%]*)%\{([^}]*%[^}]*\}t)")
+
+#: What C's strftime has and DuckDB's lacks.
+_SHORTHANDS = {"%F": "%Y-%m-%d", "%T": "%H:%M:%S", "%R": "%H:%M", "%D": "%m/%d/%y", "%h": "%b"}
+_SPACE_PADDED = {"%e": "%d", "%k": "%H", "%l": "%I"}
+_NGINX_STRING = r""""((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])*)'|([^\s;]+)"""
 
 
 def is_log(file: TextFile) -> bool:
@@ -63,7 +74,7 @@ def fields(reader: Reader, file: TextFile) -> Call:
             format = "w3c"
         elif not any(map(_COMMON_LINE.match, lines)):
             format = "json" if _json_paths(lines) else next(filter(None, map(_preset, lines)), None)
-    name = (format or "combined").lower()
+    name, zone = (format or "combined").lower(), reader.options.time_zone or "UTC"
     read = LOGFORMATS.lines(files=locate.pattern(file.path), w3c=name == "w3c")
     if name in _COMMON:
         return LOGFORMATS.common(log_lines=read)
@@ -78,12 +89,24 @@ def fields(reader: Reader, file: TextFile) -> Call:
         found = LOGFORMATS.json_values(
             log_lines=read, paths=tuple(paths.values()), fields=tuple(columns)
         )
-        return LOGFORMATS.by_name(fields=found, time_format=None)
+        return LOGFORMATS.by_name(fields=found, time_formats=(), zone=zone)
     pattern, names, time_format = _compiled(_PRESETS.get(name, format or ""))
     return LOGFORMATS.by_name(
         fields=LOGFORMATS.matched(log_lines=read, pattern=pattern, names=names),
-        time_format=time_format,
+        time_formats=_strptime_formats(time_format) if time_format else (),
+        zone="UTC" if re.search("%z|Z|UTC|GMT", time_format or "") else zone,
     )
+
+
+def _strptime_formats(format: str) -> tuple[str, ...]:
+    """A format of strftime as DuckDB's: one for each way that its numbers can be padded."""
+    ways = (
+        (_SPACE_PADDED[part], " " + _SPACE_PADDED[part])
+        if part in _SPACE_PADDED
+        else (_SHORTHANDS.get(part, part),)
+        for part in re.split("(%.)", format)
+    )
+    return tuple(dict.fromkeys(re.sub(" +", " ", "".join(way)) for way in product(*ways)))
 
 
 def _first_lines(file: TextFile) -> list[str]:
@@ -129,16 +152,12 @@ def _lacking(found: dict[str, str]) -> list[str]:
 def _compiled(format: str) -> tuple[str, tuple[str, ...], str | None]:
     """A format string as a pattern, the field of each of its groups, and its own format of times."""
     format = _bare(format).replace('\\"', '"').replace("\\t", "\t")
+    format = re.sub(r"%\{(begin|end)(:|(?=\}t))", "%{", format).replace("%{%s}t", "%{sec}t")
     format = format.replace("%{msec_frac}t", "%{%g}t").replace("%{usec_frac}t", "%{%f}t")
     while _TIME_PARTS.search(format):
         format = _TIME_PARTS.sub(r"\1\2\3", format)
     directives, time_format = list(_DIRECTIVE.finditer(format)), None
-    logged = [
-        variable.strip("{}").lower()
-        if variable
-        else "%" + (argument.lower() if letter == "i" else letter)
-        for argument, letter, variable in (directive.groups("") for directive in directives)
-    ]
+    logged = list(map(_logged_name, directives))
     if lacking := _lacking(found := _best(logged)):
         raise SqlminerError(
             f"--log-format must be one of {listing([*_COMMON, *_PRESETS, 'json', 'w3c'])}, or a format "
@@ -150,9 +169,10 @@ def _compiled(format: str) -> tuple[str, tuple[str, ...], str | None]:
         pattern += _literal(format[end : directive.start()])
         end, body = directive.end(), _PATTERNS.get(name, ".*?")
         if name == "%t" and directive[1]:
-            body = ".*?" if " " not in directive[1] else r"\S+" + r" \S+" * directive[1].count(" ")
+            body = r" ?\S+?".join(map(_literal, re.split("%.", directive[1])))
+            body = body if "%" in directive[1] else r"\d+"
             if "%" in directive[1] and "time" not in names:
-                time_format = directive[1].replace("%F", "%Y-%m-%d").replace("%T", "%H:%M:%S")
+                time_format = directive[1]
         field = field_of.pop(name, None)
         pattern += f"({body})" if field else f"(?:{body})"
         names += [field] if field else []
@@ -164,12 +184,20 @@ def _compiled(format: str) -> tuple[str, tuple[str, ...], str | None]:
     )
 
 
+def _logged_name(directive: re.Match[str]) -> str:
+    argument, letter, variable = directive.groups("")
+    if letter == "s" and ">" in directive[0]:  # the status after any internal redirect
+        return "%>s"
+    return variable.strip("{}").lower() or "%" + (argument.lower() if letter == "i" else letter)
+
+
 def _bare(format: str) -> str:
     """The format alone, from the whole line of a server's configuration."""
     if re.match(r"\s*LogFormat\s|\s*\".*\\\"", format):
         return re.split(r'(?<!\\)"', format + '""')[1]
-    if re.match(r"\s*(log_format\s|')", format):
-        return "".join(re.findall(r"'([^']*)'", format)) or format
+    if start := re.match(r"\s*(log_format\s+\S+\s+(escape=\w+)?|(?='))", format):
+        strings = re.findall(_NGINX_STRING, re.sub(r";\s*#.*", "", format[start.end() :]))
+        return "".join(map("".join, strings)).replace("\\'", "'")
     return format
 
 
@@ -180,20 +208,21 @@ def _literal(text: str) -> str:
 def _json_paths(lines: list[str]) -> dict[str, str]:
     """The path of each field, if the lines are JSON with all that is needed."""
 
-    def leaves(value: object, name: str, path: str) -> Iterator[tuple[str, str]]:
+    def leaves(value: object, keys: tuple[str, ...], path: str) -> Iterator[tuple[str, str]]:
         if isinstance(value, dict):
             for key, inner in value.items():
-                yield from leaves(inner, key.lower(), f"{path}.{json.dumps(key)}")
+                yield from leaves(inner, (*keys, key.lower()), f"{path}.{json.dumps(key)}")
         elif isinstance(value, list):
-            yield from leaves(value[0] if value else None, name, path + "[0]")
-        else:
-            yield name, path
+            yield from leaves(value[0] if value else None, keys, path + "[0]")
+        elif keys:
+            yield keys[-1], path
+            yield ".".join(keys), path
 
     paths: dict[str, str] = {}
     for line in lines:
         with suppress(ValueError):
             paths = (
-                dict(sorted(leaves(json.loads(line), "", "$"), key=lambda leaf: -len(leaf[1])))
+                dict(sorted(leaves(json.loads(line), (), "$"), key=lambda leaf: -len(leaf[1])))
                 | paths
             )
     found = _best(list(paths))

@@ -36,7 +36,7 @@ def read_visits(reader: Reader, source: object) -> tuple[Table, Table, str | Non
     parts = [_requests(reader, path) for path in files.paths]
     _refuse_other_formats(reader, dict(zip(files.paths, parts, strict=True)))
     log.info("Splitting visits")
-    sorted_out = WEBLOG.sorted_out(requests=db.union(parts))
+    sorted_out = WEBLOG.sorted_out(requests=reader.union(parts))
     tally = db.table(WEBLOG.tally(sorted_out=sorted_out))
     sites = [row.site for row in db.rows(WEBLOG.sites(sorted_out=sorted_out))]
     site = (options.site or "").lower().removeprefix("www.") or next(iter(sites), None)
@@ -60,13 +60,20 @@ def _requests(reader: Reader, path: Path) -> Table:
     db, options = reader.db, reader.options
     log.info("Reading %s", path)
     file = text.open_leniently(path, reader.options.encoding, reader.folder)
-    excluded = "|".join(_pattern(str(page)) for page in options.exclude_page)
+    excluded, kept = (
+        "|".join(_pattern(str(page)) for page in pages)
+        for pages in (options.exclude_page, options.keep_page)
+    )
     with reader.explaining():
         fields = logformats.fields(reader, file)
         robots = db.table(WEBLOG.robots(fields=fields, matches=_robot_tests()))
         requests = db.table(
             WEBLOG.requests(
-                fields=fields, robots=robots, excluded=excluded, keep_query=options.keep_query
+                fields=fields,
+                robots=robots,
+                excluded=excluded,
+                kept=kept,
+                keep_query=options.keep_query,
             )
         )
     file.path.unlink()

@@ -277,3 +277,112 @@ def test_a_format_as_the_servers_configuration_has_it(log, format, shape):
     times = {"/a": "10:00:00", "/b": "10:05:00", "/c": "12:00:00"}
     path = log(*(shape.format("2024-03-01", time, page) + "\n" for page, time in times.items()))
     assert visits(path, log_format=format) == ["/a /b", "/c"]
+
+
+@pytest.mark.parametrize(
+    "ends",
+    [
+        ['"[::1]:3000"'] * 3,
+        ["100.64.3.4:8080 0.1", "100.64.3.5:8080 0.2", "100.64.3.4:8080 0.3"],
+        ['"198.51.100.7"', "-", '"198.51.100.7"'],
+    ],
+)
+def test_a_servers_address_at_the_end_is_no_visitor(log, ends):
+    lines = (line(f"/{at}", host=f"203.0.113.{at // 2}").strip() for at in range(3))
+    path = log(*(f"{text} {end}\n" for text, end in zip(lines, ends, strict=True)))
+    assert visits(path) == ["/0 /1", "/2"]
+
+
+def test_an_address_is_a_servers_only_if_no_file_has_another(log, tmp_path):
+    def written(page, client):
+        return line(page).strip() + f' "198.51.100.7" "203.0.113.{client}"\n'
+
+    log(written("/a", 1), written("/b", 2))
+    log(written("/c", 1), name="access.log.1")
+    assert visits(f"{tmp_path}/access.log*") == ["/a /c", "/b"]
+
+
+def test_the_final_status_counts(log):
+    path = log(
+        *(f"::1 1709287200 /{page}\n" for page in ("a 404 200", "b 200 404", "c 200 200")),
+    )
+    assert visits(path, log_format="%a %{sec}t %U %s %>s") == ["/a /c"]
+
+
+@pytest.mark.parametrize("entry", [
+    '{"date":"2024-03-01","time":"10:00:00","c-ip":"%s","cs-uri-stem":"%s","sc-status":"200","cs(User-Agent)":"%s"}\n',
+    "#Fields: date time c-ip cs-method cs-uri-stem sc-status cs(User-Agent)\n2024-03-01\t10:00:00\t%s\tGET\t%s\t200\t%s\n",
+])  # fmt: skip
+def test_cloudfront_escapes_its_agents_and_writes_utc(log, entry):
+    agents = [
+        "Mozilla/5.0%20%ff",
+        "Screaming%20Frog%20SEO%20Spider",
+        "Screaming%2520Frog%2520SEO%2520Spider",
+    ]
+    path = log(*(entry % ("::1", f"/{at}", agent) for at, agent in enumerate(agents)))
+    found = sqlminer.sessions(path, time_zone="Asia/Tokyo").fetchall()
+    assert found == [(1, "/0", datetime(2024, 3, 1, 19))]
+
+
+@pytest.mark.parametrize("entry", [
+    '{"@timestamp":"2024-03-01T10:00:00Z","host":{"ip":["::9"]},"log":{"file":{"path":"/x"}},"source":{"ip":"%s"},'
+    '"url":{"original":"%s?q=1","query":"q=1"},"http":{"response":{"status_code":200}},"user_agent":{"original":"%s"}}\n',
+    '{"@timestamp":"2024-03-01T10:00:00Z","client.ip":"%s","url.path":"%s","url.query":"q=1",'
+    '"http.response.status_code":200,"user_agent.original":"%s"}\n',
+])  # fmt: skip
+def test_the_elastic_common_schema(log, entry):
+    rows = [("::1", "/a", BROWSER), ("::2", "/b", BROWSER), ("::3", "/c", "Googlebot/2.1")]
+    assert visits(log(*(entry % row for row in rows)), keep_query=True) == ["/a?q=1", "/b?q=1"]
+
+
+@pytest.mark.parametrize(
+    ("format", "written", "hour"),
+    [
+        ("%{%Y-%m-%d %H:%M:%S}t", "2024-03-01 10:00:00", 10),
+        ("%{begin:%F %T}t %{end:%T}t", "2024-03-01 10:00:00 10:00:00", 10),
+        ("%{%b %e %T %Y}t", "Mar  1 10:00:00 2024", 10),
+        ("%{[%e/%h/%Y %k:%M]}t", "[ 1/Mar/2024  9:00]", 9),
+        ("%{%FT%T%z}t", "2024-03-01T10:00:00+0100", 18),
+        ("%{%FT%TZ}t", "2024-03-01T10:00:00Z", 19),
+        ("%{%s}t", "1709287200", 19),
+        ("%{end:msec}t", "1709287200000", 19),
+        ("%{begin}t", "[01/Mar/2024:10:00:00 +0000]", 19),
+    ],
+)
+def test_apaches_times_are_local_unless_they_have_a_zone(log, format, written, hour):
+    options = {"log_format": f"%a {format} %U %>s", "time_zone": "Asia/Tokyo"}
+    found = sqlminer.sessions(log(f"::1 {written} /a 200\n"), **options)
+    assert found.fetchall() == [(1, "/a", datetime(2024, 3, 1, hour))]
+
+
+@pytest.mark.parametrize(
+    "format",
+    [
+        r'log_format main "$remote_addr $msec \"$request\" $status";',
+        """log_format main escape=json "$remote_addr $msec "\n '"$request" ' $status; # short""",
+    ],
+)
+def test_nginx_takes_either_quote(log, format):
+    assert visits(log('::1 1709287200.000 "GET /a HTTP/2" 200\n'), log_format=format) == ["/a"]
+
+
+def test_no_page_has_a_session_id(log):
+    pages = {
+        "/a?PHPSESSID=1&x=1": "/a?x=1",
+        "/b?x=1&jsessionid=2&y=2": "/b?x=1&y=2",
+        "/c?CFID=1&CFTOKEN=2": "/c",
+        f"/d?sid=7&sid={'a1' * 16}": "/d?sid=7",
+        "/(S(lit3py55t21z5v55vlm25s55))/e": "/e",
+        "/f/(X(1)S(abc))/g.aspx": "/f/g.aspx",
+        "/h/(draft)/": "/h/(draft)/",
+    }
+    assert visits(log(*map(line, pages)), keep_query=True) == [" ".join(pages.values())]
+
+
+def test_keep_page_overrides_the_list_of_assets(log):
+    path = log(*map(line, ("/wiki/Node.js", "/wiki/Vue.js", "/app.js", "/a")))
+    assert visits(path, keep_page="/wiki/*", exclude_page="*/Vue.js") == ["/a /wiki/Node.js"]
+    model = sqlminer.mine(path, layout="weblog", keep_page="*/Node.js", min_count=1)
+    assert ("/a", "/wiki/Node.js") in itemsets(model)
+    assert "/wiki/Node.js" in cli("sessions", path, "--keep-page", "/wiki/*").stdout
+    assert "--keep-page" in cli("check", "--help").stdout

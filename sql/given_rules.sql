@@ -95,8 +95,28 @@ SELECT
   $by,  -- if $by
   rule_id, antecedent, consequent, antecedent_items, consequent_items, count AS model_count,
   antecedent_count AS model_antecedent_count, support AS model_support, confidence AS model_confidence,
-  lift AS model_lift, leverage AS model_leverage
+  lift AS model_lift, leverage AS model_leverage,
+  count / customers AS model_effect  -- if has_customers
+  1 AS model_effect                  -- unless has_customers
 FROM $rules;
+
+-- name: verdicts
+-- Whether each of a model's rules holds here as it did there. The model's customers are gone, so
+-- their design effect is taken as the rule's baskets per customer.
+WITH sides AS (
+  SELECT r.rule_id, r.model_count AS x, r.model_antecedent_count AS m, c.count AS y, c.antecedent_count AS n,
+    pooled(r.model_count, r.model_antecedent_count, c.count, c.antecedent_count) AS p, r.model_effect
+  FROM $rules AS r
+  JOIN $counts AS c USING (rule_id)
+), effects AS (
+  SELECT s.*, greatest(
+    scatter(p, h.held_squares, h.products, h.occasion_squares) / nullif(n * p * (1 - p), 0),  -- if $habits
+    model_effect, 1
+  ) AS effect
+  FROM sides AS s
+  LEFT JOIN $habits AS h ON h.id = s.rule_id  -- if $habits
+)
+SELECT rule_id, verdict(x, m, y, n, effect, count(*) OVER (), $significance) AS verdict FROM effects;
 
 -- name: checked
 -- The rules with their measures here and, for a model's, whether that is what the model found.
@@ -107,9 +127,10 @@ SELECT
   support - (antecedent_count / nullif(baskets, 0)) * (consequent_count / nullif(baskets, 0)) AS leverage,
   (1 - consequent_count / nullif(baskets, 0)) / nullif(1 - confidence, 0) AS conviction,
   model_count, model_antecedent_count, model_support, model_confidence, model_lift,  -- if $of_model
-  verdict(model_count, model_antecedent_count, count, antecedent_count, count(*) OVER (), $significance) AS verdict,  -- if $judged
+  verdict,  -- if $verdicts
 FROM $rules
 JOIN here USING (rule_id)
+JOIN $verdicts USING (rule_id)  -- if $verdicts
 ORDER BY
   model_leverage DESC,  -- if $of_model
   leverage DESC, antecedent, consequent, rule_id;

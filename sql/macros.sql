@@ -67,14 +67,22 @@ SELECT
 -- One cell's part in a likelihood-ratio test.
 CASE WHEN $observed > 0 THEN $observed * ln($observed / $expected) ELSE 0 END;
 
--- name: verdict(x, m, y, n, comparisons, significance)
--- A rule held in x of m baskets there, and in y of n here. Is that more than chance, among so many
--- comparisons?
+-- name: pooled(x, m, y, n)
+-- A rule's confidence on both sides together: it held in x of m baskets there, and y of n here.
+($x + $y) / nullif($m + $n, 0);
+
+-- name: scatter(p, held_squares, products, occasion_squares)
+-- The sum over customers of (h - p j)^2, where one had the antecedent j times and the rule h times.
+$held_squares - 2 * $p * $products + $p * $p * $occasion_squares;
+
+-- name: verdict(x, m, y, n, effect, comparisons, significance)
+-- Is the difference between those two sides more than chance, among so many comparisons? A
+-- customer's trips are alike, so the evidence is divided by the design effect.
 CASE
   WHEN coalesce($m, 0) = 0 OR coalesce($n, 0) = 0 OR $x IS NULL OR $y IS NULL THEN 'unseen'
   WHEN deviance($x, $m * (($x + $y) / ($m + $n))) + deviance($m - $x, $m * (($m + $n - $x - $y) / ($m + $n)))
     + deviance($y, $n * (($x + $y) / ($m + $n))) + deviance($n - $y, $n * (($m + $n - $x - $y) / ($m + $n)))
-    < ln(2 * $comparisons / $significance) THEN 'steady'
+    < $effect * ln(2 * $comparisons / $significance) THEN 'steady'
   WHEN $y / $n > $x / $m THEN 'stronger'
   ELSE 'weaker'
 END;

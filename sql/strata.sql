@@ -57,3 +57,17 @@ SELECT h.group_id, h.key, sum(CAST(floor(h.part.share * b.count * h.unit) AS BIG
 FROM halves AS h
 JOIN counts AS b ON b.group_id = h.group_id AND b.item_id = h.b AND b.stratum = h.part.stratum
 GROUP BY h.group_id, h.key;
+
+-- name: floors
+-- The least count of a pair that is tested: the least that any class of itemsets needs.
+SELECT group_id, min(greatest(t.min_count, least_count(t.cut, c.scale))) AS floor
+FROM $classes AS c
+JOIN $thresholds AS t USING (group_id)
+GROUP BY group_id;
+
+-- name: tested
+-- How many items reach it. Any two of them could have been tested, whether or not they met so often.
+SELECT f.group_id, f.floor, count(c.item_id) AS items
+FROM $floors AS f
+LEFT JOIN $item_counts AS c ON c.group_id = f.group_id AND c.count >= f.floor
+GROUP BY f.group_id, f.floor;

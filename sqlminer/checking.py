@@ -72,7 +72,7 @@ def check(db: DuckDB, source: object, rules: object, options: Options) -> Relati
         assert isinstance(rules.db, DuckDB)
         by, wanted = (
             rules.by_columns,
-            GIVEN_RULES.of_model(rules=rules["rules"], by=rules.by_columns),
+            GIVEN_RULES.of_model(rules.shape, rules=rules["rules"], by=rules.by_columns),
         )
         with rules.db.session():
             table = db.register(rules.db.arrow(wanted))
@@ -89,20 +89,19 @@ def check(db: DuckDB, source: object, rules: object, options: Options) -> Relati
     if by and (lost := db.row(GIVEN_RULES.without_group(counts=counts)).rules):
         log.warning(f"The source lacks the group of {counted(lost, 'rule')}.")
     of_model = isinstance(rules, Stored)
-    if in_windows := isinstance(rules, Stored) and rules.shape.lifespan:
+    verdicts = None
+    if isinstance(rules, Stored) and rules.shape.lifespan:
         log.warning(
             "There is no verdict: with --lifespan, the model counted each rule in its own window, and "
             "a check counts in every basket."
         )
-    return db.result(
-        GIVEN_RULES.checked(
-            rules=table,
-            counts=counts,
-            by=by,
-            of_model=of_model,
-            judged=of_model and not in_windows,
-            significance=options.significance,
+    elif of_model:
+        habits = counting.count_habits(db, baskets, table, shape) if shape.has_customers else None
+        verdicts = GIVEN_RULES.verdicts(
+            rules=table, counts=counts, habits=habits, significance=options.significance
         )
+    return db.result(
+        GIVEN_RULES.checked(rules=table, counts=counts, by=by, of_model=of_model, verdicts=verdicts)
     )
 
 

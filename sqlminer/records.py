@@ -238,6 +238,8 @@ class Counts:
     negative: Rows | None
     #: For each pair, the count that the sizes and months of baskets would give it.
     expected: Rows | None
+    #: The least count of a pair that is tested, and the number of items that reach it.
+    floors: Rows | None
     customers: Rows | None
     next_purchases: Rows | None
     partners: Rows | None
@@ -251,6 +253,7 @@ class RuleCounts:
     by_period: Rows | None = None
     compared: Table | None = None
     by_group: Rows | None = None
+    habits: Rows | None = None
     notes: tuple[Note, ...] = ()
 
 

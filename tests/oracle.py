@@ -218,7 +218,9 @@ def fisher(both, a, c, n):
     )
 
 
-def findings(baskets, months, min_count, min_confidence, significance=0.05, differ=None):
+def findings(
+    baskets, months, min_count, min_confidence, significance=0.05, differ=None, customers=None
+):
     """(item, partner, count, expected, score), by rank."""
     strata = {}
     for basket, month in zip(map(set, baskets), months, strict=True):
@@ -226,15 +228,18 @@ def findings(baskets, months, min_count, min_confidence, significance=0.05, diff
             strata.setdefault(((len(basket) - 1).bit_length(), month), []).append(basket)
     found = frequent(baskets, min_count=min_count, max_size=2)
     pairs, sound = [itemset for itemset in found if len(itemset) == 2], {}
+    tested = comb(len(found) - len(pairs), 2)
     for a, b in pairs:
         seen = found[a, b]
         expected = sum(Fraction(count(s, [a]) * count(s, [b]), len(s)) for s in strata.values())
         surprise = seen * log(seen / expected) - (seen - expected)
+        if customers:
+            surprise *= len(trips(baskets, customers, (a, b))) / seen
         item, partner = (a, b) if found[a,] <= found[b,] else (b, a)
         passes = Fraction(seen, found[item,]) >= exact(min_confidence) and (
             not differ or differ(a, b)
         )
-        if passes and seen > expected and surprise >= log(len(pairs) / significance):
+        if passes and seen > expected and surprise >= log(tested / significance):
             sound[item, partner] = seen, expected
     by_excess = sorted(sound, key=lambda pair: (sound[pair][1] - sound[pair][0], pair))
     scores = {
@@ -247,12 +252,28 @@ def findings(baskets, months, min_count, min_confidence, significance=0.05, diff
     ]
 
 
-def verdict(x, m, y, n, comparisons, significance=0.05):
+def trips(baskets, customers, items):
+    """Each customer's baskets that hold the items. One without a customer is its own."""
+    found = {}
+    for at, (basket, customer) in enumerate(zip(baskets, customers, strict=True)):
+        if set(items) <= set(basket):
+            found.setdefault(("own", at) if customer is None else customer, []).append(basket)
+    return list(found.values())
+
+
+def scatter(baskets, customers, antecedent, consequent, p):
+    return sum(
+        (count(theirs, consequent) - p * len(theirs)) ** 2
+        for theirs in trips(baskets, customers, antecedent)
+    )
+
+
+def verdict(x, m, y, n, comparisons, significance=0.05, effect=1):
     if not (m and n):
         return "unseen"
     p = Fraction(x + y, m + n)
     cells = [(x, m * p), (m - x, m * (1 - p)), (y, n * p), (n - y, n * (1 - p))]
-    if sum(o * log(o / e) for o, e in cells if o) < log(2 * comparisons / significance):
+    if sum(o * log(o / e) for o, e in cells if o) / effect < log(2 * comparisons / significance):
         return "steady"
     return "stronger" if Fraction(y, n) > Fraction(x, m) else "weaker"
 

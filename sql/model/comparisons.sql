@@ -57,12 +57,27 @@ FROM counts
 JOIN $_group_names AS g USING (group_id);
 
 -- name: group_differences
--- A row per compared rule and group, against all the other groups together.
+-- A row per compared rule and group, against all the other groups together. With customers, the
+-- design effect is the variance of the difference over what independent baskets would give it.
 WITH totals AS (
-  SELECT *, count(*) OVER () AS comparisons,
-    CAST(sum(count) OVER (PARTITION BY rule_key) - count AS BIGINT) AS other_count,
-    CAST(sum(antecedent_count) OVER (PARTITION BY rule_key) - antecedent_count AS BIGINT) AS other_antecedent_count
-  FROM (SELECT group_id, rule_key, rule_id, antecedent, consequent, count, antecedent_count, confidence FROM $rule_groups)
+  SELECT r.*, count(*) OVER () AS comparisons,
+    CAST(sum(count) OVER rule - count AS BIGINT) AS other_count,
+    CAST(sum(antecedent_count) OVER rule - antecedent_count AS BIGINT) AS other_antecedent_count,
+    sum(count) OVER rule / nullif(sum(antecedent_count) OVER rule, 0) AS p,
+    h.held_squares, h.products, h.occasion_squares,  -- if has_customers
+  FROM (SELECT group_id, rule_key, rule_id, antecedent, consequent, count, antecedent_count, confidence FROM $rule_groups) AS r
+  LEFT JOIN $_habits AS h ON h.id = r.rule_key AND h.group_id = r.group_id  -- if has_customers
+  WINDOW rule AS (PARTITION BY r.rule_key)
+), scattered AS (
+  SELECT *, CAST(other_antecedent_count AS DOUBLE) AS m, CAST(antecedent_count AS DOUBLE) AS n,
+    coalesce(scatter(p, held_squares, products, occasion_squares), 0) AS here,  -- if has_customers
+  FROM totals
+), effects AS (
+  SELECT *,
+    1 AS effect  -- unless has_customers
+    greatest(1, ((sum(here) OVER (PARTITION BY rule_key) - here) * n * n + here * m * m)  -- if has_customers
+      / nullif(p * (1 - p) * m * n * (m + n), 0)) AS effect                               -- if has_customers
+  FROM scattered
 )
 SELECT
   g.group_id AS group_id, $by,
@@ -76,8 +91,8 @@ SELECT
   other_count AS other_count,
   other_antecedent_count AS other_antecedent_count,
   other_count / nullif(other_antecedent_count, 0) AS other_confidence,
-  verdict(other_count, other_antecedent_count, count, antecedent_count, comparisons, $significance) AS verdict
-FROM totals
+  verdict(other_count, other_antecedent_count, count, antecedent_count, effect, comparisons, $significance) AS verdict
+FROM effects
 JOIN $_group_names AS g USING (group_id);
 
 -- name: any_change
@@ -133,7 +148,7 @@ WITH changes AS (
     verdict(
       coalesce(p.count, o.count), coalesce(p.antecedent_count, o.antecedent_count),
       coalesce(r.count, o.count), coalesce(r.antecedent_count, o.antecedent_count),
-      count(*) OVER (), $significance
+      1, count(*) OVER (), $significance
     ) AS verdict
   FROM $rules AS r
   FULL JOIN $_previous_rules AS p ON p.rule_id = r.rule_id

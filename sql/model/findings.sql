@@ -10,13 +10,13 @@ FROM $items;
 
 -- name: findings
 -- A pair is sound if a Poisson count with the expected mean is unlikely to be so high, even among
--- all the pairs tested. It is shown once, by its more confident rule. Its score is its excess,
+-- all the pairs that could have been tested. One customer's habit is one piece of evidence. It is shown once, by its more confident rule. Its score is its excess,
 -- divided by its places in both its items' lists, so that no bestseller or family fills the top.
 -- Rounding keeps floating point from deciding a tie.
 WITH named AS (
   SELECT * FROM told_apart($_items)
 ), tested AS (
-  SELECT *, count(*) OVER (PARTITION BY group_id) AS pairs FROM $_expected
+  SELECT e.*, f.items * (f.items - 1) / 2 AS pairs FROM $_expected AS e JOIN $_floors AS f USING (group_id)
 ), sound AS (
   SELECT e.group_id, r.rule_id, r.count, r.antecedent_count, r.confidence, e.expected,
     r.antecedent_value, r.consequent_value,  -- if valued
@@ -30,7 +30,9 @@ WITH named AS (
   JOIN $_catalog AS ca ON ca.item_id = a.item_id                                                 -- if $across
   JOIN $_catalog AS cb ON cb.item_id = b.item_id AND encode(cb."across") <> encode(ca."across")  -- if $across
   WHERE r.size = 2 AND r.count > e.expected
-    AND deviance(r.count, e.expected) - (r.count - e.expected) >= ln(e.pairs / $significance)
+    AND (deviance(r.count, e.expected) - (r.count - e.expected))
+      * r.customers / r.count  -- if has_customers
+      >= ln(e.pairs / $significance)
   QUALIFY row_number() OVER (PARTITION BY e.key ORDER BY r.confidence DESC, a.item_id) = 1
 ), places AS (
   SELECT *, row_number() OVER (

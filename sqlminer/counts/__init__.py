@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sqlminer.counts import customers, given, partners, sides
+from sqlminer.counts import customers, given, habits, partners, sides
 from sqlminer.db.base import Database
 from sqlminer.db.steps import Rows, Topic
 from sqlminer.db.values import Column, Table
@@ -33,6 +33,7 @@ def count(
         values=_values(db, baskets, found, options, shape) if options.value else None,
         negative=_negative(db, baskets, found, options, shape) if options.negative else None,
         expected=_expected(db, baskets, found, clock) if shape.judged else None,
+        floors=_floors(baskets, found, shape) if shape.judged else None,
         customers=_customers(db, baskets, found, buyers, options, shape)
         if buyers and has_rules
         else None,
@@ -76,7 +77,7 @@ def count_rules(
     if shape.grouped:
         log.info("Comparing the groups")
         compared = db.table(SIDES.compared(rules=rules, most=options.compare))
-        wanted = SIDES.of_no_group(itemsets=parts(compared), groups=baskets.groups)
+        wanted = db.table(SIDES.of_no_group(itemsets=parts(compared), groups=baskets.groups))
         by_group = given.tally(
             db,
             baskets,
@@ -88,6 +89,9 @@ def count_rules(
         result = replace(
             result, compared=compared, by_group=by_group, notes=(SIDES.coverage(compared=compared),)
         )
+        if shape.has_customers:
+            squares = habits.squares(db, baskets, compared, wanted, shape, in_all_groups=True)
+            result = replace(result, habits=squares)
     return result
 
 
@@ -106,6 +110,13 @@ def _expected(db: Database, baskets: Baskets, found: Found, clock: Clock) -> Row
         )
         counts = STRATA.counts(held=held, strata=strata)
     return STRATA.expected(paired=paired, counts=counts, groups=baskets.groups)
+
+
+def _floors(baskets: Baskets, found: Found, shape: Shape) -> Rows:
+    floors = STRATA.floors(
+        classes=found.measure.order(item_counts=baskets.item_counts), thresholds=found.thresholds
+    )
+    return STRATA.tested(floors=floors, item_counts=baskets.item_counts)
 
 
 def _values(db: Database, baskets: Baskets, found: Found, options: Options, shape: Shape) -> Rows:

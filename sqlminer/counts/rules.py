@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sqlminer.counts import given
+from sqlminer.counts import given, habits
 from sqlminer.db.base import Database
 from sqlminer.db.steps import Call, Topic
 from sqlminer.db.values import Table
@@ -12,10 +12,20 @@ GIVEN_RULES = Topic("given_rules")
 
 
 def count(db: Database, baskets: Baskets, rules: Table, shape: Shape) -> Call:
-    sides = db.table(GIVEN_RULES.sides(rules=rules, items=baskets.items, groups=baskets.groups))
-    wanted = db.table(GIVEN_RULES.wanted(sides=sides))
+    sides, wanted = _sides(db, baskets, rules)
     tallies = given.tally(db, baskets, wanted, None, replace(shape, carried=False))
     return GIVEN_RULES.counts(rules=rules, sides=sides, tallies=tallies)
+
+
+def count_habits(db: Database, baskets: Baskets, rules: Table, shape: Shape) -> Call:
+    _, wanted = _sides(db, baskets, rules)
+    return habits.squares(db, baskets, rules, wanted, shape)
+
+
+def _sides(db: Database, baskets: Baskets, rules: Table) -> tuple[Table, Table]:
+    """Each rule's itemset and two sides; and the different itemsets among those."""
+    sides = db.table(GIVEN_RULES.sides(rules=rules, items=baskets.items, groups=baskets.groups))
+    return sides, db.table(GIVEN_RULES.wanted(sides=sides))
 
 
 def count_gone(db: Database, baskets: Baskets, previous: Table, rules: Table, shape: Shape) -> Call:

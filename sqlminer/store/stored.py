@@ -16,7 +16,7 @@ from sqlminer.errors import SqlminerError, did_you_mean, listing
 from sqlminer.options import Options
 from sqlminer.records import Shape
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 @cache

@@ -69,6 +69,7 @@ def write_counts(
         "_wider_itemsets": counts.wider and itemsets(counts.wider),
         "_values": counts.values,
         "_expected": counts.expected,
+        "_floors": counts.floors,
         "_customers": counts.customers,
         "_next_counts": counts.next_purchases,
         "_partners": counts.partners,

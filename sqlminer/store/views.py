@@ -141,7 +141,7 @@ def write_findings(write: Writer, m: Stored) -> Stored:
     if "_expected" not in m.objects:
         return m
     findings = FINDINGS.findings(
-        m.shape, rules=m["rules"], _items=m["_items"], _expected=m["_expected"], _catalog=m.get("_catalog"),
+        m.shape, rules=m["rules"], _items=m["_items"], _expected=m["_expected"], _floors=m["_floors"], _catalog=m.get("_catalog"),
         across=bool(m.options.across), significance=m.options.significance, **m.naming,
     )  # fmt: skip
     return write.view(m, "findings", findings)
@@ -213,8 +213,14 @@ def write_comparisons(write: Writer, m: Stored, counts: RuleCounts) -> Stored:
             **naming,
         )
         m = write.view(m, "rule_groups", by_group)
+        if counts.habits:
+            m = write.table(m, "_habits", counts.habits)
         differences = COMPARISONS.group_differences(
-            rule_groups=m["rule_groups"], significance=m.options.significance, **naming
+            shape,
+            _habits=m.get("_habits"),
+            rule_groups=m["rule_groups"],
+            significance=m.options.significance,
+            **naming,
         )
         m = write.view(m, "group_differences", differences)
     return m

@@ -6,7 +6,7 @@ from datetime import date
 import oracle
 import pyarrow as pa
 import pytest
-from helpers import ENGINES, ORDERS, baskets, cli, one, public, rules
+from helpers import ORDERS, baskets, cli, one, public, rules
 from hypothesis import given
 from hypothesis import strategies as st
 from planted import planted
@@ -50,12 +50,21 @@ def test_the_worked_answer(engine):
     assert rules(model, "lift")[("X",), ("Y",)] == (10,)
 
 
-@given(seed=st.integers(0, 999), timed=st.booleans(), grouped=st.booleans(), across=st.booleans())
-def test_findings_equal_the_oracle(engine, seed, timed, grouped, across):
+@given(
+    seed=st.integers(0, 999),
+    timed=st.booleans(),
+    grouped=st.booleans(),
+    across=st.booleans(),
+    known=st.booleans(),
+)
+def test_findings_equal_the_oracle(engine, seed, timed, grouped, across, known):
     data, months = habits(seed)
     days = [month and date(2024, month, 1 + at % 28) for at, month in enumerate(months)]
     table = pa.table({"i": data, "t": days, "g": [at % 2 * grouped for at in range(len(data))]})
+    customers = [at % 101 if at % 7 else None for at in range(len(data))]
+    table = table.append_column("c", [customers])
     options = {"time": "t" if timed else None, "by": "g" if grouped else None}
+    options["customer"] = "c" if known else None
     options |= (
         {"catalog": {item: item % 3 for item in range(14)}, "across": "level1"} if across else {}
     )
@@ -66,7 +75,12 @@ def test_findings_equal_the_oracle(engine, seed, timed, grouped, across):
         part = slice(group, None, 1 + grouped)
         strata = months[part] if timed else [0] * len(data[part])
         expected = oracle.findings(
-            data[part], strata, 20, 0.3, differ=across and (lambda a, b: (a - b) % 3)
+            data[part],
+            strata,
+            20,
+            0.3,
+            differ=across and (lambda a, b: (a - b) % 3),
+            customers=known and customers[part],
         )
         assert listed(model, f"g = {group}" if grouped else "true") == close_to(expected)
         assert expected or across or grouped
@@ -148,11 +162,18 @@ def test_online_retail():
         "min_count": 200,
     }
     source = public("retail/online_retail.csv.gz")
-    timeless, timed = (
-        listed(sqlminer.mine(source, time=time, engine=engine, **options))
-        for time, engine in zip((None, "InvoiceDate"), ENGINES, strict=True)
+    timeless, timed, by_customer = (
+        listed(sqlminer.mine(source, **more, **options))
+        for more in (
+            {"engine": "sql"},
+            {"engine": "fpgrowth", "time": "InvoiceDate"},
+            {"time": "InvoiceDate", "customer": "CustomerID"},
+        )
     )
-    assert (len(timeless), len(timed)) == (654, 622)
+    assert [
+        (len(rows), sum(row[2] for row in rows), len({item for row in rows for item in row[:2]}))
+        for rows in (timeless, timed, by_customer)
+    ] == [(608, 181_889, 244), (577, 174_602, 243), (544, 166_214, 240)]
     assert timeless[0][:4] == ("22697", "22699", 767, pytest.approx(181.905, abs=5e-4))
     assert timed[0][:4] == ("22697", "22699", 767, pytest.approx(194.887, abs=5e-4))
     assert (

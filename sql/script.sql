@@ -27,7 +27,7 @@ SELECT '' AS item_text, '' AS "across" WHERE false;
 -- name: csv
 -- The rows of CSV files with a header. Keys and items stay text, and no date format is guessed.
 SELECT * FROM read_csv(
-  [$files], header = true,
+  [$files], header = true, hive_partitioning = false,
   types = $types, sample_size = -1,                                    -- if $types
   auto_type_candidates = ['BOOLEAN', 'BIGINT', 'DOUBLE', 'VARCHAR'],   -- if $types
   all_varchar = true,                                                  -- unless $types

@@ -1,6 +1,7 @@
 """Counts a model's rules, or the user's own, on any source."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from sqlminer import sources
@@ -14,6 +15,7 @@ from sqlminer.options import CHECK_OPTIONS, VISIT_OPTIONS, Options
 from sqlminer.records import Baskets, Engine, Shape
 from sqlminer.sources import text
 from sqlminer.sources.baskets import is_list
+from sqlminer.sources.names import IfPresent
 from sqlminer.sources.reader import reading
 from sqlminer.store.stored import Stored
 
@@ -52,6 +54,8 @@ def settings(source: object, model: Stored | None, given: dict[str, Any]) -> Opt
     inherited = (*_MEANING, *(_LAYOUT if same_layout else ()))
     if given.get("item", stored.get("item")) != stored.get("item"):
         stored.pop("header", None)  # other names are of another kind of file
+    if same_layout and "customer" in stored:
+        given = {"customer": IfPresent(stored["customer"])} | given
     options = Options.parse({name: stored[name] for name in inherited if name in stored} | given)
     for name in filter(_FIGURES.fullmatch, model.by if model else ()):
         raise SqlminerError(
@@ -67,6 +71,7 @@ def settings(source: object, model: Stored | None, given: dict[str, Any]) -> Opt
 def check(db: DuckDB, source: object, rules: object, options: Options) -> Relation:
     shape = Shape.of(options)
     lines = sources.read(db, source, options, shape, None, is_mined=not is_list(source))
+    shape = Shape.of(options := replace(options, **lines.settled))
     baskets = encode(db, lines, Engine(options.engine), options, shape)
     if isinstance(rules, Stored):
         assert isinstance(rules.db, DuckDB)
@@ -96,7 +101,7 @@ def check(db: DuckDB, source: object, rules: object, options: Options) -> Relati
             "a check counts in every basket."
         )
     elif of_model:
-        habits = counting.count_habits(db, baskets, table, shape) if shape.has_customers else None
+        habits = counting.count_habits(db, baskets, table, shape) if options.customer else None
         verdicts = GIVEN_RULES.verdicts(
             rules=table, counts=counts, habits=habits, significance=options.significance
         )

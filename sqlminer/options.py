@@ -321,5 +321,5 @@ WEBLOG_OPTIONS = (*VISIT_OPTIONS, "time_zone", "encoding", *LIMITS)
 #: What says how to read a source that rules are checked on.
 CHECK_OPTIONS = (
     *INPUT_OPTIONS, "decimal", "date_format", "fold_case", "bins", "by", "hierarchy", *VISIT_OPTIONS,
-    "significance", "engine", *LIMITS,
+    "customer", "significance", "engine", *LIMITS,
 )  # fmt: skip

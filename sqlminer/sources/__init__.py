@@ -73,7 +73,8 @@ def _read(reader: Reader, source: object, is_mined: bool) -> Lines:
         reader.notes.append(ANY.everything(source=reader.db.table(LINES.valueless(lines=table))))
     reader.refuse_unused_options()
     notes = tuple(dict.fromkeys(reader.notes))
-    return Lines(table, tuple(layout.by), clock, about_items, layout.tally, notes, layout.settled)
+    settled = layout.settled | ({} if layout.customer else {"customer": None})
+    return Lines(table, tuple(layout.by), clock, about_items, layout.tally, notes, settled)
 
 
 def _store(reader: Reader, layout: Layout) -> Table:

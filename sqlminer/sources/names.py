@@ -10,6 +10,10 @@ class NoSuchColumn(SqlminerError):
     pass
 
 
+class IfPresent(str):
+    """The name of a column that the source may lack."""
+
+
 def find(name: str, columns: Iterable[str], option: str) -> str:
     """The column that `name` means, whatever its case and stray spaces."""
     columns = list(columns)
@@ -45,7 +49,12 @@ def roles(options: Options, columns: Iterable[str] = ()) -> dict[str, str]:
         "customer": options.customer,
     }
     given |= zip(("time", "clock"), times, strict=False)
-    return {role: name for role, name in given.items() if name}
+    present = {column.strip().casefold() for column in columns}
+    return {
+        role: name
+        for role, name in given.items()
+        if name and (not isinstance(name, IfPresent) or name.strip().casefold() in present)
+    }
 
 
 def named(options: Options, columns: Iterable[str] = ()) -> list[str]:

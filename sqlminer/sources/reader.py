@@ -111,7 +111,8 @@ class Reader:
                 self.notes.append("Rows that repeat the header are left out.")
         first = next(iter(alike))
         named = {
-            name.casefold() for name in (*names.named(self.options), *self.mentioned(first.names))
+            name.casefold()
+            for name in (*names.named(self.options, first.names), *self.mentioned(first.names))
         }
         cleaned = {name: not raw or name.casefold() in named for name in first.names}
         table = self.union([_delimited(files, header, cleaned) for header, files in alike.items()])

@@ -7,7 +7,7 @@ import numpy as np
 import oracle
 import pyarrow as pa
 import pytest
-from helpers import one
+from helpers import one, public
 from hypothesis import given
 from planted import planted
 
@@ -77,12 +77,22 @@ def test_random_groups_of_customers_do_not_differ(engine, seed):
     assert ("-1", "-2", "stronger") in moved(differences.filter("g = 3"))
 
 
-@pytest.mark.parametrize("columns", [["i", "c"], ["i"]])
-def test_rules_hold_among_other_customers(engine, columns):
-    model = sqlminer.mine(households(0), min_count=20, max_size=2, **LINES)
-    assert moved(sqlminer.check(households(1).select(columns), rules=model, engine=engine)) == []
-    changed = households(1, 3).filter(pa.compute.field("g") == 3).select(columns)
+@pytest.mark.parametrize(("columns", "trips"), [(["i", "c"], (1, 3, 10, 60)), (["i"], (20,))])
+def test_rules_hold_among_other_customers(engine, columns, trips):
+    model = sqlminer.mine(households(0, trips=trips), min_count=20, max_size=2, **LINES)
+    others = households(1, trips=trips).select(columns)
+    assert moved(sqlminer.check(others, rules=model, engine=engine)) == []
+    changed = households(1, 3, trips).filter(pa.compute.field("g") == 3).select(columns)
     assert ("-1", "-2", "stronger") in moved(sqlminer.check(changed, rules=model, engine=engine))
+
+
+def test_half_of_a_real_shops_customers_bear_out_the_other():
+    source, kept = public("retail/online_retail.csv.gz"), "Quantity > 0 AND UnitPrice > 0"
+    options = {"basket": "InvoiceNo", "item": "StockCode", "customer": "CustomerID"}
+    model = sqlminer.mine(source, where=f"{kept} AND CustomerID % 2 = 0", min_count=80, **options)
+    checked = sqlminer.check(source, rules=model, where=f"{kept} AND CustomerID % 2 = 1")
+    assert len(checked) > 800
+    assert moved(checked) == []
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from typing import Any
 from sqlminer import sources
 from sqlminer.counts import rules as counting
 from sqlminer.db.duck import DuckDB, Relation
+from sqlminer.db.secrets import masked
 from sqlminer.db.steps import Call, Topic
 from sqlminer.db.values import Alias, Column
 from sqlminer.encode import encode
@@ -44,7 +45,7 @@ def settings(source: object, model: Stored | None, given: dict[str, Any]) -> Opt
         )
     if stored.get("where") and "where" not in given:
         log.warning(
-            f"The model was mined with --where {stored['where']!r}; this check reads every row."
+            f"The model was mined with --where {masked(stored['where'])!r}; this check reads every row."
         )
     same_layout = (
         not is_list(source)

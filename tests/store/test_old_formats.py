@@ -87,4 +87,9 @@ def test_every_view_and_command(old, tmp_path, format, kind):
             assert model.rule_changes.fetchall() == []
         gained = "findings" in model.views and "findings" not in views
         assert gained == ("`sqlminer refresh` adds" in first_screen.stderr)
-        assert_rows(model, {v: views[v] for v in views.keys() - {"run", "rule_changes"}})
+        # These two now leave out what noise, or a single basket, could have made.
+        stricter = views.keys() & {"findings", "partners"}
+        assert_rows(model, {v: views[v] for v in views.keys() - {"run", "rule_changes"} - stricter})
+        if "findings" in stricter:
+            before = {row[views["findings"][0].index("rule_id")] for row in views["findings"][1:]}
+            assert {id for (id,) in model.findings.project("rule_id").fetchall()} <= before

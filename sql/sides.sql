@@ -21,11 +21,23 @@ SELECT w.group_id, key, w.item_ids, t.count,
 FROM $wanted AS w
 JOIN $tallies AS t USING (key);
 
+-- name: sizes
+-- How many itemsets there are of each size that has rules.
+SELECT CAST(len(item_ids) AS INTEGER) AS size, count(*) AS itemsets FROM $frequent WHERE len(item_ids) > 1 GROUP BY 1;
+
 -- name: volume
--- About how many sides there are to look at, if too many.
-SELECT sum(splits) AS example
-FROM (SELECT if($wide, pow(2, len(item_ids)) / 8, len(item_ids)) AS splits FROM $frequent)
-HAVING sum(splits) > $most;
+-- How many rules the itemsets split into, if too many: the sum of size choose k, for each size k of
+-- a consequent. Itemsets share their sides, but the rules of one do not, so one may have fewer.
+WITH sizes AS (
+  SELECT itemsets, list_sum(list_transform(
+    range(1, least($max_consequent, size - 1) + 1),
+    lambda k: round(exp(least(lgamma(size + 1) - lgamma(k + 1) - lgamma(size - k + 1), 42)))
+  )) AS splits
+  FROM $sizes
+)
+SELECT CAST(least(sum(itemsets * splits), 1e18) AS BIGINT) AS example
+FROM sizes
+HAVING sum(itemsets * splits) > $most OR max(splits) > $most / 10;
 
 -- name: narrow_sides
 -- Where a consequent is one item: each item, and each itemset without one; with lifespans, once per
@@ -44,39 +56,27 @@ SELECT
 FROM sides
 GROUP BY ALL;
 
--- name: masks
--- For each itemset size, the places of every antecedent and consequent, as bit masks with a row per
--- place.
-WITH masks AS (
-  SELECT size, unnest(range(1, (CAST(1 AS BIGINT) << size) - 1)) AS mask
-  FROM (SELECT DISTINCT CAST(len(item_ids) AS INTEGER) AS size FROM $frequent WHERE len(item_ids) > 1)
-), places AS (
-  SELECT size, mask, unnest(range(1, size + 1)) AS place
-  FROM masks
-  WHERE bit_count(mask) <= $max_consequent
-    OR size - bit_count(mask) <= $max_consequent
-)
-SELECT * FROM places WHERE (mask >> CAST(place - 1 AS INTEGER)) & 1 = 1;
-
 -- name: sides
--- The same for wider consequents.
-WITH members AS (
-  SELECT *, len(item_ids) AS size, unnest(item_ids) AS item_id, generate_subscripts(item_ids, 1) AS place
-  FROM $frequent
-), sides AS (
-  SELECT
+-- The same for wider consequents: the items at each choice of places, and the others.
+WITH itemsets AS (
+  SELECT m.group_id, m.key, m.item_ids, list({'id': i.item_id, 'code': i.code}) AS members,
     m.first, m.last, m.valid_from, m.valid_to, m.baskets,  -- if lifespan
-    m.group_id, m.key AS whole, p.mask, list(m.item_id) AS item_ids, bit_xor(i.code) AS code
-  FROM members AS m
-  JOIN $masks AS p ON p.size = m.size AND p.place = m.place
+  FROM (SELECT *, unnest(item_ids) AS item_id FROM $frequent WHERE len(item_ids) > 1) AS m
   JOIN $items AS i ON i.item_id = m.item_id
   GROUP BY ALL
+), splits AS (
+  SELECT s.*, g.code AS group_code,
+    list_transform(p.places, lambda place: members[place].id) AS chosen,
+    list_bit_xor(list_transform(p.places, lambda place: members[place].code)) AS code
+  FROM itemsets AS s
+  JOIN $masks AS p ON p.size = len(s.item_ids)
+  JOIN $groups AS g ON g.group_id = s.group_id
 )
 SELECT
-  s.first, s.last, s.valid_from, s.valid_to, s.baskets,  -- if lifespan
-  s.group_id, xor(g.code, s.code) AS key, list_sort(any_value(s.item_ids)) AS item_ids
-FROM sides AS s
-JOIN $groups AS g USING (group_id)
+  first, last, valid_from, valid_to, baskets,  -- if lifespan
+  group_id, xor(if(is_consequent, group_code, key), code) AS key,
+  list_sort(any_value(list_filter(item_ids, lambda id: list_contains(chosen, id) = is_consequent))) AS item_ids
+FROM (SELECT *, unnest([false, true]) AS is_consequent FROM splits)
 GROUP BY ALL;
 
 -- name: known

@@ -66,7 +66,23 @@ JOIN $named USING (key)  -- if distributed
 ;
 
 -- name: masks
--- For each itemset size, every choice of places for a consequent.
+-- For each itemset size, every choice of places for a consequent. Each grows from a shorter one, by
+-- a later place.
+WITH RECURSIVE choices AS (
+  SELECT size, place AS last_place, [place] AS places
+  FROM (SELECT size, unnest(range(1, size + 1)) AS place FROM (SELECT DISTINCT size FROM $_itemsets WHERE size > 1))
+  UNION ALL
+  SELECT size, place, list_append(places, place)
+  FROM (
+    SELECT size, places, unnest(range(last_place + 1, size + 1)) AS place
+    FROM choices
+    WHERE len(places) < least($max_consequent, size - 1)
+  )
+)
+SELECT size, places FROM choices;
+
+-- name: masks_of_every_subset
+-- The same by brute force, for Spark 4.0, which has no recursion. Its search has listed as many itemsets.
 WITH masks AS (
   SELECT size, unnest(range(1, (CAST(1 AS BIGINT) << size) - 1)) AS mask
   FROM (SELECT DISTINCT size FROM $_itemsets WHERE size > 1)

@@ -10,7 +10,7 @@ from sqlminer.errors import SqlminerError, log
 from sqlminer.options import Options
 from sqlminer.records import Baskets, Found, Shape
 
-SIDES, CLASSES = Topic("sides"), Topic("classes")
+SIDES, CLASSES, TABLES = Topic("sides"), Topic("classes"), Topic("model/tables")
 
 
 def widen(db: Database, baskets: Baskets, found: Found, options: Options, shape: Shape) -> Table:
@@ -45,11 +45,12 @@ def count_sides(
     db: Database, baskets: Baskets, found: Found, known: Rows, options: Options, shape: Shape
 ) -> Table:
     log.info("Counting the rules' sides")
-    problem = f"The rules have some {{examples}} sides to count. Use --max-consequent 0 for itemsets only. Or: {given.WAYS_OUT.lower()}"
+    problem = f"The itemsets split into some {{examples}} rules, with too many sides to count. Use --max-consequent 0 for itemsets only. Or: {given.WAYS_OUT.lower()}"
+    sizes = SIDES.sizes(frequent=known)
     db.check(
         SIDES.volume(
-            frequent=known,
-            wide=shape.wide_consequents,
+            sizes=sizes,
+            max_consequent=options.max_consequent,
             most=5.0 * max(options.max_itemsets, Options.max_itemsets),
         ),
         problem,
@@ -57,9 +58,10 @@ def count_sides(
     of = {"frequent": known, "items": baskets.items, "groups": baskets.groups}
     sides = SIDES.narrow_sides(shape, **of)
     if shape.wide_consequents:
+        masks = TABLES.masks_of_every_subset if shape.distributed else TABLES.masks
         sides = SIDES.sides(
             shape,
-            masks=db.table(SIDES.masks(frequent=known, max_consequent=options.max_consequent)),
+            masks=db.table(masks(_itemsets=sizes, max_consequent=options.max_consequent)),
             **of,
         )
     known_sides = db.table(SIDES.known(shape, sides=sides, known=known))

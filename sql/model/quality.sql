@@ -33,12 +33,15 @@ JOIN (SELECT group_id, count(*) AS rules FROM $splits GROUP BY group_id) AS test
   ON tests.group_id = 1           -- unless grouped
 ;
 
--- name: coded(rules, items)
--- The rules with two or more items in their antecedent: their keys, and those items' codes.
-SELECT rule_id, key_in(rule_id) AS key, consequent_in(rule_id) AS consequent_code, list(i.code) AS codes
+-- name: members(rules, items)
+-- The rules with two or more items in their antecedent: their keys, and a row with each such item's code.
+SELECT rule_id, key_in(rule_id) AS key, consequent_in(rule_id) AS consequent_code, i.code
 FROM (SELECT rule_id, unnest(antecedent_items) AS item FROM $rules WHERE len(antecedent_items) > 1) AS m
-JOIN $items AS i ON same_item(i.item, m.item)
-GROUP BY rule_id;
+JOIN $items AS i ON same_item(i.item, m.item);
+
+-- name: coded(members)
+-- A row per rule, with its members' codes as a list.
+SELECT rule_id, key, consequent_code, list(code) AS codes FROM $members GROUP BY rule_id, key, consequent_code;
 
 -- name: with_confidence(sub_rules, itemsets, sides)
 -- Rules, given by key and consequent, with their confidence if their itemset is frequent.
@@ -59,8 +62,7 @@ FROM (SELECT *, unnest(range(1, (CAST(1 AS BIGINT) << CAST(len(codes) AS INTEGER
 -- The rules that are significant and not redundant. Most redundant rules fall to a rule just one
 -- item smaller, so only the rest pay for the test and for the look at every subset.
 WITH nearest AS (
-  SELECT rule_id, consequent_code, xor(key, removed) AS key
-  FROM (SELECT *, unnest(codes) AS removed FROM coded($rules, $_items))
+  SELECT rule_id, consequent_code, xor(key, code) AS key FROM members($rules, $_items)
 ), promising AS MATERIALIZED (
   SELECT r.*
   FROM $rules AS r
@@ -69,7 +71,7 @@ WITH nearest AS (
 ), significant AS MATERIALIZED (
   SELECT rule_id, antecedent_items FROM tested(promising, $_rule_keys, $significance) WHERE is_significant
 ), smaller AS (
-  SELECT * FROM every_sub_rule(coded(significant, $_items))
+  SELECT * FROM every_sub_rule(coded(members(significant, $_items)))
 )
 SELECT r.*
 FROM promising AS r
@@ -81,38 +83,55 @@ WHERE r.rule_id IN (SELECT rule_id FROM significant);
 -- For each rule, the best confidence of a rule with the same consequent and a smaller antecedent.
 -- It follows from those one item smaller: `reached` walks down to every sub-rule once, a size at a
 -- time, and `climbed` carries the best confidence back up.
+-- Aggregates of lists cannot spill to disk. So a sub-rule's antecedent is that of some rule, its
+-- `origin`, with a bit in `mask` for each item that is left. A size's edges are picked by a
+-- difference, since for an equality DuckDB would keep all edges in one hash table.
 WITH RECURSIVE starts AS MATERIALIZED (
-  SELECT *, CAST(len(codes) AS INTEGER) AS size FROM coded($rules, $_items)
+  SELECT key_in(rule_id) AS key, consequent_in(rule_id) AS consequent_code,
+    xor(key_in(rule_id), consequent_in(rule_id)) AS origin, CAST(len(antecedent_items) AS INTEGER) AS size
+  FROM $rules
+  WHERE len(antecedent_items) > 1
+), bits AS MATERIALIZED (
+  SELECT origin, code, CAST(1 AS BIGINT) << (row_number() OVER (PARTITION BY origin ORDER BY code) - 1) AS bit
+  FROM (SELECT DISTINCT xor(key, consequent_code) AS origin, code FROM members($rules, $_items))
 ), reached AS (
-  SELECT key, consequent_code, codes, size FROM starts WHERE size = (SELECT max(size) FROM starts)
+  SELECT key, consequent_code, origin, CAST(-1 AS BIGINT) AS mask, size FROM starts WHERE size = (SELECT max(size) FROM starts)
   UNION ALL
-  SELECT key, consequent_code, any_value(list_filter(codes, lambda code: code <> removed)), any_value(size)
+  SELECT key, consequent_code, min(origin), arg_min(mask, origin), any_value(size)
   FROM (
-    SELECT xor(key, removed) AS key, consequent_code, codes, removed, size - 1 AS size
-    FROM (SELECT *, unnest(codes) AS removed FROM reached WHERE size > 1)
+    SELECT xor(r.key, b.code) AS key, r.consequent_code, r.origin, xor(r.mask, b.bit) AS mask, r.size - 1 AS size
+    FROM reached AS r
+    JOIN bits AS b ON b.origin = r.origin
+    WHERE r.size > 1 AND (r.mask & b.bit) <> 0
     UNION ALL
-    SELECT key, consequent_code, codes, 0, size FROM starts WHERE size = (SELECT max(size) - 1 FROM reached)
+    SELECT key, consequent_code, origin, -1, size FROM starts WHERE size = (SELECT max(size) - 1 FROM reached)
   )
   GROUP BY key, consequent_code
 ), nodes AS MATERIALIZED (
   SELECT * FROM reached
 ), known AS MATERIALIZED (
-  SELECT key, consequent_code, confidence FROM with_confidence(nodes, $_wider_itemsets, $_sides)
+  SELECT n.*, k.confidence
+  FROM nodes AS n
+  LEFT JOIN with_confidence(nodes, $_wider_itemsets, $_sides) AS k ON k.key = n.key AND k.consequent_code = n.consequent_code
+), edges AS MATERIALIZED (
+  SELECT n.key, n.consequent_code, n.size, n.confidence, xor(n.key, b.code) AS smaller
+  FROM known AS n
+  JOIN bits AS b ON b.origin = n.origin
+  WHERE n.size > 1 AND (n.mask & b.bit) <> 0
 ), climbed AS (
-  SELECT key, consequent_code, size, CAST(0 AS DOUBLE) AS best FROM nodes WHERE size = 1
+  SELECT key, consequent_code, size, confidence, CAST(0 AS DOUBLE) AS best FROM known WHERE size = 1
   UNION ALL
-  SELECT n.key, n.consequent_code, any_value(n.size), max(greatest(c.best, k.confidence))
-  FROM (SELECT *, unnest(codes) AS removed FROM nodes WHERE size = (SELECT max(size) + 1 FROM climbed)) AS n
-  JOIN climbed AS c ON c.key = xor(n.key, n.removed) AND c.consequent_code = n.consequent_code
-  LEFT JOIN known AS k ON k.key = c.key AND k.consequent_code = c.consequent_code
-  GROUP BY n.key, n.consequent_code
+  SELECT e.key, e.consequent_code, any_value(e.size), any_value(e.confidence), max(greatest(c.best, c.confidence))
+  FROM (SELECT * FROM edges WHERE size - (SELECT max(size) FROM climbed) = 1) AS e
+  LEFT JOIN climbed AS c ON c.key = e.smaller AND c.consequent_code = e.consequent_code
+  GROUP BY e.key, e.consequent_code
 )
 SELECT 'r' || hex(key) || '-' || hex(consequent_code) AS rule_id, best FROM climbed;
 
 -- name: best_of_every_sub_rule
 -- The same by brute force, for Spark, which cannot group inside a recursion.
 SELECT rule_id, max(confidence) AS best
-FROM with_confidence(every_sub_rule(coded($rules, $_items)), $_wider_itemsets, $_sides)
+FROM with_confidence(every_sub_rule(coded(members($rules, $_items))), $_wider_itemsets, $_sides)
 GROUP BY rule_id;
 
 -- name: rule_measures

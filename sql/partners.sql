@@ -38,10 +38,11 @@ JOIN (SELECT * FROM $gram WHERE a = b) AS i ON i.group_id = p.group_id AND i.a =
 JOIN (SELECT * FROM $gram WHERE a = b) AS j ON j.group_id = p.group_id AND j.a = p.partner_id;
 
 -- name: normalised
--- The weights that need no solving.
+-- The weights that need no solving. One for a pair that was seen once would give its basket away.
 SELECT group_id, item_id, partner_id,
   pow(weight / (pow(item_weight + 10, 0.75) * pow(partner_weight + 10, 0.25)), 2) AS weight
-FROM $both_ways;
+FROM $both_ways
+WHERE count > 1;
 
 -- name: strongest
 -- Each item's partners of greatest absolute weight. Rounding hides the order in which it was added up.

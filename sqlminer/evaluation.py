@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from sqlminer import counts, pipeline, recommend, sources, store
+from sqlminer.counts import long_baskets
 from sqlminer.db.duck import DuckDB, Relation
 from sqlminer.db.steps import ANY, Call, Rows, Topic
 from sqlminer.db.values import Table
@@ -53,6 +54,8 @@ def evaluate(db: DuckDB, source: object, options: Options, trial: Trial) -> Rela
     rest = db.table(EVALUATE.part(lines=lines.table, split=split, held_out=False))
     db.drop(lines.table)
     baskets, found = pipeline.find(db, replace(lines, table=rest), options, shape)
+    if not hidden:  # one ranking is made from all pairs
+        long_baskets.refuse(db, baskets, shape, "evaluate", remedy="Or use --question hidden.")
     counted = counts.count(db, baskets, found, lines.clock, options, shape)
     model = store.write_model(Writer(db), Stored(db, options, (), {}), baskets, found, counted)
     if hidden:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
+from sqlminer.counts import long_baskets
 from sqlminer.db.base import Database
 from sqlminer.db.duck import DuckDB
 from sqlminer.db.steps import Rows, Topic
@@ -16,6 +17,7 @@ _MOST_PAIRS = 20_000_000_000
 
 
 def partners(db: Database, baskets: Baskets, most: int, shape: Shape) -> Rows:
+    long_baskets.refuse(db, baskets, shape, "--partners")
     log.info("Weighing partners")
     lists = db.table(PARTNERS.baskets(shape, occurrences=baskets.occurrences.table))
     problem = f"--partners would add up {{examples}} pairs, over {_MOST_PAIRS:,}. Leave out the longest baskets, or take a sample."

@@ -27,15 +27,16 @@ def solve(
     """Items, partners and weights, with at least the `most` strongest of each item.
 
     `upper` is G from the diagonal on, and `counts` how many baskets each of its cells has.
+    A pair that one basket alone has gets no weight, which would give that basket away.
     """
     diagonal = upper.starts[:-1]
     upper.values[diagonal] = 1.5 * upper.values[diagonal] + 10
     if len(diagonal) <= MOST_INVERTED:
-        return _by_inverse(upper, most)
+        return _by_inverse(upper, counts, most)
     return _per_item(upper, counts, most, resources)
 
 
-def _by_inverse(upper: Matrix, most: int) -> Iterator[tuple[Ints, Ints, Ints]]:
+def _by_inverse(upper: Matrix, counts: Ints, most: int) -> Iterator[tuple[Ints, Ints, Ints]]:
     size = len(upper.starts) - 1
     matrix, rows = (
         np.zeros((size, size)),
@@ -45,6 +46,8 @@ def _by_inverse(upper: Matrix, most: int) -> Iterator[tuple[Ints, Ints, Ints]]:
     weights = np.linalg.inv(matrix)
     weights /= -weights.diagonal()
     np.fill_diagonal(weights, 0)
+    a, b = rows[counts == 1], upper.columns[counts == 1]
+    weights[a, b] = weights[b, a] = 0
     for first in range(0, size, 500):
         strength = abs(weights[first : first + 500])
         least = np.partition(strength, -min(most, size), axis=1)[:, -min(most, size), None]

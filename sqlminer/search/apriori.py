@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import count
 from math import ceil, comb
 
+from sqlminer.counts import long_baskets
 from sqlminer.db.steps import Call, Rows, Topic
 from sqlminer.db.values import Table
 from sqlminer.encode.choice import MANY_PAIRS
@@ -88,6 +89,15 @@ def level_two(
     return level, reaching, classes
 
 
+def refuse_long_baskets(space: Space, ranked: Table, asker: str) -> None:
+    """Only the ranked items are paired, so a long basket of rare ones does no harm."""
+    if not space.db.live or ranked.rows > long_baskets.MOST_ITEMS:
+        long_baskets.refuse(
+            space.db, space.baskets, space.shape, asker, ranked, space.occurrences.table,
+            remedy="Or raise the support: items that are too rare do not count.",
+        )  # fmt: skip
+
+
 class Pairs:
     """Two passes over the pairs in each basket: to count them, then for the frequent ones' bitmaps."""
 
@@ -114,10 +124,12 @@ class Pairs:
     def counts(self) -> list[Table]:
         log.info("Level 2: counting pairs of %s", counted(self.ranked.rows, "item"))
         space, db, parts, volume = self.space, self.space.db, [], 0
+        if not space.baskets.engine.on_trial:  # on trial, too many pairs go to the kernel
+            refuse_long_baskets(space, self.ranked, "The SQL engine")
         for first, slice in space.occurrences.slices():
             held = self._held(slice)
             candidates: Rows = self._candidates(held, first)
-            if db.has_room(volume):  # otherwise nothing more is stored, so there is no need to ask
+            if db.has_room(volume) or space.baskets.engine.on_trial:  # otherwise it decides nothing
                 volume += db.row(APRIORI.pair_volume(held=held)).pairs
             if volume > MANY_PAIRS and space.baskets.engine.on_trial:
                 raise LargeLevel(f"{volume:,} pairs in the baskets")

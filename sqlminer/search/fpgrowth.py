@@ -26,6 +26,7 @@ def search(
 ) -> list[Call]:
     db, shape, kernel, found = space.db, space.shape, Kernel(space, classes), []
     if shape.anchored:  # each pair is a class, with a limit of its own
+        apriori.refuse_long_baskets(space, classes.ranked, "A search by lifespans or item weights")
         pairs = kernel.find(replace(budget, limit=NEVER // 8, max_size=2), 2)
         counts = db.table(FPGROWTH.pair_counts(shape, found=pairs, ranked=classes.ranked))
         level, reaching, classes = apriori.level_two(space, [counts], classes, thresholds, budget)

@@ -42,14 +42,31 @@ def test_a_script_has_the_weights_that_need_no_solving(con):
     assert [round(found["A", partner], 4) for partner in "BCD"] == [0.3715, 0.0233, 0.0246]
 
 
+@pytest.mark.parametrize("way", ["inverse", "per item", "script"])
+def test_no_weight_gives_away_a_pair_that_one_basket_has(con, monkeypatch, way):
+    monkeypatch.setattr(ease, "MOST_INVERTED", 1 if way == "per item" else 5000)
+    data = [*WORKED, *baskets("XYZ AQ 2*UV")]
+    con.from_arrow(pa.table({"b": range(len(data)), "i": data})).project(
+        "b, unnest(i) AS i"
+    ).create("lines")
+    options = {"basket": "b", "item": "i", "partners": 10, "max_size": 2}
+    if way == "script":
+        con.execute(sqlminer.compile("lines", **options))
+    model = sqlminer.load(con) if way == "script" else sqlminer.mine("lines", con=con, **options)
+    found = weights(model)
+    assert {("A", "B"), ("U", "V"), ("V", "U")} <= found.keys()
+    assert not {item for pair in found for item in pair} & {*"XYZ"}
+    assert not {("A", "Q"), ("Q", "A")} & found.keys()
+
+
 @given(data=planted)
 def test_each_group_keeps_its_strongest_weights(data):
     model = data.mine(
         data.table(g=[at % 2 for at in range(len(data))]), by="g", partners=2, min_count=2
     )
-    items, a, _ = matrix(data[::2])
+    items, a, counts = matrix(data[::2])
     inverse = np.linalg.inv(a)
-    expected = -inverse / inverse.diagonal() * (1 - np.eye(len(items)))
+    expected = -inverse / inverse.diagonal() * (1 - np.eye(len(items))) * (counts != 1)
     found = model.partners.filter("g = 0").project("item, partner, weight").fetchall()
     for at, item in enumerate(items):
         own = {partner: weight for i, partner, weight in found if i == item}

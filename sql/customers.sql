@@ -90,6 +90,10 @@ SELECT g.group_id, greatest(t.min_count, least_count(t.cut, g.baskets)) AS min_c
 FROM $groups AS g
 JOIN $thresholds AS t ON t.group_id = g.group_id;
 
+-- name: in_timeline
+-- The occurrences of the baskets that have a customer and a time.
+SELECT * FROM $occurrences WHERE basket_id IN (SELECT basket_id FROM $timeline);
+
 -- name: followed
 -- How often one item is followed by another.
 SELECT a.group_id, a.item_id, b.item_id AS partner_id,
@@ -102,32 +106,53 @@ GROUP BY a.group_id, a.item_id, b.item_id
 HAVING sum(bit_count(a.word & b.word)) >= max(a.min_count);
 
 -- name: volume
--- About how many different pairs of items that join can make.
-SELECT least(sum(a.items * b.items), (SELECT count(DISTINCT item_id) FROM $futures) * (SELECT count(*) FROM (SELECT DISTINCT group_id, item_id FROM $occasions))) AS pairs
+-- How many rows that join makes, and about how many different pairs of items.
+SELECT coalesce(sum(a.items * b.items), 0) AS joined,
+  least(sum(a.items * b.items), (SELECT count(DISTINCT item_id) FROM $futures) * (SELECT count(*) FROM (SELECT DISTINCT group_id, item_id FROM $occasions))) AS pairs
 FROM (SELECT customer_id, block, count(*) AS items FROM $occasions GROUP BY ALL) AS a
 JOIN (SELECT customer_id, block, count(*) AS items FROM $futures GROUP BY ALL) AS b USING (customer_id, block);
 
+-- name: had
+-- Each customer's occasions with each item. Whole numbers of `unit` add up the same in any order.
+SELECT o.group_id, o.customer_id, o.item_id, CAST(sum(bit_count(o.word)) AS BIGINT) AS occasions,
+  CAST(max(o.total) AS BIGINT) AS total, max(o.min_count) AS min_count,
+  pow(2, 61 - ceil(log2(max(g.baskets) + 0.5))) AS unit
+FROM $occasions AS o
+JOIN $groups AS g ON g.group_id = o.group_id
+GROUP BY o.group_id, o.customer_id, o.item_id;
+
+-- name: habits
+-- The share of each customer's eligible baskets that each item follows.
+SELECT f.customer_id, f.item_id, sum(bit_count(f.word)) / max(c.eligible) AS share
+FROM $futures AS f
+JOIN (SELECT customer_id, count(number) AS eligible FROM $timeline GROUP BY customer_id) AS c
+  ON c.customer_id = f.customer_id
+GROUP BY f.customer_id, f.item_id;
+
 -- name: next_counts
--- Those counts, with what each customer's own habits would give: their occasions, times the share of
--- their eligible baskets that the partner follows. Whole units add up the same in any order.
-WITH had AS (
-  SELECT group_id, customer_id, item_id, sum(bit_count(word)) AS occasions, max(total) AS total
-  FROM $occasions
-  GROUP BY group_id, customer_id, item_id
-), habits AS (
-  SELECT f.customer_id, f.item_id, sum(bit_count(f.word)) / max(c.eligible) AS share
-  FROM $futures AS f
-  JOIN (SELECT customer_id, count(number) AS eligible FROM $timeline GROUP BY customer_id) AS c
-    ON c.customer_id = f.customer_id
-  GROUP BY f.customer_id, f.item_id
-), rules AS (
-  SELECT r.*, pow(2, 61 - ceil(log2(g.baskets + 0.5))) AS unit
-  FROM $followed AS r
-  JOIN $groups AS g ON g.group_id = r.group_id
-)
-SELECT r.group_id, r.item_id, r.partner_id, r.count, CAST(max(a.total) AS BIGINT) AS occasions,
-  sum(CAST(floor(a.occasions * b.share * r.unit) AS BIGINT)) / max(r.unit) AS expected
-FROM rules AS r
-JOIN had AS a ON a.group_id = r.group_id AND a.item_id = r.item_id
-JOIN habits AS b ON b.customer_id = a.customer_id AND b.item_id = r.partner_id
+-- How often one item is followed by another, with what each customer's own habits would give: their
+-- occasions, times their share.
+SELECT r.group_id, r.item_id, r.partner_id, r.count, max(a.total) AS occasions,
+  sum(CAST(floor(a.occasions * b.share * a.unit) AS BIGINT)) / max(a.unit) AS expected
+FROM $followed AS r
+JOIN $had AS a ON a.group_id = r.group_id AND a.item_id = r.item_id
+JOIN $habits AS b ON b.customer_id = a.customer_id AND b.item_id = r.partner_id
 GROUP BY r.group_id, r.item_id, r.partner_id, r.count;
+
+-- name: by_item
+-- For the kernel: rows in the order of their items, with the number that they are joined `at`.
+SELECT (CAST(group_id AS BIGINT) << 32) + item_id AS item, $columns,
+  CAST(customer_id AS BIGINT) << 32            -- unless $in_blocks
+  (CAST(customer_id AS BIGINT) << 32) + block  -- if $in_blocks
+  AS "at"
+FROM $rows
+ORDER BY item;
+
+-- name: by_customer
+-- For the kernel: the other side of the join, in the order of that number.
+SELECT item_id, $value AS value,
+  CAST(customer_id AS BIGINT) << 32            -- unless $in_blocks
+  (CAST(customer_id AS BIGINT) << 32) + block  -- if $in_blocks
+  AS "at"
+FROM $rows
+ORDER BY "at";

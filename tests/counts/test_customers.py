@@ -76,11 +76,30 @@ def test_next_purchases_equal_the_oracle(engine, data, most, within, dated):
     )
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(customers, "_BATCH_PAIRS", 20 if data.sliced else 10**6)
+        patch.setattr(
+            customers, "_MANY_JOINED", 0
+        )  # the kernel then counts, unless SQL is asked for
         model = data.mine(
             data.table(c=who, t=times), customer="c", time="t", within=within / (1 + dated), min_count=2,
             min_confidence=0, max_size=2, engine=engine,
         )  # fmt: skip
     assert next_rules(model) == oracle.next_rules(data, who, data.times, within, 2)
+
+
+def test_the_kernel_and_sql_agree_on_groups_and_customers_of_many_baskets(monkeypatch):
+    monkeypatch.setattr(customers, "_MANY_JOINED", 0)
+    source = """SELECT range // 3 AS b, hash(range) % 15 AS i, b % 2 AS g, b % 7 AS c, b // 5 AS t
+                FROM range(6000)"""
+    options = {"basket": "b", "item": "i", "by": "g", "customer": "c", "time": "t", "within": 3}
+    options |= {"min_count": 40, "max_size": 1, "min_confidence": 0}
+    in_sql, in_kernel = (
+        sqlminer.mine(source, engine=engine, **options).next_rules for engine in ("sql", "auto")
+    )
+    assert in_kernel.types == in_sql.types
+    assert sorted(in_kernel.fetchall()) == sorted(in_sql.fetchall())
+    assert len(in_sql) > 50
+    with pytest.raises(SqlminerError, match="--within would give over 50 rules"):
+        sqlminer.mine(source, max_itemsets=50, **options)
 
 
 def test_online_retail():

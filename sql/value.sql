@@ -25,3 +25,15 @@ SELECT *, key AS class_id, 0 AS priority, 0 AS closing, CAST(0 AS DOUBLE) AS sca
 SELECT f.*, v.score
 FROM $found AS f
 JOIN (SELECT key, CAST(max(itemset_value) AS DOUBLE) AS score FROM $values GROUP BY key) AS v USING (key);
+
+-- name: patience
+-- How many lines a search may read: a fixed number, and some passes over the pairs in the baskets, so
+-- that data is not refused for being large.
+SELECT $lines + $passes * coalesce(sum(pairs), 0) AS lines
+FROM (SELECT pow(sum(count), 2) / max(baskets) AS pairs FROM $item_counts GROUP BY group_id);
+
+-- name: too_laborious
+-- A row if a level that is not the last has more lines to add up than that.
+SELECT 'too many' AS example
+FROM (SELECT sum(count * len(item_ids)) AS lines, max(len(item_ids)) AS size FROM $found) AS f, $patience AS p
+WHERE f.lines > p.lines AND f.size < $max_size;

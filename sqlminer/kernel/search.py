@@ -60,6 +60,8 @@ class Question(NamedTuple):
     #: For closed.py: whether to keep only maximal itemsets. For valuable.py: the least value, by group.
     maximal: bool
     min_values: Ints
+    #: For valuable.py, and shared by the threads: how many more lines it may read without a result.
+    patience: Ints
 
 
 class Work(NamedTuple):

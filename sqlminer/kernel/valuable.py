@@ -25,8 +25,8 @@ from sqlminer.kernel.waves import LENGTH, SHIFT, Wave
 START, STOP, WORTH = range(3)
 #: A slot's WEIGHT is its value. It has entries, at its HANDLE, if it GROWS.
 GROWS = 4
-#: So many itemsets may be looked at for each one that the budget has room for.
-_TRIES = 20
+# A thread reads so many lines before it tells the others.
+_LINES_AT_ONCE = 2**16
 
 
 @compiled
@@ -60,7 +60,7 @@ def _class(
     # The first frame's slots are all that may follow the leader, and then the leader.
     for label in range(lowest, leader + 1):
         slots[label - lowest, ITEM] = label
-    own, depth, found, tried = leader - lowest, 0, 0, 0
+    own, depth, found, read = leader - lowest, 0, 0, 0
     slots[own, COUNT], slots[own, HANDLE], slots[own, WEIGHT], slots[own, GROWS] = (
         len(places),
         0,
@@ -91,19 +91,24 @@ def _class(
             slots[slot, COUNT] * is_result,
             items.weight[leader],
         )
-        link, found, tried = link + 1, found + is_result, tried + 1
-        if found + asked.spent[0] > asked.room or tried > _TRIES * max(asked.room, 1_000_000):
+        link, found = link + 1, found + is_result
+        if found + asked.spent[0] > asked.room or asked.patience[0] < 0:
             return TOO_MANY, link
         if is_result and asked.top:
             best = work.histogram[asked.histogram_starts[group] : asked.histogram_starts[group + 1]]
             asked.min_values[group] = max(asked.min_values[group], _kth(best, slots[slot, WEIGHT]))
         if grows:
             more = asked.max_size - depth - 2
-            last, top = _extend(
+            last, top, lines = _extend(
                 wave, work, first, slot, end, frames[depth, TOP], more, least, min_value
             )
             if top == FULL:
                 return FULL, link
+            if asked.top or not is_result:  # a result for the top may yet be dropped
+                read += lines
+            if read > _LINES_AT_ONCE:
+                fetch_add(asked.patience, -read)
+                read = 0
             depth += 1
             frames[depth, FIRST], frames[depth, CURSOR], frames[depth, END] = end, end, last
             frames[depth, LINK], frames[depth, TOP] = link - 1, top
@@ -128,8 +133,11 @@ def _kth(best: Ints, value: int) -> int:
 @compiled
 def _extend(
     wave: Wave, work: Work, first: int, slot: int, end: int, top: int, more: int, least: int, min_value: int
-) -> tuple[int, int]:  # fmt: skip
-    """Adds a slot for each earlier one that may join this itemset, with `more` others at most after it."""
+) -> tuple[int, int, int]:  # fmt: skip
+    """Adds a slot for each earlier one that may join this itemset, with `more` others at most after it.
+
+    Returns where the slots and the entries end, and how many lines it read.
+    """
     slots, baskets, values, joins = work.slots, wave.baskets, wave.values, work.barred
     counts, sums, below, beside = (
         work.base.item_counts,
@@ -141,10 +149,11 @@ def _extend(
     for other in range(first, slot):
         label = slots[other, ITEM]
         joins[label], counts[label], sums[label], below[label], beside[label] = 1, 0, 0, 0, 0
-    total = 0
+    total, lines = 0, slot - first
     for entry in range(len(own)):
         start, stop, worth = own[entry, START], own[entry, STOP], own[entry, WORTH]
         rest, best, total = 0, 0, total + worth
+        lines += stop - start + 1
         for at in range(start, stop):
             label, value = baskets[u(at)], values[u(at)]
             counts[label] += 1
@@ -181,7 +190,7 @@ def _extend(
             joins[label] = (slots[last, HANDLE] + 1) * slots[last, GROWS]
             last += 1
     if top > len(work.nodes):
-        return last, FULL
+        return last, FULL, lines
     for entry in range(len(own) if last > end and top > slots[end, HANDLE] else 0):
         for at in range(own[entry, START], own[entry, STOP]):
             place = joins[baskets[u(at)]]
@@ -191,4 +200,4 @@ def _extend(
                 work.nodes[place - 1, WORTH] = own[entry, WORTH] + values[u(at)]
     for other in range(end, last):
         joins[slots[other, ITEM]] = 0
-    return last, top
+    return last, top, lines

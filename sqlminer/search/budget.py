@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import comb
 
-from sqlminer.db.steps import ANY, Topic
+from sqlminer.db.steps import ANY, Call, Topic
 from sqlminer.db.values import Table
 from sqlminer.errors import SqlminerError, counted, listing
+from sqlminer.options import Options
 from sqlminer.search.space import Space
 
-CLASSES, SCRIPT = Topic("classes"), Topic("script")
+CLASSES, SCRIPT, VALUE = Topic("classes"), Topic("script"), Topic("value")
 # Fewer items than this, in the same baskets, do not explain an explosion.
 _TELLING_ITEMS = 12
 
@@ -52,13 +53,21 @@ class Budget:
         # Items of a hierarchy go together, and yet may not share an itemset.
         return subsets <= self.room or not self.foresees or self.space.kin is not None
 
+    def patience(self, lines_per_itemset: int, passes: int) -> Call:
+        """How many `lines` a search by value may read. On dense data it would never end."""
+        lines = float(lines_per_itemset * max(self.limit, Options.max_itemsets))
+        return VALUE.patience(item_counts=self.space.item_counts, lines=lines, passes=passes)
+
+    def loose_bounds(self, group_id: int | None = None) -> SqlminerError:
+        return self.refusal(
+            "too many could reach this value", "Raise --min-count or --min-value", group_id
+        )
+
     def shared_items(
         self, baskets: int, items: int, item_ids: Sequence[int], group_id: int
     ) -> SqlminerError:
         if self.space.shape.by_value:
-            return self.refusal(
-                "too many could reach this value", "Raise --min-count or --min-value", group_id
-            )
+            return self.loose_bounds(group_id)
         if items < _TELLING_ITEMS or self.space.shape.condensed:
             return self.refusal("the data is dense at this support", group_id=group_id)
         rows = self.space.db.rows(

@@ -21,6 +21,8 @@ from sqlminer.search.budget import Budget
 from sqlminer.search.space import Classes, Space
 
 FPGROWTH = Topic("fpgrowth")
+# The patience of a search by value.
+_LINES_PER_ITEMSET, _PASSES = 100, 50
 
 
 class Kernel:
@@ -57,6 +59,7 @@ class Kernel:
             valued=bool(self.scale), keyed=space.shape.carried, merging=density > 0.4 and not space.shape.carried,
         )  # fmt: skip
         self.whole_wave: Wave | None = None
+        self.patience = NONE
 
     def limit(self, classes: Classes) -> None:
         space = self.space
@@ -76,6 +79,9 @@ class Kernel:
     ) -> Call:
         log.info("FP-Growth: searching")
         about, floors = self.about, self.floors
+        if self.scale and not len(self.patience):  # it lasts for all of a search's levels
+            lines = self.space.db.row(budget.patience(_LINES_PER_ITEMSET, _PASSES)).lines
+            self.patience = np.array([min(lines, plain.NEVER)], np.int64)
         sizes = NONE
         if k and self.scale:
             sizes = np.full(len(floors), min(k, budget.room + 1))
@@ -84,7 +90,7 @@ class Kernel:
         asked = Question(
             min_size, max_size or budget.max_size or 2**31, budget.room, k, self.label_starts,
             np.append(0, sizes.cumsum()), floors, self.weights, np.zeros(1, np.int64), np.zeros(1, np.int64),
-            self.keep == "maximal", self._min_values(),
+            self.keep == "maximal", self._min_values(), self.patience,
         )  # fmt: skip
         items = Items._make(
             [*(about[name] for name in Items._fields[:6]), *self.kin, *self.anchors]

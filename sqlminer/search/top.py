@@ -11,7 +11,9 @@ from sqlminer.search import engines
 from sqlminer.search.budget import Budget
 from sqlminer.search.space import Space
 
-TOP = Topic("top")
+TOP, VALUE = Topic("top"), Topic("value")
+# The patience of a search by value in SQL, where a line costs far more than in the kernel.
+_LINES_PER_ITEMSET, _PASSES = 3, 10
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,8 @@ def _climb(
 
     def raise_to(found: Call) -> Table:
         nonlocal best, thresholds
+        if space.shape.by_value and not space.occurrences.scale:
+            _refuse_laborious(space, found, budget)
         best, thresholds = _raise(space, found, best, thresholds, k)
         return thresholds
 
@@ -102,6 +106,15 @@ def _climb(
     if best is None:  # the search had no level to show
         raise_to(space.singles())
     return thresholds, best, larger
+
+
+def _refuse_laborious(space: Space, found: Call, budget: Budget) -> None:
+    laborious = VALUE.too_laborious(
+        found=found,
+        patience=budget.patience(_LINES_PER_ITEMSET, _PASSES),
+        max_size=budget.max_size or 2**31,
+    )
+    space.db.check(laborious, str(budget.loose_bounds()))
 
 
 def _raise(

@@ -11,6 +11,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from sqlminer.db.base import MARK, Database, Kind, Publish
+from sqlminer.db.secrets import MASK, masked, scrubbed
 from sqlminer.db.steps import ANY, Call, Rows, Topic
 from sqlminer.db.values import Column, Table, Verbatim, parenthesised
 from sqlminer.errors import QueryError, SqlminerError
@@ -27,6 +28,9 @@ def is_session(con: object) -> bool:
 
 def connect(url: str) -> Any:
     """A session: through Spark Connect for sc://..., otherwise with that master."""
+    place, *settings = url.split(";")
+    if not url.startswith("sc://") and (settings or masked(url) != url):  # Java would print it
+        raise SqlminerError("A Spark Connect address is sc://HOST:PORT/;NAME=VALUE.")
     try:
         from pyspark.sql import SparkSession
 
@@ -39,7 +43,10 @@ def connect(url: str) -> Any:
             "Spark needs PySpark. In sqlminer's clone, run: pip install '.[spark]'"
         ) from error
     except Exception as error:  # PySpark raises its own, Py4J's and gRPC's
-        raise SqlminerError(f"Cannot reach Spark at {url}: {error}") from error
+        reason = str(error)
+    for setting in filter(None, settings):  # a misspelt token is as secret as any
+        reason = reason.replace(setting, MASK)
+    raise SqlminerError(f"Cannot reach Spark at {masked(place)}: {scrubbed(reason, url)}")
 
 
 class Spark(Database):
@@ -73,10 +80,7 @@ class Spark(Database):
     def columns(self, rows: Rows) -> dict[str, str]:
         with _translated("columns"):
             types = self.relation(ANY.everything(source=rows)).dtypes
-        return {
-            name: "[]" if type.startswith("array") else _TYPES.get(type, type.upper())
-            for name, type in types
-        }
+        return {name: _as_in_duckdb(type) for name, type in types}
 
     def register(self, data: Any) -> Table:
         table = self._reserve("VIEW", "frame")
@@ -180,6 +184,11 @@ class Spark(Database):
         for kind, table in tables:
             with suppress(SqlminerError):
                 self.run(SPARK.drop(kind=Verbatim(kind), name=table))
+
+
+def _as_in_duckdb(type: str) -> str:
+    bare = type.partition(" collate ")[0]
+    return "[]" if type.startswith("array") else _TYPES.get(bare, type.upper())
 
 
 @contextmanager

@@ -21,6 +21,7 @@ _FUNCTIONS = {
     "from_hex": "CAST(conv(:a, 16, 10) AS BIGINT)",
     "regexp_full_match": "regexp_like(:a, concat('^(?:', :b, ')$'))",
     "array_to_string": "array_join(CAST(:a AS ARRAY<STRING>), :b)",
+    "as_text": "concat(:a, '')",
     "isfinite": "isnotnull(:a)",
     "isodow": "weekday(:a) + 1",
     "epoch": "unix_seconds(CAST(:a AS TIMESTAMP_LTZ))",
@@ -53,7 +54,7 @@ _SHARED = {"bit_count", "isnan"}
 
 
 def to_spark(tree: exp.Expr) -> exp.Expr:
-    for fix in (_enumerated, _lambda_place, _window, _function, _qualify):
+    for fix in (_enumerated, _collated_key, _lambda_place, _window, _function, _qualify):
         for node in reversed(list(tree.dfs())):  # children first
             if (fixed := fix(node)) is not node:
                 node.replace(fixed)
@@ -89,7 +90,7 @@ def _function(node: exp.Expr) -> exp.Expr:
             return _call("from_hex", digits.expression)
         case exp.TimestampTrunc() | exp.DateTrunc():
             return _call("date_trunc", node.args["unit"], node.this)
-        case exp.Collate():  # Spark compares bytes
+        case exp.Collate():  # Spark's names for collations are others, and its default is bytes
             return node.this  # type: ignore[no-any-return]
         case exp.CTE():
             node.set("materialized", None)
@@ -119,6 +120,20 @@ def _enumerated(node: exp.Expr) -> exp.Expr:
             names = [values.args["alias"], places.args["alias"]]
             values.replace(exp.Aliases(this=exp.Var(this=both.sql("spark")), expressions=names))
             places.pop()
+    return node
+
+
+def _collated_key(node: exp.Expr) -> exp.Expr:
+    """A key that is made text, or NULL if blank, keeps its collation, which Spark's CAST drops.
+
+    Other casts are left to drop it, since regular expressions refuse most collations.
+    """
+    if (
+        isinstance(node, exp.Nullif)
+        and isinstance(cast := node.this, exp.Cast)
+        and cast.is_type("text", "varchar")
+    ):
+        cast.replace(_call("as_text", cast.this))
     return node
 
 

@@ -269,3 +269,49 @@ def test_online_retail(spark, tmp_path_factory, options, expected):
     keys = {"basket": "InvoiceNo", "item": "StockCode", "where": "Quantity > 0 AND UnitPrice > 0"}
     found = itemsets(sqlminer.mine("retail", con=spark, **keys, **options))
     assert (len(found), sum(found.values())) == expected
+
+
+@pytest.mark.parametrize(
+    "url",
+    ["sc://127.0.0.1/x;token=hush", "sc://127.0.0.1/;token:hush", "sc:/127.0.0.1/;token=hush"],
+)
+def test_a_malformed_address_keeps_its_token(url):
+    # In a process of its own, since even a failed attempt leaves PySpark in Connect mode.
+    command = ["-m", "sqlminer", "mine", "t", "--basket=b", "--item=i", "--spark", url]
+    result = subprocess.run([sys.executable, *command], capture_output=True, text=True)
+    assert (result.returncode, "Spark" in result.stderr, "hush" in result.stderr) == (
+        1,
+        True,
+        False,
+    )
+
+
+def test_collated_columns(spark):
+    def spelt(text, column, collation):
+        return f"collate(if(hash(b, i) % 2 = 0, upper({text}), lower({text})), '{collation}') AS {column}"
+
+    columns = [
+        spelt("concat('o', b)", "b", "UTF8_LCASE"),
+        spelt("i", "i", "UNICODE_CI"),
+        spelt("store", "store", "UTF8_LCASE"),
+        spelt("concat('c', who)", "who", "UTF8_LCASE"),
+        "collate(name, 'UTF8_LCASE') AS name",
+    ]
+    options = KEYS | {
+        "by": "store",
+        "customer": "who",
+        "label": "name",
+        "min_count": 5,
+        "max_size": 2,
+    }
+    model = sqlminer.mine(f"SELECT {', '.join(columns)} FROM lines", con=spark, **options)
+    expected = sqlminer.mine(LINES, **options)
+    for view, names in (
+        ("itemsets", "itemset count"),
+        ("rules", "antecedent consequent count customers"),
+    ):
+        ours, theirs = (
+            sorted(tuple(str(row[name]).lower() for name in ("store", *names.split())) for row in table.to_pylist())
+            for table in (model.view(view).toArrow(), pa.table(expected.view(view)))
+        )  # fmt: skip
+        assert ours == theirs != []

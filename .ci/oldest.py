@@ -6,7 +6,7 @@ from pathlib import Path
 
 project = tomllib.loads(Path("pyproject.toml").read_text(encoding="utf-8"))["project"]
 extras = project["optional-dependencies"]
-for requirement in (*project["dependencies"], *extras["postgresql"], *extras["sqlite"]):
+for requirement in (*project["dependencies"], *extras["postgresql"]):
     bound = re.match(r"([\w-]+)>=([\w.]+)", requirement)
     if not bound:
         raise SystemExit(f"{requirement} has no lower bound.")

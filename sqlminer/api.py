@@ -82,7 +82,7 @@ def mine(
                 source, con, db, out, source_db, into, Options.parse(options), refreshing=False
             )
         except connections.NotDuckDB as wrong:
-            if db is None or source_db is not None or wrong.file != Path(db):
+            if db is None or source_db is not None or wrong.file != connections.local(db):
                 raise
             place = [
                 "--source-db",
@@ -277,7 +277,7 @@ def working(
     source_db: File | None = None,
 ) -> Iterator[DuckDB]:
     if db is not None and not (
-        source_db or "://" in str(db) or Path(db).exists() or locate.files_in(source)
+        connections.local(db).exists() or source_db or locate.files_in(source)
     ):
         raise SqlminerError(f"There is no database file {db}.")
     with (

@@ -40,7 +40,6 @@ def write(
     to: Path,
     overwrite: bool,
 ) -> list[Path]:
-    to = to.expanduser()
     format, tables = _format(format, to), star(model, views)
     if format == "xlsx":
         workbook.write(db, tables, target := _workbook(to, name), overwrite)
@@ -109,7 +108,6 @@ def earlier(to: Path | Address, schema: str) -> dict[str | None, list[str]]:
     """The tables of the exports that are there, by format."""
     if isinstance(to, Address):
         return {None: postgresql.written_in(to, schema)}
-    to = to.expanduser()
     found: dict[str | None, list[str]] = {}
     for file in map(Path, ownership.written_in(to)):
         found.setdefault(file.suffix[1:], []).append(file.stem)

@@ -79,32 +79,41 @@ ANTI JOIN with_confidence(smaller, $_wider_itemsets, $_sides) AS s
   ON s.rule_id = r.rule_id AND s.confidence >= r.confidence
 WHERE r.rule_id IN (SELECT rule_id FROM significant);
 
+-- name: less_one_item(nodes, origins)
+-- Sub-rules, each with the key of every one that is an item `smaller`, and that item's `bit`. An
+-- inner join or a WHERE would lower the planner's estimate, and it would keep these rows in memory.
+SELECT *, xor(key, codes[place + 1]) AS smaller, CAST(1 AS BIGINT) << place AS bit
+FROM (
+  SELECT n.*, o.codes, unnest(list_filter(range(len(o.codes)), lambda p: (n.mask >> p) & 1 = 1)) AS place
+  FROM $nodes AS n
+  LEFT JOIN $origins AS o ON o.origin = n.origin
+);
+
 -- name: best_sub_rules
 -- For each rule, the best confidence of a rule with the same consequent and a smaller antecedent.
 -- It follows from those one item smaller: `reached` walks down to every sub-rule once, a size at a
 -- time, and `climbed` carries the best confidence back up.
--- Aggregates of lists cannot spill to disk. So a sub-rule's antecedent is that of some rule, its
--- `origin`, with a bit in `mask` for each item that is left. A size's edges are picked by a
--- difference, since for an equality DuckDB would keep all edges in one hash table.
+-- Aggregates of lists cannot spill to disk. So only the rules' antecedents have lists. A sub-rule has one as its
+-- `origin`, with a bit in `mask` for each item that is left. A size is picked by a difference,
+-- since for an equality DuckDB would keep all sizes in one hash table.
 WITH RECURSIVE starts AS MATERIALIZED (
   SELECT key_in(rule_id) AS key, consequent_in(rule_id) AS consequent_code,
     xor(key_in(rule_id), consequent_in(rule_id)) AS origin, CAST(len(antecedent_items) AS INTEGER) AS size
   FROM $rules
   WHERE len(antecedent_items) > 1
-), bits AS MATERIALIZED (
-  SELECT origin, code, CAST(1 AS BIGINT) << (row_number() OVER (PARTITION BY origin ORDER BY code) - 1) AS bit
+), origins AS MATERIALIZED (
+  SELECT origin, list(code) AS codes
   FROM (SELECT DISTINCT xor(key, consequent_code) AS origin, code FROM members($rules, $_items))
+  GROUP BY origin
 ), reached AS (
-  SELECT key, consequent_code, origin, CAST(-1 AS BIGINT) AS mask, size FROM starts WHERE size = (SELECT max(size) FROM starts)
+  SELECT key, consequent_code, origin, CAST(-1 AS BIGINT) AS mask, size FROM starts WHERE size - (SELECT max(size) FROM starts) = 0
   UNION ALL
   SELECT key, consequent_code, min(origin), arg_min(mask, origin), any_value(size)
   FROM (
-    SELECT xor(r.key, b.code) AS key, r.consequent_code, r.origin, xor(r.mask, b.bit) AS mask, r.size - 1 AS size
-    FROM reached AS r
-    JOIN bits AS b ON b.origin = r.origin
-    WHERE r.size > 1 AND (r.mask & b.bit) <> 0
+    SELECT smaller AS key, consequent_code, origin, xor(mask, bit) AS mask, size - 1 AS size
+    FROM less_one_item((SELECT * FROM reached WHERE size > 1), origins)
     UNION ALL
-    SELECT key, consequent_code, origin, -1, size FROM starts WHERE size = (SELECT max(size) - 1 FROM reached)
+    SELECT key, consequent_code, origin, -1, size FROM starts WHERE size - (SELECT max(size) FROM reached) = -1
   )
   GROUP BY key, consequent_code
 ), nodes AS MATERIALIZED (
@@ -113,16 +122,11 @@ WITH RECURSIVE starts AS MATERIALIZED (
   SELECT n.*, k.confidence
   FROM nodes AS n
   LEFT JOIN with_confidence(nodes, $_wider_itemsets, $_sides) AS k ON k.key = n.key AND k.consequent_code = n.consequent_code
-), edges AS MATERIALIZED (
-  SELECT n.key, n.consequent_code, n.size, n.confidence, xor(n.key, b.code) AS smaller
-  FROM known AS n
-  JOIN bits AS b ON b.origin = n.origin
-  WHERE n.size > 1 AND (n.mask & b.bit) <> 0
 ), climbed AS (
   SELECT key, consequent_code, size, confidence, CAST(0 AS DOUBLE) AS best FROM known WHERE size = 1
   UNION ALL
   SELECT e.key, e.consequent_code, any_value(e.size), any_value(e.confidence), max(greatest(c.best, c.confidence))
-  FROM (SELECT * FROM edges WHERE size - (SELECT max(size) FROM climbed) = 1) AS e
+  FROM less_one_item((SELECT * FROM known WHERE size - (SELECT max(size) FROM climbed) = 1), origins) AS e
   LEFT JOIN climbed AS c ON c.key = e.smaller AND c.consequent_code = e.consequent_code
   GROUP BY e.key, e.consequent_code
 )
@@ -136,12 +140,16 @@ GROUP BY rule_id;
 
 -- name: rule_measures
 -- The wider catalogue of measures. Of n baskets, a hold the antecedent, c the consequent, ac both
--- and `neither` neither.
-WITH cells AS (
+-- and `neither` neither. The parts are materialized so that they need their memory in turn.
+WITH best AS MATERIALIZED (
+  SELECT * FROM $_best_sub_rules
+), measured AS MATERIALIZED (
+  SELECT * FROM tested($rules, $_rule_keys, $significance)
+), cells AS MATERIALIZED (
   SELECT t.*, s.best, ac * n - a * c AS excess, n - a - c + ac AS neither,
     nullif(a * (n - a) * c * (n - c), 0) AS margin_product
-  FROM tested($rules, $_rule_keys, $significance) AS t
-  LEFT JOIN $_best_sub_rules AS s ON s.rule_id = t.rule_id
+  FROM measured AS t
+  LEFT JOIN best AS s ON s.rule_id = t.rule_id
 )
 SELECT
   g.group_id AS group_id, $by,  -- if grouped

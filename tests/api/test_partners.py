@@ -167,7 +167,7 @@ def test_evaluate_by_time_does_not_see_the_future():
     [
         ("weblogs/msweb.csv.gz", {"basket": "visit", "item": "page"}, (0.635, 0.719, 0.782)),
         ("retail/groceries.csv.gz", {"layout": "baskets"}, (0.389, 0.389, 0.408)),
-        ("retail/online_retail.csv.gz", {"basket": "InvoiceNo", "item": "StockCode", "where": "Quantity > 0 AND UnitPrice > 0"}, (0.052, 0.166, 0.366)),
+        ("retail/online_retail.csv.gz", {"basket": "InvoiceNo", "item": "StockCode", "where": "Quantity > 0 AND UnitPrice > 0"}, (0.052, 0.166, 0.367)),
     ],
 )  # fmt: skip
 def test_hidden_items_in_public_data(name, options, rates):

@@ -4,7 +4,7 @@ from sqlminer.db.base import Database
 from sqlminer.db.steps import Rows, Topic
 from sqlminer.records import Baskets, Shape
 
-LONG_BASKETS = Topic("long_baskets")
+APRIORI = Topic("apriori")
 #: One basket of this many items has 12.5 million pairs.
 MOST_ITEMS = 5000
 
@@ -25,7 +25,7 @@ def refuse(
     """
     if db.live and baskets.items.rows <= MOST_ITEMS:
         return
-    too_long = LONG_BASKETS.too_long(
+    too_long = APRIORI.too_long(
         shape,
         occurrences=occurrences or baskets.occurrences.table,
         baskets=baskets.baskets,

@@ -134,9 +134,17 @@ class Model(_Views[Relation]):
         where: str | None = None,
         sort: str | None = None,
         columns: str | None = None,
+        *,
+        copied: bool = False,
     ) -> Relation:
-        """A view's rows, filtered and sorted by SQL; best first unless `sort` says otherwise."""
+        """A view's rows, filtered and sorted by SQL; best first unless `sort` says otherwise.
+
+        copied: work them out now, into a temporary table, so that sorting them all needs less memory.
+        """
         rows = self.view(view)
+        if copied:
+            copy = self._db.table(ANY.everything(source=self.stored().view(view)))
+            rows = self._db.relation(ANY.everything(source=copy))
         names = rows.columns
         order = [*filter(None, [sort]), *display.best_first(names)]
         try:

@@ -27,7 +27,8 @@ def show(view: str | None, format: str, limit: int | None, **clauses: str) -> No
     with loaded(clauses) as model:
         model.tune(store=False, **{name: clauses.pop(name) for name in INDIRECT_OPTIONS})
         if view or format != "table" or any(clauses.values()):
-            rows = model.query(view or model.stored().main_view, **clauses)
+            whole = format != "table" and limit is None and not clauses["where"]
+            rows = model.query(view or model.stored().main_view, copied=whole, **clauses)
         else:
             rows, note = model.shortlist()
             tell(note + "\n")

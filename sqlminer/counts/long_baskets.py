@@ -17,23 +17,24 @@ def refuse(
     paired: Rows | None = None,
     occurrences: Rows | None = None,
     remedy: str = "",
+    most: int = MOST_ITEMS,
 ) -> None:
     """Stop if a basket is too long for the `asker`, which is named as the user knows it.
 
     A step that pairs only some items gives them as `paired`, by group_id and item_id; one that
     reads only some baskets gives their `occurrences`.
     """
-    if db.live and baskets.items.rows <= MOST_ITEMS:
+    if db.live and baskets.items.rows <= most:
         return
     too_long = APRIORI.too_long(
         shape,
         occurrences=occurrences or baskets.occurrences.table,
         baskets=baskets.baskets,
         paired=paired,
-        most=MOST_ITEMS,
+        most=most,
     )
     db.check(
         too_long,
-        f"{asker} pairs at most {MOST_ITEMS:,} items of one basket. These baskets have more: "
+        f"{asker} pairs at most {most:,} items of one basket. These baskets have more: "
         f"{{examples}}. Leave them out, as with --where, or check --basket. {remedy}".rstrip(),
     )

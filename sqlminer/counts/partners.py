@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from math import isqrt
 from typing import Any
 
 from sqlminer.counts import long_baskets
@@ -14,10 +15,15 @@ from sqlminer.records import Baskets, Shape
 
 PARTNERS = Topic("partners")
 _MOST_PAIRS = 20_000_000_000
+# What the solver needs, with DuckDB beside it, for the square of a basket's size.
+_BYTES_PER_CELL = 64
 
 
 def partners(db: Database, baskets: Baskets, most: int, shape: Shape) -> Rows:
-    long_baskets.refuse(db, baskets, shape, "--partners")
+    longest, remedy = long_baskets.MOST_ITEMS, ""
+    if isinstance(db, DuckDB) and (fitting := isqrt(db.resources[0] // _BYTES_PER_CELL)) < longest:
+        longest, remedy = fitting, "Or raise --memory-limit."
+    long_baskets.refuse(db, baskets, shape, "--partners", most=longest, remedy=remedy)
     log.info("Weighing partners")
     lists = db.table(PARTNERS.baskets(shape, occurrences=baskets.occurrences.table))
     problem = f"--partners would add up {{examples}} pairs, over {_MOST_PAIRS:,}. Leave out the longest baskets, or take a sample."
@@ -43,6 +49,7 @@ def _solved(db: DuckDB, gram: Table, most: int) -> Iterator[list[Any]]:
     from sqlminer.kernel import ease
     from sqlminer.kernel.resources import Resources
 
+    resources = Resources(*db.share_with_kernel())
     # Filled as the rows stream in, since they may be most of the memory that a run takes.
     columns: list[Any] = [np.empty(gram.rows, type) for type in ("i4", "i4", "i4", "i4", "f8")]
     at = 0
@@ -58,5 +65,5 @@ def _solved(db: DuckDB, gram: Table, most: int) -> Iterator[list[Any]]:
         ids, places = a[diagonal], np.zeros(a[-1] + 1, np.int32)
         places[ids] = np.arange(len(ids))
         upper = ease.Matrix(np.append(diagonal, len(a)), places[b], weights)
-        for items, partners, found in ease.solve(upper, counts, most, Resources(*db.resources)):
+        for items, partners, found in ease.solve(upper, counts, most, resources):
             yield [np.full(len(items), groups[first]), ids[items], ids[partners], found]

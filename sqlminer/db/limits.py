@@ -122,7 +122,7 @@ def _blas_threads(threads: int | None) -> Iterator[None]:
         yield
         return
     import numpy  # noqa: F401 (only a library that is loaded can be limited)
-    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+    from threadpoolctl import threadpool_limits
 
     with _turn:
         _blas_undo.enter_context(threadpool_limits(min(threads, os.cpu_count() or 1), "blas"))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from sqlminer.kernel.compiled import Ints, compiled, u
 from sqlminer.kernel.resources import Resources
@@ -11,6 +12,7 @@ from sqlminer.kernel.resources import Resources
 #: Up to this many items, the whole matrix is inverted.
 MOST_INVERTED = 5000
 _CELLS_AT_ONCE = 2**22
+_BLOCK = 256
 
 
 class Matrix(NamedTuple):
@@ -43,8 +45,8 @@ def _by_inverse(upper: Matrix, counts: Ints, most: int) -> Iterator[tuple[Ints, 
         np.arange(size, dtype=np.int32).repeat(np.diff(upper.starts)),
     )
     matrix[rows, upper.columns] = matrix[upper.columns, rows] = upper.values
-    weights = np.linalg.inv(matrix)
-    weights /= -weights.diagonal()
+    weights = _invert(matrix)
+    weights /= -weights.diagonal().copy()
     np.fill_diagonal(weights, 0)
     a, b = rows[counts == 1], upper.columns[counts == 1]
     weights[a, b] = weights[b, a] = 0
@@ -53,6 +55,25 @@ def _by_inverse(upper: Matrix, counts: Ints, most: int) -> Iterator[tuple[Ints, 
         least = np.partition(strength, -min(most, size), axis=1)[:, -min(most, size), None]
         items, partners = np.nonzero(strength >= np.maximum(least - 1e-12, 1e-12))
         yield items + first, partners, weights[items + first, partners]
+
+
+def _invert(matrix: Ints) -> Ints:
+    """Minus the inverse of a positive definite matrix, in its place: the sweep operator, by blocks
+    of the lower triangle. NumPy's own inverse takes four times the memory.
+    """
+    blocks = [slice(first, first + _BLOCK) for first in range(0, len(matrix), _BLOCK)]
+    for pivot in blocks:
+        column = np.concatenate([matrix[pivot, : pivot.start].T, matrix[pivot.start :, pivot]])
+        inverse = np.linalg.inv(column[pivot])
+        swept = column @ inverse
+        for rows in blocks:
+            matrix[rows, : rows.stop] -= swept[rows] @ column[: rows.stop].T
+        swept[pivot] = -inverse
+        matrix[pivot, : pivot.start] = swept[: pivot.start].T
+        matrix[pivot.start :, pivot] = swept[pivot.start :]
+    for rows in blocks:
+        matrix[: rows.start, rows] = matrix[rows, : rows.start].T
+    return matrix
 
 
 def _per_item(
@@ -76,9 +97,9 @@ def _per_item(
 
     # Items with as many neighbours go together, so that few systems are padded.
     order, step = np.argsort(used)[(used == 0).sum() :], max(1, _CELLS_AT_ONCE // most**2)
-    found = list(
-        resources.map(regress, (order[at : at + step] for at in range(0, len(order), step)))
-    )
+    with threadpool_limits(1):  # the shares already take every core
+        shares = (order[at : at + step] for at in range(0, len(order), step))
+        found = list(resources.map(regress, shares))
     return (
         (items, partners, slopes * variances[partners] / variances[items])
         for items, partners, slopes in found

@@ -63,7 +63,8 @@ def write_counts(
     m = write.table(m, "_skipped", TABLES.skipped(skipped=baskets.skipped))
     m = write.table(m, "_itemsets", itemsets(found.frequent, found.named))
     _warn_of_many_rules(m)
-    masks = TABLES.masks(_itemsets=m["_itemsets"], max_consequent=options.max_consequent)
+    choices = TABLES.masks_of_every_subset if shape.distributed else TABLES.masks
+    masks = choices(_itemsets=m["_itemsets"], max_consequent=options.max_consequent)
     for name, rows in {
         "_sides": counts.sides and itemsets(counts.sides),
         "_wider_itemsets": counts.wider and itemsets(counts.wider),

@@ -179,3 +179,14 @@ def test_hidden_items_in_public_data(name, options, rates):
     assert [found[ranking] for ranking in ("most popular", "rules", "partners")] == pytest.approx(
         rates, abs=0.001
     )
+
+
+def test_a_basket_whose_pairs_would_pass_the_memory_limit_is_refused():
+    with pytest.raises(sqlminer.SqlminerError, match="Or raise --memory-limit"):
+        sqlminer.mine([range(3000), [1, 2], [1, 2]], partners=5, memory_limit="500MB")
+
+
+def test_the_inverse_by_blocks():
+    factor = np.random.default_rng(0).random((600, 600))
+    matrix = factor @ factor.T + np.eye(600)
+    assert -ease._invert(matrix.copy()) == pytest.approx(np.linalg.inv(matrix), abs=1e-9)

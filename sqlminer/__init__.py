@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 from sqlminer.errors import SqlminerError
 
 if TYPE_CHECKING:
-    from sqlminer.api import load, mine, refresh, sessions
-    from sqlminer.compiler import compile
-    from sqlminer.jobs import sql
-    from sqlminer.model import Model
-    from sqlminer.questions import check, evaluate
+    from sqlminer.api.compiler import compile
+    from sqlminer.api.jobs import sql
+    from sqlminer.api.mining import load, mine, refresh, sessions
+    from sqlminer.api.model import Model
+    from sqlminer.api.questions import check, evaluate
 
 __version__ = "0.3.0"
 __all__ = [
@@ -37,5 +37,5 @@ def __getattr__(name: str) -> Any:
         "Model": "model",
         "check": "questions",
         "evaluate": "questions",
-    }.get(name, "api")
-    return getattr(import_module(f"sqlminer.{home}"), name)
+    }.get(name, "mining")
+    return getattr(import_module(f"sqlminer.api.{home}"), name)

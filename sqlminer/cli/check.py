@@ -40,7 +40,7 @@ def check(source: str, db: str | None, format: str, limit: int | None, **options
     sqlminer check april.csv --db shop.duckdb
     sqlminer check orders.csv --basket order_id --item product --rules beliefs.csv
     """
-    from sqlminer import questions
+    from sqlminer.api import questions
     from sqlminer.cli.output import print_rows
 
     with connected(db, options, read_only=True) as con:

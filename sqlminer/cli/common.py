@@ -20,8 +20,8 @@ from sqlminer.signals import unwinding_on_sigterm
 from sqlminer.specs import flag
 
 if TYPE_CHECKING:
+    from sqlminer.api.model import Model
     from sqlminer.db.duck import Connection
-    from sqlminer.model import Model
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -156,10 +156,10 @@ def connected(
 @contextmanager
 def loaded(options: dict[str, Any], read_only: bool = True) -> Iterator["Model"]:
     """Takes the `model_options` out of the options, and opens that model."""
-    from sqlminer import api
+    from sqlminer.api import mining
 
     with (
-        api.load(options.pop("db"), options.pop("into"), read_only=read_only) as model,
+        mining.load(options.pop("db"), options.pop("into"), read_only=read_only) as model,
         limited(model.con, {name: options.pop(name) for name in LIMITS}),
     ):
         yield model

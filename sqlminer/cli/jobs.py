@@ -28,9 +28,9 @@ def run(script: IO[str], db: str | None, format: str, limit: int | None, **limit
     echo "CREATE OR REPLACE MODEL baskets OPTIONS (basket = 'order_id', item = 'sku')
           AS SELECT * FROM order_lines" | sqlminer run --db shop.duckdb
     """
-    from sqlminer import jobs
+    from sqlminer.api import jobs
+    from sqlminer.api.model import Model
     from sqlminer.cli.output import print_rows
-    from sqlminer.model import Model
 
     try:
         text = script.read()
@@ -57,7 +57,7 @@ def compile(source: str, **options: Any) -> None:
     sqlminer compile order_lines --basket order_id --item sku --max-size 3 > mine.sql
     duckdb shop.duckdb < mine.sql
     """
-    from sqlminer import compiler
+    from sqlminer.api import compiler
 
     print(compiler.compile(source, **options), end="")
 
@@ -74,8 +74,8 @@ def refresh(db: str, into: str, **options: Any) -> None:
     \b
     sqlminer refresh --db shop.duckdb
     """
-    from sqlminer import api
+    from sqlminer.api import mining
 
-    with progress(), api.refresh(db, into, **options) as model:
+    with progress(), mining.refresh(db, into, **options) as model:
         summary = model.summary()
     tell(summary)

@@ -31,7 +31,7 @@ def mine(source: str, format: str, limit: int | None, everything: bool, **option
     sqlminer mine order_lines --source-db postgresql://localhost/shop --basket order_id --item sku
     sqlminer mine groceries.csv --layout baskets --min-confidence 0.5 --format csv
     """
-    from sqlminer import api
+    from sqlminer.api import mining
     from sqlminer.cli.output import print_rows
 
     if url := options.pop("spark"):
@@ -40,7 +40,7 @@ def mine(source: str, format: str, limit: int | None, everything: bool, **option
         return spark.mine(url, source, format, limit, everything, options)
     started = time.perf_counter()
     with progress(shown=not options["show_sql"]):
-        model = api.mine(source, **options)
+        model = mining.mine(source, **options)
     with model:
         tell(model.summary())
         rows, note = (

@@ -32,13 +32,13 @@ def sessions(logs: str, format: str, limit: int | None, **options: Any) -> None:
     \b
     sqlminer sessions 'logs/access.log*' --db web.duckdb --exclude-page '/admin/*'
     """
-    from sqlminer import api
+    from sqlminer.api import mining
     from sqlminer.cli.output import print_rows
     from sqlminer.db.connections import workplace
 
     with workplace(None, expanded(options.pop("db")), None) as db, db.con, limited(db.con, options):
         with progress():
-            visits = api.sessions(logs, con=db.con, **options)
+            visits = mining.sessions(logs, con=db.con, **options)
         print_rows(db.con, visits.order("visit, time, page"), format, limit)
 
 
@@ -121,7 +121,7 @@ def evaluate(source: str, db: str | None, format: str, limit: int | None, **opti
     \b
     sqlminer evaluate visits.csv --basket visit --item page --partners 100 -k 10
     """
-    from sqlminer import questions
+    from sqlminer.api import questions
     from sqlminer.cli.output import print_rows
 
     with connected(db, options, read_only=True) as con:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlminer import api
+from sqlminer.api import mining
 from sqlminer.cli.common import progress, tell
 from sqlminer.cli.output import TABLE_ROWS, print_rows
 from sqlminer.db import connections, spark
@@ -13,7 +13,7 @@ def mine(
     url: str, source: str, format: str, limit: int | None, everything: bool, options: dict[str, Any]
 ) -> None:
     with progress(shown=not options["show_sql"]):
-        model: Any = api.mine(source, con=spark.connect(url), **options)
+        model: Any = mining.mine(source, con=spark.connect(url), **options)
     tell(f"{model.summary()}\nStored in Spark's catalog, schema {model.schema}.\n")
     best = ["leverage", "rule_id"] if "rules" in model.views else ["count", "itemset_id"]
     rules = model.view(model.stored().main_view).orderBy(best, ascending=[False, True])

@@ -8,34 +8,31 @@ import sqlminer
 from sqlminer.options import SPECS
 
 PACKAGE = Path(sqlminer.__file__).parent
-BASE = {"errors", "signals", "db"}
-STAGE = BASE | {"specs", "options", "records"}
-STAGES = {"sources", "encode", "search", "counts", "store"}
-MAY_IMPORT = {
-    **dict.fromkeys(BASE, BASE - {"db"}),
-    **dict.fromkeys(STAGE - BASE, STAGE),
-    **dict.fromkeys(STAGES, STAGE),
+#: A layer may import only those before it, so there can be no cycle.
+LAYERS = [
+    *("errors", "signals", "specs", "options", "kernel", "db", "records"),
+    *("sources", "encode", "counts", "search", "store", "analyses", "pipeline"),
+    *("deliver", "questions", "api", "cli", "__init__", "__main__"),
+]
+BASE = {"errors", "signals", "specs", "options", "db", "records"}
+#: Some may import fewer still.
+ONLY = {
     "kernel": {"errors"},
-    "records": STAGE | {"kernel"},
-    "encode": STAGE | {"kernel"},
-    "counts": STAGE | {"encode", "kernel"},
-    "search": STAGE | {"encode", "counts", "kernel"},  # some measures count what was found
-    "deliver": STAGE | {"store"},
-    "recommend": STAGE | {"sources", "store", "kernel"},
-    "pipeline": STAGE | STAGES,
-    "evaluation": STAGE | STAGES | {"pipeline", "recommend"},
-    "model": STAGE | {"store", "deliver", "recommend"},
-    "compiler": STAGE | {"pipeline", "sources"},
-    "checking": STAGE | STAGES,
-    "api": STAGE | {"pipeline", "model", "sources", "store"},
-    "questions": STAGE | {"api", "checking", "evaluation", "model"},
-    "jobs": STAGE | {"api", "model", "store"},
+    "db": {"errors", "signals"},
+    "sources": BASE,
+    "encode": BASE | {"kernel"},
+    "counts": BASE | {"kernel", "encode"},
+    "search": BASE | {"kernel", "encode", "counts"},
+    "store": BASE,
+    "analyses": BASE | {"kernel", "encode", "counts", "store"},
+    "deliver": BASE | {"store", "analyses"},
 }
 
 
 def imports(path):
     for node in ast.walk(ast.parse(path.read_text())):
         if isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{path} has a relative import"
             yield from (f"{node.module}.{alias.name}".split(".") for alias in node.names)
         elif isinstance(node, ast.Import):
             yield from (alias.name.split(".") for alias in node.names)
@@ -45,13 +42,13 @@ def test_imports_run_one_way():
     wrong = set()
     for path in PACKAGE.rglob("*.py"):
         layer = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        below = set(LAYERS[: LAYERS.index(layer)])
+        allowed = (below & ONLY.get(layer, below)) | {layer, "__version__"}
         for package, *inner in imports(path):
             if package == "sqlglot" and layer != "db":
                 wrong.add((layer, package))
-            elif package == "sqlminer" and layer not in ("cli", "__init__", "__main__"):
-                wrong |= {(layer, inner[0])} - {
-                    (layer, ok) for ok in (*MAY_IMPORT[layer], layer, "__version__")
-                }
+            elif package == "sqlminer" and inner[0] not in allowed:
+                wrong.add((layer, inner[0]))
     assert wrong == set()
 
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from sqlminer import counts, pipeline, recommend, sources, store
+from sqlminer import counts, pipeline, sources, store
 from sqlminer.counts import long_baskets
 from sqlminer.db.duck import DuckDB, Relation
 from sqlminer.db.steps import ANY, Call, Rows, Topic
 from sqlminer.db.values import Table
 from sqlminer.errors import SqlminerError, log
 from sqlminer.options import Options
+from sqlminer.questions import recommend
 from sqlminer.records import Baskets, Shape
 from sqlminer.store import views
 from sqlminer.store.stored import Stored, Writer

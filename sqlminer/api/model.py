@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
-from sqlminer import recommend, store
+from sqlminer import store
 from sqlminer.db import connections, foreign, user_sql
 from sqlminer.db.base import MARK, Database
 from sqlminer.db.connections import File
@@ -20,6 +20,7 @@ from sqlminer.db.values import Table
 from sqlminer.deliver import display, export, notebook, report, shortlist, summary
 from sqlminer.errors import QueryError, SqlminerError, listing, log
 from sqlminer.options import INDIRECT_OPTIONS, Options
+from sqlminer.questions import recommend
 from sqlminer.signals import unwinding_on_sigterm
 from sqlminer.store.stored import Stored, Writer, object_names
 from sqlminer.store.views import INDIRECT_OBJECTS, write_indirect

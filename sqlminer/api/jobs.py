@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from sqlminer import api
+from sqlminer.api import mining
+from sqlminer.api.model import Model
 from sqlminer.db import connections, secrets, user_sql
 from sqlminer.db.duck import Connection, DuckDB, Relation, run_statement
 from sqlminer.db.render import table_named
 from sqlminer.db.steps import ANY
 from sqlminer.db.user_sql import Token
 from sqlminer.errors import QueryError, SqlminerError
-from sqlminer.model import Model
 from sqlminer.options import Options
 from sqlminer.store.stored import object_names
 
@@ -80,7 +80,7 @@ def _execute(con: Connection, words: _Words) -> Model | Relation | None:
         if_exists = words.take("IF", "EXISTS")
         db, name = DuckDB(con), _name(con, words.tokens)
         if "_run" in db.objects(schema := db.enter(name)) or not if_exists:
-            api.load(con, name)  # its error says which models there are
+            mining.load(con, name)  # its error says which models there are
             db.drop_model(schema, object_names())
         return None
     return run_statement(con, _text(words.tokens))
@@ -105,9 +105,9 @@ def _create(con: Connection, words: _Words, replace: bool) -> Model:
     )  # so that con, out and the like are no options here
     if not replace and "_run" in (db := DuckDB(con)).objects(db.enter(name)):
         if if_absent:
-            return api.load(con, name)
+            return mining.load(con, name)
         raise SqlminerError(f"The model {name!r} exists. Use CREATE OR REPLACE MODEL.")
-    return api.mine(_text(words.tokens).strip(), con=con, into=name, **options)
+    return mining.mine(_text(words.tokens).strip(), con=con, into=name, **options)
 
 
 def _name(con: Connection, tokens: list[Token]) -> str:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ParamSpec, cast
 
 from sqlminer import pipeline, store
+from sqlminer.api.model import Model, SparkModel
 from sqlminer.db import connections, folders, foreign, secrets, spark, user_sql
 from sqlminer.db.connections import File
 from sqlminer.db.duck import Connection, DuckDB, Relation
@@ -16,7 +17,6 @@ from sqlminer.db.limits import Limits
 from sqlminer.db.paths import current_folder, expanded
 from sqlminer.db.steps import ANY
 from sqlminer.errors import SqlminerError, listing, log
-from sqlminer.model import Model, SparkModel
 from sqlminer.options import SPECS, WEBLOG_OPTIONS, Options
 from sqlminer.records import Shape
 from sqlminer.signals import unwinding_on_sigterm

@@ -6,16 +6,16 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from sqlminer import checking, evaluation
-from sqlminer.api import load, working
+from sqlminer.api.mining import load, working
+from sqlminer.api.model import Model, SparkModel
 from sqlminer.db import connections, locks, spark, user_sql
 from sqlminer.db.connections import File
 from sqlminer.db.duck import Connection, Relation
 from sqlminer.db.limits import Limits
 from sqlminer.db.paths import expanded
 from sqlminer.errors import SqlminerError
-from sqlminer.model import Model, SparkModel
 from sqlminer.options import LIMITS, Options
+from sqlminer.questions import checking, evaluation
 from sqlminer.specs import whole_number
 
 

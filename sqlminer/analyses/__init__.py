@@ -1,0 +1,1 @@
+"""What a model holds: a module for each analysis."""

@@ -1,0 +1,1 @@
+"""What a model is asked about other baskets: its rules there, suggestions, and how good those are."""

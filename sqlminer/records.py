@@ -166,6 +166,10 @@ class Engine:
     #: Whether the other may still take over.
     on_trial: bool = False
 
+    @property
+    def is_kernel(self) -> bool:
+        return self.name == "fpgrowth"
+
 
 @dataclass(frozen=True)
 class Baskets:
@@ -174,6 +178,8 @@ class Baskets:
     #: None if the kernel has the baskets, and they have no facts but their items.
     baskets: Table | None
     occurrences: Occurrences
+    #: The same in the kernel's arrays, which are made when first asked for.
+    flat: Callable[[], "Flat"]
     groups: Table
     item_counts: Table
     #: Whether any basket may hold an item twice.

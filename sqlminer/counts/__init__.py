@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
-from sqlminer.counts import customers, given, habits, partners, sides
+from sqlminer.counts import customers, habits, in_sql, partners, sides
+from sqlminer.counts.counter import WAYS_OUT, cells, counter_for, refuse_too_many_lines
+from sqlminer.counts.strata import stratum_counts
 from sqlminer.db.base import Database
 from sqlminer.db.steps import Rows, Topic
 from sqlminer.db.values import Column, Table
@@ -71,20 +73,15 @@ def count_rules(
 
     if options.period:
         log.info("Counting the rules by period")
-        cells = given.cells(baskets, clock.period)
-        by_period = given.tally(db, baskets, parts(rules), cells, unweighted)
-        result = replace(result, periods=COUNTING.cell_sizes(cells=cells), by_period=by_period)
+        periods = cells(baskets, clock.period)
+        by_period = counter_for(db, baskets, parts(rules), unweighted).tally(periods)
+        result = replace(result, periods=COUNTING.cell_sizes(cells=periods), by_period=by_period)
     if shape.grouped:
         log.info("Comparing the groups")
         compared = db.table(SIDES.compared(rules=rules, most=options.compare))
         wanted = db.table(SIDES.of_no_group(itemsets=parts(compared), groups=baskets.groups))
-        by_group = given.tally(
-            db,
-            baskets,
-            wanted,
-            given.cells(baskets, Column("group_id")),
-            unweighted,
-            in_all_groups=True,
+        by_group = counter_for(db, baskets, wanted, unweighted).tally(
+            cells(baskets, Column("group_id")), in_all_groups=True
         )
         result = replace(
             result, compared=compared, by_group=by_group, notes=(SIDES.coverage(compared=compared),)
@@ -97,18 +94,7 @@ def count_rules(
 
 def _expected(db: Database, baskets: Baskets, found: Found, clock: Clock) -> Rows:
     paired = db.table(STRATA.paired(frequent=found.frequent))
-    leaves = STRATA.leaves(items=baskets.items) if baskets.ancestors else None
-    if baskets.occurrences.flat:
-        from sqlminer.counts import in_kernel
-
-        counts = in_kernel.stratum_counts(db, baskets, paired, leaves, clock.month)
-    else:
-        held = baskets.occurrences.table
-        held = db.table(STRATA.held(occurrences=held)) if baskets.repeats else held
-        strata = db.table(
-            STRATA.of_baskets(held=held, leaves=leaves, baskets=baskets.baskets, month=clock.month)
-        )
-        counts = STRATA.counts(held=held, strata=strata)
+    counts = stratum_counts(db, baskets, paired, clock.month)
     return STRATA.expected(paired=paired, counts=counts, groups=baskets.groups)
 
 
@@ -120,30 +106,25 @@ def _floors(baskets: Baskets, found: Found, shape: Shape) -> Rows:
 
 
 def _values(db: Database, baskets: Baskets, found: Found, options: Options, shape: Shape) -> Rows:
-    given.refuse_too_many_lines(db, found.frequent, "--value", options)
+    refuse_too_many_lines(db, found.frequent, "--value", options)
     log.info("Adding up values")
-    return given.values(db, baskets, found.frequent, shape)
+    return counter_for(db, baskets, found.frequent, shape).values()
 
 
 def _customers(
     db: Database, baskets: Baskets, found: Found, buyers: Table, options: Options, shape: Shape
 ) -> Rows:
-    given.refuse_too_many_lines(db, found.frequent, "--customer", options)
+    refuse_too_many_lines(db, found.frequent, "--customer", options)
     log.info("Counting customers")
-    return given.customers(
-        db,
-        baskets,
-        COUNTING.with_rules(frequent=found.frequent),
-        buyers,
-        replace(shape, carried=False),
-    )
+    wanted = COUNTING.with_rules(frequent=found.frequent)
+    return counter_for(db, baskets, wanted, replace(shape, carried=False)).distinct(buyers)
 
 
 def _negative(db: Database, baskets: Baskets, found: Found, options: Options, shape: Shape) -> Rows:
-    problem = f"--negative would test {{examples}} pairs of an itemset and an item, over twice --max-itemsets. {given.WAYS_OUT}"
+    problem = f"--negative would test {{examples}} pairs of an itemset and an item, over twice --max-itemsets. {WAYS_OUT}"
     db.check(NEGATIVE.volume(frequent=found.frequent, most=2.0 * options.max_itemsets), problem)
     log.info("Counting for negative rules")
-    matched = given.match(db, baskets, found.frequent, None, shape)
+    matched = in_sql.match(db, baskets, found.frequent, None, shape)
     return NEGATIVE.counts(
         shape,
         frequent=found.frequent,

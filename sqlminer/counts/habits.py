@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from sqlminer.counts import customers, given
+from sqlminer.counts import customers
+from sqlminer.counts.counter import counter_for
 from sqlminer.db.base import Database
 from sqlminer.db.steps import Call, Rows, Topic
 from sqlminer.db.values import Column
@@ -24,5 +25,7 @@ def squares(
     keyed = db.table(HABITS.of_rules(rules=rules, id=id))
     wanted = db.table(HABITS.wanted(itemsets=itemsets, rules=keyed))
     buyers = customers.numbered(db, baskets)
-    tallies = given.tally(db, baskets, wanted, buyers, replace(shape, carried=False), in_all_groups)
+    tallies = counter_for(db, baskets, wanted, replace(shape, carried=False)).tally(
+        buyers, in_all_groups
+    )
     return HABITS.squares(rules=keyed, tallies=tallies, baskets=baskets.baskets)

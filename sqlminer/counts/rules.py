@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from sqlminer.counts import given, habits
+from sqlminer.counts import habits
+from sqlminer.counts.counter import counter_for
 from sqlminer.db.base import Database
 from sqlminer.db.steps import Call, Topic
 from sqlminer.db.values import Table
@@ -13,7 +14,7 @@ GIVEN_RULES = Topic("given_rules")
 
 def count(db: Database, baskets: Baskets, rules: Table, shape: Shape) -> Call:
     sides, wanted = _sides(db, baskets, rules)
-    tallies = given.tally(db, baskets, wanted, None, replace(shape, carried=False))
+    tallies = counter_for(db, baskets, wanted, replace(shape, carried=False)).tally()
     return GIVEN_RULES.counts(rules=rules, sides=sides, tallies=tallies)
 
 

@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from sqlminer.counts import given
+from sqlminer.counts.counter import WAYS_OUT, counter_for
 from sqlminer.db.base import Database
 from sqlminer.db.steps import Rows, Topic
 from sqlminer.db.values import Table
@@ -31,9 +31,8 @@ def widen(db: Database, baskets: Baskets, found: Found, options: Options, shape:
                 "with. Raise the support, lower --max-size, or raise --max-itemsets."
             )
     family = db.union(parts)
-    counted = SIDES.counted(
-        shape, wanted=family, tallies=given.tally(db, baskets, family, None, shape)
-    )
+    tallies = counter_for(db, baskets, family, shape).tally()
+    counted = SIDES.counted(shape, wanted=family, tallies=tallies)
     return db.table(
         CLASSES.frequent(
             shape, scored=found.measure.score(found=counted), thresholds=found.thresholds
@@ -45,7 +44,7 @@ def count_sides(
     db: Database, baskets: Baskets, found: Found, known: Rows, options: Options, shape: Shape
 ) -> Table:
     log.info("Counting the rules' sides")
-    problem = f"The itemsets split into some {{examples}} rules, with too many sides to count. Use --max-consequent 0 for itemsets only. Or: {given.WAYS_OUT.lower()}"
+    problem = f"The itemsets split into some {{examples}} rules, with too many sides to count. Use --max-consequent 0 for itemsets only. Or: {WAYS_OUT.lower()}"
     sizes = SIDES.sizes(frequent=known)
     db.check(
         SIDES.volume(
@@ -65,10 +64,8 @@ def count_sides(
             **of,
         )
     known_sides = db.table(SIDES.known(shape, sides=sides, known=known))
-    wanted = SIDES.unknown(known_sides=known_sides)
-    if shape.lifespan:
-        tallies = given.tally_in_windows(db, baskets, wanted, found.measure.granules, shape)
-    else:
-        tallies = given.tally(db, baskets, wanted, None, shape)
+    counter = counter_for(db, baskets, SIDES.unknown(known_sides=known_sides), shape)
+    granules = found.measure.granules
+    tallies = counter.tally_in_windows(granules) if shape.lifespan else counter.tally()
     counted = db.table(SIDES.counted_sides(shape, known_sides=known_sides, tallies=tallies))
     return db.table(found.measure.score(found=counted)) if shape.weighted else counted

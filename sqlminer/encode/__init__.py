@@ -1,6 +1,7 @@
 """From Lines to Baskets: whole numbers for items, baskets and groups, and each item's count."""
 
 from dataclasses import replace
+from functools import cache
 from math import ceil
 
 from sqlminer.db.base import Database
@@ -61,7 +62,7 @@ def _as_keyed(
         FPGROWTH.one_group(baskets=occurrences.flat.baskets, line_count=occurrences.flat.rows)
     )
     return Baskets(
-        engine, items, None, occurrences, groups,
+        engine, items, None, occurrences, lambda: occurrences.flat, groups,
         count_items(db, occurrences, None, items, groups, shape), True,
         *_account(db, lines, items, groups, keyed, shape), None, None, None, None,
         weights.of_items(db, lines.facts.item_weights, items, options),
@@ -122,9 +123,10 @@ def _as_numbered(
         ENCODE.groups(shape, baskets=baskets, group_names=group_names, weighing=weighing)
     )
     item_counts = count_items(db, occurrences, baskets, items, groups, shape)
+    flat = cache(lambda: occurrences.flat or flattened(db, occurrences, baskets, shape).flat)
     repeats = not db.live or db.row(ENCODE.repeats(item_counts=item_counts)).repeats
     return Baskets(
-        engine, items, baskets, occurrences, groups, item_counts, repeats, skipped, rows_read,
+        engine, items, baskets, occurrences, flat, groups, item_counts, repeats, skipped, rows_read,
         group_names, ancestors, kin, shelf_dates, item_weights, item_supports,
     )  # fmt: skip
 

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from sqlminer.counts import given
+from sqlminer.counts.counter import counter_for, refuse_too_many_lines
+from sqlminer.counts.in_sql import matched_items
 from sqlminer.db.base import Database
 from sqlminer.db.steps import ANY, Call, Rows, Topic
 from sqlminer.options import Options
@@ -42,18 +43,18 @@ def _value_score(
     db: Database, baskets: Baskets, options: Options, shape: Shape, found: Rows
 ) -> Call:
     found = db.table(ANY.everything(source=found))
-    given.refuse_too_many_lines(db, found, "--value", options)
-    return VALUE.score(found=found, values=given.values(db, baskets, found, shape))
+    refuse_too_many_lines(db, found, "--value", options)
+    return VALUE.score(found=found, values=counter_for(db, baskets, found, shape).values())
 
 
 def _fuzzy_score(
     db: Database, baskets: Baskets, options: Options, shape: Shape, found: Rows
 ) -> Call:
     found = db.table(ANY.everything(source=found))
-    given.refuse_too_many_lines(db, found, "--fuzzy", options)
+    refuse_too_many_lines(db, found, "--fuzzy", options)
     return FUZZY.score(
         found=found,
-        matched_items=given.matched_items(db, baskets, found, shape),
+        matched_items=matched_items(db, baskets, found, shape),
         occurrences=baskets.occurrences.table,
         groups=baskets.groups,
     )

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 import sqlminer
 from sqlminer import SqlminerError
-from sqlminer.counts import given as counting
+from sqlminer.counts import counter as counting
 from sqlminer.db.duck import DuckDB
 from sqlminer.encode import choice, flat
 from sqlminer.kernel import expand, resources, tally, waves, workers
@@ -186,7 +186,7 @@ def test_auto_hands_a_heavy_count_to_the_kernel(monkeypatch, more):
         assert not handed.called
         monkeypatch.setattr(counting, "_HEAVY", 0)
         model = sqlminer.mine(source, **options)
-    assert handed.call_count > 1
+    assert handed.call_count == 1
     assert (one(model.run, "engine"), every_row(model)) == ("sql", expected)
 
 

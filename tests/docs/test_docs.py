@@ -26,28 +26,48 @@ COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
 
 
 def run(command):
-    """In this process, unless the command needs a shell."""
+    """The exit code and output: from this process, unless the command needs a shell."""
     words = shlex.split(command.replace("\\\n", ""))
     if words[0] == "sqlminer" and not {"|", ">"} & set(words):
         result = cli(*words[1:])
-        assert result.exit_code == result.output.startswith("Error"), result.output
-        return result.output
+        return result.exit_code, result.output
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": path}
     result = subprocess.run(
-        command,
-        shell=True,
+        ["bash", "-e", "-o", "pipefail", "-c", command],  # no part of it may fail unseen
         env=environment,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
     )
-    assert result.returncode == result.stdout.startswith("Error"), result.stdout
-    return result.stdout
+    return result.returncode, result.stdout
 
 
 def lines(text):
     return [re.sub(r"Took [\d.]+ s", "", " ".join(line.split())) for line in text.splitlines()]
+
+
+def check(command, shown):
+    """A command succeeds, unless the page shows its error, and prints the lines shown."""
+    exit_code, output = run(command)
+    assert exit_code == (1 if shown.startswith("Error") else 0), f"$ {command}\n{output}"
+    assert [line for line in lines(shown) if line not in ("", "...", *lines(output))] == []
+
+
+@pytest.mark.parametrize(
+    ("command", "shown"),
+    [
+        ("sqlminer mine missing.csv", ""),
+        ("sqlminer mine missing.csv", "..."),
+        ("sqlminer mine --no-such-option", ""),
+        ("false | cat", ""),
+        ("echo Error", "Error"),
+        ("echo this", "that"),
+    ],
+)
+def test_a_wrong_example_is_caught(command, shown):
+    with pytest.raises(AssertionError):
+        check(command, shown)
 
 
 @pytest.mark.parametrize(
@@ -65,8 +85,7 @@ def test_examples(page, tmp_path, monkeypatch):
                 assert con.execute(code).fetchall()
         else:
             for command, shown in COMMAND.findall(code):
-                printed = lines(run(command))
-                assert [line for line in lines(shown) if line not in ("", "...", *printed)] == []
+                check(command, shown)
 
 
 def test_everything_public_is_documented():

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import shutil
 
 import duckdb
 import pytest
@@ -10,9 +11,10 @@ from helpers import ROOT, cli
 import sqlminer
 
 FIXTURES = ROOT / "fixtures"
+FORMATS = ("format1", "format2")
 ROWS = {
     (format, kind): views
-    for format in ("format1", "format2")
+    for format in FORMATS
     for kind, views in json.loads(
         gzip.decompress((FIXTURES / format / "rows.json.gz").read_bytes())
     ).items()
@@ -20,10 +22,23 @@ ROWS = {
 every_model = pytest.mark.parametrize(("format", "kind"), ROWS)
 
 
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    """Each format's file, byte for byte as its release wrote it."""
+    folder = tmp_path_factory.mktemp("released")
+    for format in FORMATS:
+        packed = (FIXTURES / format / "models.duckdb.gz").read_bytes()
+        (folder / f"{format}.duckdb").write_bytes(gzip.decompress(packed))
+    return folder
+
+
 @pytest.fixture
-def old(tmp_path, format):
-    file = tmp_path / "old.duckdb"
-    file.write_bytes(gzip.decompress((FIXTURES / format / "models.duckdb.gz").read_bytes()))
+def old(released, tmp_path, format, kind):
+    """A copy with one model left. DuckDB reads every model's views each time it opens a file."""
+    file = shutil.copy(released / f"{format}.duckdb", tmp_path / "old.duckdb")
+    others = [other for its_format, other in ROWS if its_format == format and other != kind]
+    with duckdb.connect(file) as con:
+        con.execute("".join(f'DROP SCHEMA "{other}" CASCADE;' for other in others))
     return file
 
 
@@ -43,12 +58,16 @@ def first_row(view):
 
 
 @every_model
-def test_every_view_and_command(old, tmp_path, format, kind):
-    views, where = ROWS[format, kind], ("--db", old, "--into", kind)
-    with sqlminer.load(old, kind) as model:
-        assert model.views == sorted(views)
-        assert_rows(model, views)
+def test_every_view(released, format, kind):
+    with sqlminer.load(released / f"{format}.duckdb", kind) as model:
+        assert model.views == sorted(ROWS[format, kind])
+        assert_rows(model, ROWS[format, kind])
         assert "Found" in model.summary()
+
+
+@every_model
+def test_every_command(old, tmp_path, format, kind):
+    views, where = ROWS[format, kind], ("--db", old, "--into", kind)
 
     def rows(*arguments):
         result = cli(*arguments, *where, "--format", "json")

@@ -10,7 +10,7 @@ import sqlminer
 from sqlminer.cli import main
 from sqlminer.options import SPECS
 from sqlminer.specs import flag
-from sqlminer.store.stored import comments
+from sqlminer.analyses import VIEWS
 
 LINES = """
     SELECT range AS b, unnest(['A', 'B']) AS i, 1 AS n, 'x' AS "(each --by column)",
@@ -78,11 +78,11 @@ def views():
                 columns.setdefault(column, "" if when == first else when)
     described = {}
     for view, (when, columns) in found.items():
-        yield f"### `{view}`\n\n{comments()['objects'][view]}{f' With {when}.' if when else ''}\n"
+        yield f"### `{view}`\n\n{VIEWS[view].about}{f' With {when}.' if when else ''}\n"
         if (twin := described.setdefault(tuple(columns), view)) != view:
             yield f"Its columns are those of `{twin}`.\n"
             continue
-        texts = comments()["columns"] | comments().get(view, {})
+        texts = VIEWS[view].comments
         rows = [
             [f"`{c}`", texts[c], extra]
             for c, extra in columns.items()

@@ -1,17 +1,4 @@
--- What the summary, the shortlist, the export and the report ask of a model's views.
-
--- name: case_twins
--- How many sets of items differ only in letter case, and one such set.
-SELECT min(text) AS one, max(text) AS other, count(*) OVER () AS sets
-FROM (SELECT DISTINCT CAST(item AS VARCHAR) AS text FROM $items)
-GROUP BY lower(text)
-HAVING count(*) > 1
-ORDER BY one
-LIMIT 1;
-
--- name: changes
--- How many changes there are of each kind.
-SELECT change, count(*) AS rules FROM $rule_changes GROUP BY change;
+-- What the first screen, the export and the report ask of a model's views.
 
 -- name: strongest
 -- The rules of most leverage; with a size, only the short ones.
@@ -48,14 +35,6 @@ SELECT * FROM $findings ORDER BY rank, score DESC, rule_id;
 -- name: first_finding
 -- The best of all, and how many there are.
 SELECT *, count(*) OVER () AS findings FROM $findings ORDER BY rank, score DESC, rule_id LIMIT 1;
-
--- name: verdicts
--- How many rules have each verdict.
-SELECT verdict, count(*) AS rules FROM $rules GROUP BY verdict;
-
--- name: first_next_rule
--- The next purchase that habits explain least, and how many rules there are.
-SELECT *, count(*) OVER () AS rules FROM $next_rules ORDER BY count - expected DESC, item_label, partner_label LIMIT 1;
 
 -- name: best_itemsets
 -- The itemsets, best first.

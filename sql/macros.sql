@@ -86,3 +86,11 @@ CASE
   WHEN $y / $n > $x / $m THEN 'stronger'
   ELSE 'weaker'
 END;
+
+-- name: told_apart(items)
+-- The items, with the item itself after a label that others share.
+SELECT item_id, item,
+  CASE WHEN count(*) OVER (PARTITION BY md5(label)) > 1 THEN label || ' (' || CAST(item AS VARCHAR) || ')'
+    ELSE label
+  END AS label
+FROM $items;

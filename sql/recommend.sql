@@ -56,9 +56,7 @@ SELECT * FROM $catalog WHERE item_id IN (SELECT item_id FROM $basket_items);
 
 -- name: applicable
 -- The rules that start with one of them, and lead to one item.
-SELECT
-  r.group_id,  -- if grouped
-  r.rule_id, r.size, r.antecedent_items, r.confidence, h.item, r.antecedent AS item_label,
+SELECT $group_id AS group_id, r.rule_id, r.size, r.antecedent_items, r.confidence, h.item, r.antecedent AS item_label,
   r.consequent_items[1] AS partner, r.consequent AS partner_label
 FROM $rules AS r
 JOIN $held AS h ON h.item = r.antecedent_items[1]

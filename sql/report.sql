@@ -93,30 +93,24 @@ QUALIFY sum(count(*)) OVER (ORDER BY r.size > 2, r.leverage DESC, p.rule_id) <= 
 -- name: by_group
 -- The best rules in every group that has their figures, under the id that they have in one.
 WITH keys AS (
-  SELECT $key AS key, min(rule_id) AS id FROM $rules GROUP BY ALL
+  SELECT rule_key, min(rule_id) AS id FROM $rules GROUP BY ALL
   ORDER BY min(size) > 2, sum(leverage) DESC, id LIMIT (SELECT $points // count(*) FROM $groups)
 )
 SELECT k.id, list({
   'group': g.group_id, 'count': g.count, 'of': g.antecedent_count, 'confidence': g.confidence,
-  'verdict': g.verdict,  -- if $judged
+  'verdict': g.verdict,  -- unless lifespan
 } ORDER BY g.group_id) AS "rows"
-FROM (SELECT *, $key AS key FROM $figures) AS g
-JOIN keys AS k USING (key)
+FROM $figures AS g
+JOIN keys AS k USING (rule_key)
 GROUP BY k.id;
-
--- name: sides_key
--- In format 1, what a rule is known by in every group.
-antecedent || chr(31) || consequent;
 
 -- name: changes
 -- The rules that changed beyond chance or, in format 1, came or went.
 SELECT antecedent, consequent, previous_confidence AS before, confidence, count, previous_count, count(*) OVER () AS total,
   concat_ws(', ', $by) AS "groupName",  -- if grouped
-  verdict AS change,                    -- if $judged
-  change,                               -- unless $judged
+  coalesce(verdict, change) AS change
 FROM $rule_changes
-WHERE verdict IN ('stronger', 'weaker')  -- if $judged
-WHERE change <> 'changed'                -- unless $judged
+WHERE coalesce(verdict, change) IN ('stronger', 'weaker', 'new', 'gone')
 ORDER BY abs(coalesce(count, 0) - coalesce(previous_count, 0)) DESC, rule_id
 LIMIT $most;
 

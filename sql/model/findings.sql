@@ -1,12 +1,4 @@
--- The views that judge pairs: by basket size and month, by customers' habits, and for recommending.
-
--- name: told_apart(items)
--- The items, with the item itself after a label that others share.
-SELECT item_id, item,
-  CASE WHEN count(*) OVER (PARTITION BY md5(label)) > 1 THEN label || ' (' || CAST(item AS VARCHAR) || ')'
-    ELSE label
-  END AS label
-FROM $items;
+-- Findings: the pairs that meet more often than basket size, and the month, explain.
 
 -- name: findings
 -- A pair is sound if a Poisson count with the expected mean is unlikely to be so high, even among
@@ -44,7 +36,7 @@ WITH named AS (
   FROM places
 )
 SELECT
-  g.group_id AS group_id, $by,  -- if grouped
+  group_id,
   CAST(row_number() OVER (PARTITION BY group_id ORDER BY round(score, 9) DESC, item_id, partner_id) AS BIGINT) AS rank,
   rule_id AS rule_id,
   item AS item,
@@ -61,39 +53,4 @@ SELECT
   (antecedent_count - count) * consequent_value / count AS value_at_stake,  -- if valued
   customers AS customers,  -- if has_customers
 FROM scored
-JOIN $_group_names AS g USING (group_id)  -- if grouped
 WHERE either_id = item_id;
-
--- name: next_rules
--- A row per item and item that its buyers come back for.
-SELECT
-  g.group_id AS group_id, $by,  -- if grouped
-  a.item AS item,
-  b.item AS partner,
-  a.label AS item_label,
-  b.label AS partner_label,
-  n.count AS count,
-  n.occasions AS occasions,
-  n.count / n.occasions AS confidence,
-  n.expected AS expected,
-  n.count / n.expected AS adjusted_lift
-FROM $_next_counts AS n
-JOIN told_apart($_items) AS a ON a.item_id = n.item_id
-JOIN told_apart($_items) AS b ON b.item_id = n.partner_id
-JOIN $_group_names AS g ON g.group_id = n.group_id  -- if grouped
-WHERE n.count / n.occasions >= $min_confidence;
-
--- name: partners
--- A row per item and partner. An item's score for a basket is the sum of its weights.
-SELECT
-  g.group_id AS group_id, $by,  -- if grouped
-  a.item AS item,
-  b.item AS partner,
-  a.label AS item_label,
-  b.label AS partner_label,
-  p.weight AS weight
-FROM $_partners AS p
-JOIN $_items AS a ON a.item_id = p.item_id
-JOIN $_items AS b ON b.item_id = p.partner_id
-JOIN $_group_names AS g ON g.group_id = p.group_id  -- if grouped
-;

@@ -4,7 +4,7 @@
 -- name: partial
 -- A row per path item -> via -> partner, with the product of its two confidences.
 SELECT
-  g.group_id AS group_id, $by,  -- if grouped
+  a.group_id,
   a.item AS item,
   a.partner AS via,
   b.partner AS partner,
@@ -13,48 +13,38 @@ SELECT
   b.partner_label AS partner_label,
   a.confidence * b.confidence AS confidence
 FROM $first_hops AS a
-JOIN $pairs AS b ON same_item(b.item, a.partner) AND NOT same_item(b.partner, a.item)
-  AND b.group_id = a.group_id                        -- if grouped
-JOIN $_group_names AS g ON g.group_id = a.group_id  -- if grouped
-;
+JOIN $pairs AS b ON b.group_id = a.group_id AND same_item(b.item, a.partner) AND NOT same_item(b.partner, a.item);
 
 -- name: most_paths
 -- The most paths between any two items. Stored, so that a question about one item need not look at
 -- all the others.
-SELECT
-  group_id,  -- if grouped
-  max(paths) AS paths
+SELECT group_id, max(paths) AS paths
 FROM (
-  SELECT
-    group_id,  -- if grouped
-    item, partner, exact(item) AS exact_item, exact(partner) AS exact_partner, count(*) AS paths
-  FROM $partial_indirect_rules
+  SELECT group_id, item, partner, exact(item) AS exact_item, exact(partner) AS exact_partner, count(*) AS paths
+  FROM $paths
   GROUP BY ALL
 )
-GROUP BY group_id  -- if grouped
-;
+GROUP BY group_id;
 
 -- name: complete
 -- A row per pair of items with a path between them: the sum of the paths' confidences, over their
 -- number or over the most that any pair has. Decimals add up the same in any order.
 WITH sums AS (
-  SELECT
-    group_id,  -- if grouped
-    item, partner, exact(item) AS exact_item, exact(partner) AS exact_partner,
+  SELECT group_id, item, partner, exact(item) AS exact_item, exact(partner) AS exact_partner,
     item_label, partner_label, count(*) AS paths,
     CAST(sum(CAST(confidence AS DECIMAL(18, 17))) AS DOUBLE) AS total
   FROM $partial_indirect_rules
   GROUP BY ALL
 ), normalised AS (
   SELECT s.*,
-    s.total / s.paths AS confidence  -- unless $_most_paths
-    s.total / m.paths AS confidence  -- if $_most_paths
+    s.total / s.paths AS confidence  -- unless $by_most
+    s.total / m.paths AS confidence  -- if $by_most
   FROM sums AS s
-  JOIN $_most_paths AS m ON true     -- if $_most_paths
-    AND m.group_id = s.group_id      -- if $_most_paths if grouped
+  JOIN $_most_paths AS m ON true     -- if $by_most
+    AND m.group_id = s.group_id      -- if $by_most if grouped
 )
 SELECT
-  g.group_id AS group_id, $by,  -- if grouped
+  group_id,
   item AS item,
   partner AS partner,
   item_label AS item_label,
@@ -62,33 +52,26 @@ SELECT
   paths AS paths,
   confidence AS confidence
 FROM normalised
-JOIN $_group_names AS g USING (group_id)  -- if grouped
 WHERE confidence >= $min_indirect_confidence * (1 - 1e-9);
 
 -- name: complex
 -- A row per pair with a direct or an indirect rule, weighing the two by alpha, and ranked within its
 -- item. Rounding keeps floating point from deciding a tie.
 WITH parts AS (
-  SELECT
-    group_id,  -- if grouped
-    item, partner, item_label, partner_label, confidence AS direct, 0 AS indirect
+  SELECT group_id, item, partner, item_label, partner_label, confidence AS direct, 0 AS indirect
   FROM $pairs
   UNION ALL
-  SELECT
-    group_id,  -- if grouped
-    item, partner, item_label, partner_label, 0, confidence
+  SELECT group_id, item, partner, item_label, partner_label, 0, confidence
   FROM $indirect_rules
 ), merged AS (
-  SELECT
-    group_id,  -- if grouped
-    item, partner, exact(item) AS exact_item, exact(partner) AS exact_partner,
+  SELECT group_id, item, partner, exact(item) AS exact_item, exact(partner) AS exact_partner,
     item_label, partner_label, max(direct) AS direct, max(indirect) AS indirect,
     $alpha * max(direct) + (1 - $alpha) * max(indirect) AS confidence
   FROM parts
   GROUP BY ALL
 )
 SELECT
-  g.group_id AS group_id, $by,  -- if grouped
+  group_id,
   item AS item,
   partner AS partner,
   item_label AS item_label,
@@ -97,11 +80,6 @@ SELECT
   indirect AS indirect_confidence,
   confidence AS confidence,
   CAST(row_number() OVER (
-    PARTITION BY
-      group_id,  -- if grouped
-      item, exact_item
-    ORDER BY round(confidence, 12) DESC, exact_partner, partner
+    PARTITION BY group_id, item, exact_item ORDER BY round(confidence, 12) DESC, exact_partner, partner
   ) AS BIGINT) AS rank
-FROM merged
-JOIN $_group_names AS g USING (group_id)  -- if grouped
-;
+FROM merged;

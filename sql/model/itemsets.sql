@@ -2,14 +2,12 @@
 
 -- name: groups
 -- A row per group, with the thresholds that it was mined at.
-SELECT g.group_id AS group_id, $by, baskets AS baskets, min_count AS min_count, nullif(min_score, 0) AS min_score
-FROM $_groups
-JOIN $_group_names AS g USING (group_id);
+SELECT group_id, baskets AS baskets, min_count AS min_count, nullif(min_score, 0) AS min_score FROM $_groups;
 
 -- name: items
 -- A row per item.
 SELECT
-  g.group_id AS group_id, $by,  -- if grouped
+  c.group_id,
   CAST(i.item_id AS BIGINT) AS item_id,
   i.item AS item,
   i.label AS label,
@@ -20,14 +18,12 @@ SELECT
 FROM $_item_counts AS c
 JOIN $_items AS i ON i.item_id = c.item_id
 LEFT JOIN $_catalog AS about ON about.item_id = c.item_id  -- if $_catalog
-JOIN $_groups AS size ON size.group_id = c.group_id
-JOIN $_group_names AS g ON g.group_id = c.group_id  -- if grouped
-;
+JOIN $_groups AS size ON size.group_id = c.group_id;
 
 -- name: itemsets
 -- A row per frequent itemset.
 SELECT
-  g.group_id AS group_id, $by,  -- if grouped
+  s.group_id,
   'i' || hex(s.key) AS itemset_id,
   s.items AS items,
   s.itemset AS itemset,                       -- if labelled
@@ -41,9 +37,7 @@ SELECT
   CAST(v.value AS DOUBLE) AS value,                      -- if valued
 FROM $_itemsets AS s
 JOIN (SELECT key, max(itemset_value) AS value FROM $_values GROUP BY key) AS v ON v.key = s.key  -- if valued
-JOIN $_groups AS n ON n.group_id = s.group_id
-JOIN $_group_names AS g ON g.group_id = s.group_id  -- if grouped
-;
+JOIN $_groups AS n ON n.group_id = s.group_id;
 
 -- name: unextended
 -- The maximal itemsets, which have no frequent superset; or the closed ones, which have none of the
@@ -70,3 +64,18 @@ WHERE itemset_id IN (
     AND larger.size > s.size AND list_has_all(larger.digests, s.digests)    -- unless downward_closed
     AND larger.count = s.count                                -- if $same_count unless downward_closed
 );
+
+-- name: ties
+-- In how many groups --top stopped above a tie.
+SELECT count(*) AS tied FROM $_groups WHERE above_ties;
+
+-- name: missed
+-- How many lifespan itemsets would not reach the same support over all baskets.
+SELECT count(*) AS itemsets
+FROM $_itemsets AS s
+JOIN $_groups AS g USING (group_id)
+WHERE s.count / g.baskets < g.min_score;
+
+-- name: ancestry
+-- Each item with itself and its ancestors.
+SELECT item_id, ancestor_id FROM $_ancestry;

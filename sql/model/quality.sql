@@ -6,7 +6,8 @@
 -- where its terms matter: near the mean, or until they have shrunk by e^-25.
 WITH cells AS (
   SELECT rule_id, antecedent, consequent, antecedent_items, count, support, confidence, lift, leverage, conviction,
-    group_id,  -- if grouped
+    group_id,       -- if grouped
+    1 AS group_id,  -- unless grouped
     CAST(count AS DOUBLE) AS ac, CAST(antecedent_count AS DOUBLE) AS a,
     CAST(consequent_count AS DOUBLE) AS c, CAST(baskets AS DOUBLE) AS n
   FROM $candidates
@@ -28,10 +29,7 @@ WITH cells AS (
 )
 SELECT t.*, t.p_value * tests.rules <= $significance * (1 + 1e-9) AS is_significant
 FROM tails AS t
-JOIN (SELECT group_id, count(*) AS rules FROM $splits GROUP BY group_id) AS tests
-  ON tests.group_id = t.group_id  -- if grouped
-  ON tests.group_id = 1           -- unless grouped
-;
+JOIN (SELECT group_id, count(*) AS rules FROM $splits GROUP BY group_id) AS tests ON tests.group_id = t.group_id;
 
 -- name: members(rules, items)
 -- The rules with two or more items in their antecedent: their keys, and a row with each such item's code.
@@ -152,7 +150,7 @@ WITH best AS MATERIALIZED (
   LEFT JOIN best AS s ON s.rule_id = t.rule_id
 )
 SELECT
-  g.group_id AS group_id, $by,  -- if grouped
+  group_id,
   rule_id AS rule_id,
   antecedent AS antecedent,
   consequent AS consequent,
@@ -180,6 +178,4 @@ SELECT
   coalesce(best >= confidence, false) AS is_redundant,
   p_value AS p_value,
   is_significant AS is_significant
-FROM cells
-JOIN $_group_names AS g USING (group_id)  -- if grouped
-;
+FROM cells;

@@ -15,7 +15,7 @@ from sqlminer.db.steps import ANY
 from sqlminer.db.user_sql import Token
 from sqlminer.errors import QueryError, SqlminerError
 from sqlminer.options import Options
-from sqlminer.store.stored import object_names
+from sqlminer import analyses
 
 _FORM = "CREATE [OR REPLACE] MODEL [IF NOT EXISTS] name OPTIONS (option = value, ...) AS SELECT ..."
 _WORD = re.compile(r'"(?:[^"]|"")*"|\w+|.', re.S)
@@ -81,7 +81,7 @@ def _execute(con: Connection, words: _Words) -> Model | Relation | None:
         db, name = DuckDB(con), _name(con, words.tokens)
         if "_run" in db.objects(schema := db.enter(name)) or not if_exists:
             mining.load(con, name)  # its error says which models there are
-            db.drop_model(schema, object_names())
+            db.drop_model(schema, analyses.NAMES)
         return None
     return run_statement(con, _text(words.tokens))
 

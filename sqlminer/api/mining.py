@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, ParamSpec, cast
 
-from sqlminer import pipeline, store
+from sqlminer import analyses, pipeline
+from sqlminer.analyses import changes, description
 from sqlminer.api.model import Model, SparkModel
 from sqlminer.db import connections, folders, foreign, secrets, spark, user_sql
 from sqlminer.db.connections import File
@@ -22,7 +23,6 @@ from sqlminer.records import Shape
 from sqlminer.signals import unwinding_on_sigterm
 from sqlminer.sources import advice, locate, weblog
 from sqlminer.sources.reader import reading
-from sqlminer.store.stored import Stored, object_names
 
 P = ParamSpec("P")
 _VISITS = {
@@ -163,12 +163,12 @@ def _mine(
         if out is not None and database.catalog != target:
             raise SqlminerError(f"The model can go to {out} or to {into!r}, not to both.")
         database.check_writable()
-        database.refuse_to_replace(schema, object_names())
+        database.refuse_to_replace(schema, analyses.NAMES)
         previous = None
         if refreshing:
-            stored = Stored.open(database, schema)
-            _check_folder(database, store.tables.folder(stored), str(source), options)
-            previous = store.keep(stored)
+            stored = analyses.open_model(database, schema)
+            _check_folder(database, description.folder(stored), str(source), options)
+            previous = changes.keep(stored)
         elsewhere = not database.databases()[database.catalog].is_current
         home = (
             database.foreign.where.name
@@ -206,7 +206,7 @@ def _mine_in_spark(source: object, session: object, into: str, options: Options)
         raise SqlminerError(f"In Spark, a schema's name is letters, digits and _, not {into!r}.")
     db = spark.Spark(session)
     db.show_sql = options.show_sql
-    db.refuse_to_replace(into, object_names())
+    db.refuse_to_replace(into, analyses.NAMES)
     with (
         unwinding_on_sigterm(),
         user_sql.keeping_secrets(source, *options.given().values()),

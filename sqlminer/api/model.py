@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
-from sqlminer import store
+from sqlminer import analyses
+from sqlminer.analyses import description, indirect
 from sqlminer.db import connections, foreign, user_sql
 from sqlminer.db.base import MARK, Database
 from sqlminer.db.connections import File
@@ -22,8 +23,8 @@ from sqlminer.errors import QueryError, SqlminerError, listing, log
 from sqlminer.options import INDIRECT_OPTIONS, Options
 from sqlminer.questions import recommend
 from sqlminer.signals import unwinding_on_sigterm
-from sqlminer.store.stored import Stored, Writer, object_names
-from sqlminer.store.views import INDIRECT_OBJECTS, write_indirect
+from sqlminer.store.stored import Stored
+from sqlminer.store.views import Writer
 
 Frame = TypeVar("Frame")
 
@@ -53,14 +54,14 @@ class _Views(Generic[Frame]):
 
     def stored(self) -> Stored:
         """The model as it is now."""
-        return Stored.open(self._db, self.schema)
+        return analyses.open_model(self._db, self.schema)
 
     @contextmanager
     def _working(self) -> Iterator[Stored]:
         yield self.stored()
 
     def __getattr__(self, name: str) -> Frame:
-        if name.startswith("_") or name not in object_names():
+        if name.startswith("_") or name not in analyses.NAMES:
             raise AttributeError(f"A model has no attribute {name!r}.")
         return self.view(name)
 
@@ -147,7 +148,7 @@ class Model(_Views[Relation]):
             copy = self._db.table(ANY.everything(source=self.stored().view(view)))
             rows = self._db.relation(ANY.everything(source=copy))
         names = rows.columns
-        order = [*filter(None, [sort]), *display.best_first(names)]
+        order = [*filter(None, [sort]), *display.best_first(view, names)]
         try:
             with translated("query"):
                 rows = rows.filter(where) if where else rows
@@ -160,8 +161,12 @@ class Model(_Views[Relation]):
 
     def shortlist(self) -> tuple[Relation, str]:
         """The findings, or else the rules to read first; and a few words on what they are."""
+        return self.first_screen()[1:]
+
+    def first_screen(self) -> shortlist.Screen:
+        """The same, after the name of the view that the rows are from."""
         with self._working() as stored:
-            return shortlist.shortlist(self._db, stored)
+            return shortlist.first_screen(self._db, stored)
 
     def recommend(
         self,
@@ -203,7 +208,7 @@ class Model(_Views[Relation]):
         if tuned := self._tuned | {
             name: value for name, value in changes.items() if value is not None
         }:
-            stale, stored = self._overrides, Stored.open(self._db, self.schema)
+            stale, stored = self._overrides, analyses.open_model(self._db, self.schema)
             stored = replace(stored, options=Options.parse(stored.options.given() | tuned))
             with self._limits.on(self.con), self._db.session():
                 self._overrides = self._store_tuning(stored) if store else self._try_tuning(stored)
@@ -263,20 +268,21 @@ class Model(_Views[Relation]):
         self.close()
 
     def _repr_html_(self) -> str:
-        rows, note = self.shortlist()
-        return notebook.html(f"{self.summary()}\n{note}", rows)
+        view, rows, note = self.first_screen()
+        return notebook.html(f"{self.summary()}\n{note}", view, rows)
 
     def _store_tuning(self, stored: Stored) -> dict[str, Table]:
         self._db.check_writable("Open it with read_only=False, or pass store=False.")
-        self._db.refuse_to_replace(self.schema, INDIRECT_OBJECTS)
-        with self._db.publishing(self.schema, INDIRECT_OBJECTS) as publish:
-            write_indirect(Writer(self._db, publish), stored)
-            store.store_options(stored, json.dumps(stored.options.given()))
+        names = {view.name for view in indirect.ANALYSIS.views}
+        self._db.refuse_to_replace(self.schema, names)
+        with self._db.publishing(self.schema, names) as publish:
+            Writer(self._db, publish).views(stored, indirect.ANALYSIS.views)
+            description.store_options(stored)
         return {}
 
     def _try_tuning(self, stored: Stored) -> dict[str, Table]:
-        tuned = write_indirect(Writer(self._db), stored).objects
-        return {name: table for name, table in tuned.items() if table != stored.get(name)}
+        tuned = Writer(self._db).views(stored, indirect.ANALYSIS.views).objects
+        return {name: table for name, table in tuned.items() if table != stored.objects.get(name)}
 
     def stored(self) -> Stored:
         if self._owns_connection:  # a relation made from it may outlive the model

@@ -43,12 +43,12 @@ def mine(source: str, format: str, limit: int | None, everything: bool, **option
         model = mining.mine(source, **options)
     with model:
         tell(model.summary())
-        rows, note = (
-            (model.query(model.stored().main_view), "")
-            if format != "table" or everything
-            else model.shortlist()
-        )
+        if format != "table" or everything:
+            view, note = model.stored().main_view, ""
+            rows = model.query(view)
+        else:
+            view, rows, note = model.first_screen()
         file = options["out"] or options["db"]
         stored = f"Stored in {file}, schema {model.schema}" if file else "Not stored (see --out)"
         tell(f"{stored}. Took {time.perf_counter() - started:.1f} s.\n" + (note and f"\n{note}\n"))
-        print_rows(model.con, rows, format, limit)
+        print_rows(model.con, rows, format, limit, view)

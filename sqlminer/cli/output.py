@@ -20,10 +20,10 @@ TABLE_ROWS = 20
 
 
 def print_rows(
-    con: Connection, rows: Relation, format: str, limit: int | None, *, all_columns: bool = False
+    con: Connection, rows: Relation, format: str, limit: int | None, view: str | None = None, *, all_columns: bool = False
 ) -> None:
     if format == "table":
-        _print_table(rows, TABLE_ROWS if limit is None else limit, all_columns)
+        _print_table(rows, TABLE_ROWS if limit is None else limit, view, all_columns)
         return
     with tempfile.TemporaryDirectory(prefix="sqlminer-") as folder:
         path = Path(folder, "rows")
@@ -34,11 +34,11 @@ def print_rows(
             shutil.copyfileobj(written, sys.stdout.buffer)
 
 
-def _print_table(relation: Relation, limit: int, all_columns: bool) -> None:
+def _print_table(relation: Relation, limit: int, view: str | None, all_columns: bool) -> None:
     with translated("output"):
         rows = relation.limit(limit + 1).fetchall()
     names = relation.columns
-    wanted = names if all_columns else columns_for_people(names)
+    wanted = names if all_columns else columns_for_people(view, names)
     empty = {
         n
         for at, n in enumerate(names)

@@ -28,8 +28,9 @@ def show(view: str | None, format: str, limit: int | None, **clauses: str) -> No
         model.tune(store=False, **{name: clauses.pop(name) for name in INDIRECT_OPTIONS})
         if view or format != "table" or any(clauses.values()):
             whole = format != "table" and limit is None and not clauses["where"]
-            rows = model.query(view or model.stored().main_view, copied=whole, **clauses)
+            view = view or model.stored().main_view
+            rows = model.query(view, copied=whole, **clauses)
         else:
-            rows, note = model.shortlist()
+            view, rows, note = model.first_screen()
             tell(note + "\n")
-        print_rows(model.con, rows, format, limit, all_columns=bool(clauses["columns"]))
+        print_rows(model.con, rows, format, limit, view, all_columns=bool(clauses["columns"]))

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from sqlminer.analyses import VIEWS
+
 # The text columns and the main measures say the same to a reader.
 _FOR_PROGRAMS = {
     "rule_id",
@@ -23,30 +25,28 @@ _GREATEST_FIRST = ("leverage", "lift", "chi_square", "confidence", "count", "wei
 _LEAST_FIRST = ("antecedent", "consequent", "itemset", "rule_id", "side", "item", "partner")
 
 
-def best_first(names: Sequence[str]) -> list[str]:
-    """The order of a view with these columns."""
-    if "missed_baskets" in names:
-        return ["rank ASC", "score DESC", "rule_id ASC"]
-    if "occasions" in names:
-        return ["count - expected DESC", "item ASC", "partner ASC"]
+def best_first(view: str, names: Sequence[str]) -> list[str]:
+    """The order that the view declares, or else that of the measures among its columns."""
+    if order := VIEWS[view].order:
+        return [order]
     keys = (
         *((name, "DESC") for name in _GREATEST_FIRST),
         *((name, "ASC") for name in _LEAST_FIRST),
     )
-    real_first = ["verdict NOT IN ('stronger', 'weaker') ASC"] * ("verdict" in names)
+    real_first = ["verdict NOT IN ('stronger', 'weaker') ASC"] if "verdict" in names else []
     return real_first + [
         f"{name} {direction} NULLS LAST" for name, direction in keys if name in names
     ]
 
 
-def columns_for_people(names: Sequence[str]) -> list[str]:
+def columns_for_people(view: str | None, names: Sequence[str]) -> list[str]:
     hidden = {name for name in names if f"{name}_label" in names}
     if {"antecedent", "itemset", "partner"} & set(names):
         hidden |= _FOR_PROGRAMS | {"items"}
     if "antecedent" in names:
         hidden |= _DETAILS_OF_RULES
-    if "missed_baskets" in names:
-        hidden |= {"score"}
+    if view:
+        hidden |= set(VIEWS[view].details)
     if "verdict" in names:  # it is about confidence
         hidden |= {name for name in names if name.endswith(("support", "lift", "antecedent_count"))}
     return [name for name in names if name not in hidden]

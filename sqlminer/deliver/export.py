@@ -12,23 +12,13 @@ from sqlminer.db.values import Alias, Column
 from sqlminer.deliver import files, ownership, postgresql, workbook
 from sqlminer.errors import SqlminerError, listing
 from sqlminer.options import SPECS
-from sqlminer.store.stored import Stored, object_names
+from sqlminer.store.stored import Stored
+from sqlminer.analyses import NAMES, VIEWS, itemsets, rules
 
 DELIVER = Topic("deliver")
 FORMATS = ("parquet", "csv", "xlsx")
-#: Exported unless others are named. The views left out can be far larger than the rules.
-VIEWS = (
-    *("rules", "rule_items", "items", "pairs", "itemsets", "key_rules", "rule_measures"),
-    *(
-        "rule_periods",
-        "negative_rules",
-        "groups",
-        "rule_changes",
-        "findings",
-        "next_rules",
-        "partners",
-    ),
-)
+#: Exported unless others are named. The rules come first, as a workbook's first sheet.
+USUAL = sorted((name for name in VIEWS if VIEWS[name].exported), key=lambda name: name != "rules")
 
 
 def write(
@@ -61,12 +51,13 @@ def to_postgresql(
 
 def _absent(model: Stored) -> set[str]:
     """What an export of another model may have left."""
-    return {*object_names(), "item_groups"} - {*model.views, *["item_groups"] * bool(model.by)}
+    absent = set(NAMES) - set(model.views)
+    return absent if model.by else absent | {"item_groups"}
 
 
 def star(model: Stored, views: Sequence[str]) -> dict[str, Call]:
     """The tables to export, by name: scalar columns only, each row with its run's id."""
-    chosen = [*(views or (name for name in VIEWS if name in model.views)), "run"]
+    chosen = [*(views or (name for name in USUAL if name in model.views)), "run"]
     tables: dict[str, Rows] = {name: model.view(name) for name in chosen}
     if model.by and "items" in tables:  # a dimension has one row per key
         columns = list(model.db.columns(model["items"]))
@@ -76,9 +67,7 @@ def star(model: Stored, views: Sequence[str]) -> dict[str, Call]:
                 columns[columns.index("valid_to" if model.shape.lifespan else "support") + 1 :],
             )
         )
-        totals = DELIVER.item_totals(
-            model.shape, items=model["items"], run=model["run"], about=about
-        )
+        totals = model.bind(DELIVER.item_totals, about=about)
         tables |= {"items": totals, "item_groups": model["items"]}
     # Queries and paths say too much to those who get the files.
     harmless = {
@@ -118,8 +107,9 @@ def earlier(to: Path | Address, schema: str) -> dict[str | None, list[str]]:
 
 def as_before(there: Sequence[str], views: Sequence[str]) -> list[str]:
     """The views that were exported; and if those were the usual ones, any that have joined them."""
-    were_usual = all(name in there for name in VIEWS[:5] if name in views)
-    wanted = dict.fromkeys((*VIEWS * were_usual, *there))
+    basic = [view.name for module in (itemsets, rules) for view in module.ANALYSIS.views]
+    were_usual = all(name in there for name in basic if name in USUAL and name in views)
+    wanted = dict.fromkeys([*USUAL, *there] if were_usual else there)
     return [name for name in wanted if name in views and name != "run"]
 
 

@@ -6,8 +6,8 @@ from sqlminer.db.duck import Relation
 from sqlminer.deliver.display import cell_text, columns_for_people
 
 
-def html(summary: str, rules: Relation) -> str:
-    names = columns_for_people(rules.columns)
+def html(summary: str, view: str, rules: Relation) -> str:
+    names = columns_for_people(view, rules.columns)
     head = "".join(f"<th>{escape(name)}</th>" for name in names)
     body = (
         "".join(

@@ -17,7 +17,7 @@ from sqlminer.db.steps import ANY, Call, Topic
 from sqlminer.db.values import Alias, Column, Table, Verbatim
 from sqlminer.deliver.keys import Key, key_of
 from sqlminer.errors import SqlminerError, listing, log
-from sqlminer.store.stored import comments
+from sqlminer.analyses import VIEWS
 
 CELLS = Topic("cells")
 # By DuckDB's type: PostgreSQL's, and the one that the driver sends as that.
@@ -189,9 +189,9 @@ def _fill(
         server.run(FOREIGN.add_key(name=table, columns=key))
     elif not key and (place.present_key or not place.types):
         server.run(FOREIGN.identify_by_row(name=table))
-    about, texts = comments()["objects"].get(name, "One row per group and item."), _comments(name)
+    texts = _comments(name)
     server.run(
-        FOREIGN.comment(kind=Verbatim("TABLE"), name=table, text=f"{about} {MARK}"),
+        FOREIGN.comment(kind=Verbatim("TABLE"), name=table, text=f"{texts['']} {MARK}"),
         *(
             FOREIGN.comment(
                 kind=Verbatim("COLUMN"),
@@ -205,26 +205,6 @@ def _fill(
 
 
 def _comments(table: str) -> dict[str, str]:
-    view = "items" if table == "item_groups" else table
-    return {
-        **comments()["columns"],
-        **comments().get(view, {}),
-        "run_id": "The run that the row is from.",
-    }
-
-
-def _fitted(name: str) -> str:
-    """A long name is cut, and ends in a digest that keeps it distinct and the same in every export."""
-    if len(whole := name.encode()) <= _NAME_BYTES:
-        return name
-    ending = "_" + hashlib.sha256(whole).hexdigest()[:8]
-    return whole[: _NAME_BYTES - len(ending)].decode(errors="ignore") + ending
-
-
-def _typed(column: Column, type: str) -> tuple[str, object]:
-    if type == "UUID":
-        return "uuid", CELLS.uuid_bytes(column=column)
-    theirs, sent = (
-        ("numeric", type) if type.startswith("DECIMAL") else _TYPES.get(type, ("text", "VARCHAR"))
-    )
-    return theirs, FOREIGN.cast(column=column, type=Verbatim(sent))
+    if table == "item_groups":
+        return _comments("items") | {"": "One row per group and item."}
+    return VIEWS[table].comments | {"run_id": "The run that the row is from."}

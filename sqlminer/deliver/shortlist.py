@@ -2,9 +2,10 @@
 
 from sqlminer.db.duck import DuckDB, Relation
 from sqlminer.db.steps import ANY, Rows, Topic
-from sqlminer.deliver.summary import in_group, rule_count
+from sqlminer.analyses import quality
+from sqlminer.analyses.rules import rule_count
+from typing import NamedTuple
 from sqlminer.errors import counted
-from sqlminer.store import views
 from sqlminer.store.stored import Stored
 
 DELIVER = Topic("deliver")
@@ -13,26 +14,26 @@ _JUDGED = 100_000
 ORDER = "leverage DESC, confidence DESC, antecedent ASC, consequent ASC, rule_id ASC"
 
 
-def shortlist(db: DuckDB, model: Stored) -> tuple[Relation, str]:
-    """Rows, and a few words on what they are."""
+class Screen(NamedTuple):
+    view: str
+    rows: Relation
+    #: A few words on what the rows are.
+    note: str
+
+
+def first_screen(db: DuckDB, model: Stored) -> Screen:
     judged = "findings" in model.views
     if judged and (note := about_findings(model)):
-        return db.relation(DELIVER.best_findings(findings=model["findings"])), note
+        return Screen("findings", db.relation(model.bind(DELIVER.best_findings)), note)
     if model.main_view != "rules" or model.shape.by_value:
-        largest = DELIVER.best_itemsets(model.shape, itemsets=model["itemsets"])
-        return (
-            db.relation(largest),
-            f"Itemsets, by {'value' if model.shape.by_value else 'count'}, those of several items first.",
-        )
-    rules: Rows = model["rules"]
-    total, _ = rule_count(model)
+        note = f"Itemsets, by {'value' if model.shape.by_value else 'count'}, those of several items first."
+        return Screen("itemsets", db.relation(model.bind(DELIVER.best_itemsets)), note)
+    view, rules, (total, _) = "rules", model["rules"], rule_count(model)
     if total > _JUDGED:
         rules = db.table(DELIVER.strongest(rules=rules, size=3, most=_JUDGED // 5))
     nothing = nothing_stands_out(model) if judged and total else ""
     if model.options.layout == "weblog":
-        rows = db.relation(
-            DELIVER.ranked_pages(complex_rules=model["complex_rules"], items=model["items"])
-        )
+        view, rows = "complex_rules", db.relation(model.bind(DELIVER.ranked_pages))
         note = nothing and f"{nothing} These are the pages to recommend."
     elif judged or "key_rules" not in model.views:
         rows = db.result(DELIVER.one_per_itemset(rules=rules)).order(ORDER)
@@ -41,16 +42,16 @@ def shortlist(db: DuckDB, model: Stored) -> tuple[Relation, str]:
         rows, note = _key_rules(db, model, rules, total)
     if model.shape.judged and not judged:
         note += " This model is from before findings; `sqlminer refresh` adds them."
-    return rows, note.strip()
+    return Screen(view, rows, note.strip())
 
 
 def about_findings(model: Stored) -> str:
     """The best finding in words, if there is any."""
-    for best in model.db.rows(DELIVER.first_finding(findings=model["findings"])):
+    for best in model.rows(DELIVER.first_finding):
         basket = "visit" if model.options.layout == "weblog" else "basket"
         return (
             f"{counted(best.findings, 'finding')}: pairs that meet more often than {explained_by(model)} would explain.\n"
-            f"The first{in_group(model, best)}: {best.item_label} and {best.partner_label} are together in {counted(best.count, basket)}, "
+            f"The first{model.in_group(best)}: {best.item_label} and {best.partner_label} are together in {counted(best.count, basket)}, "
             f"{best.adjusted_lift:.1f} times the {best.expected:,.1f} expected.\n"
             f"{best.confidence:.0%} of the {basket}s with {best.item_label} have {best.partner_label}, and {best.missed_baskets:,} missed it."
         )
@@ -70,7 +71,7 @@ def nothing_stands_out(model: Stored) -> str:
 
 
 def _key_rules(db: DuckDB, model: Stored, rules: Rows, total: int) -> tuple[Relation, str]:
-    key = db.result(views.key_rules(model, rules))
+    key = db.result(quality.key_rules(model, rules))
     if not (found := len(key)):
         note = "No rule is significant, so any of these may be chance." if total else ""
         return db.result(ANY.everything(source=rules)).order(ORDER), note

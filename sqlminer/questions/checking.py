@@ -78,7 +78,7 @@ def check(db: DuckDB, source: object, rules: object, options: Options) -> Relati
         assert isinstance(rules.db, DuckDB)
         by, wanted = (
             rules.by_columns,
-            GIVEN_RULES.of_model(rules.shape, rules=rules["rules"], by=rules.by_columns),
+            rules.bind(GIVEN_RULES.of_model),
         )
         with rules.db.session():
             table = db.register(rules.db.arrow(wanted))

@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from sqlminer import counts, pipeline, sources, store
+from sqlminer import analyses, pipeline, sources
+from sqlminer.analyses import indirect, itemsets, partners, rules
+from sqlminer.analyses.base import Run
+from contextlib import nullcontext
 from sqlminer.counts import long_baskets
 from sqlminer.db.duck import DuckDB, Relation
 from sqlminer.db.steps import ANY, Call, Rows, Topic
@@ -12,8 +15,8 @@ from sqlminer.errors import SqlminerError, log
 from sqlminer.options import Options
 from sqlminer.questions import recommend
 from sqlminer.records import Baskets, Shape
-from sqlminer.store import views
-from sqlminer.store.stored import Stored, Writer
+from sqlminer.store.views import Writer
+from sqlminer.store.stored import Stored
 
 EVALUATE = Topic("evaluate")
 
@@ -57,8 +60,9 @@ def evaluate(db: DuckDB, source: object, options: Options, trial: Trial) -> Rela
     baskets, found = pipeline.find(db, replace(lines, table=rest), options, shape)
     if not hidden:  # one ranking is made from all pairs
         long_baskets.refuse(db, baskets, shape, "evaluate", remedy="Or use --question hidden.")
-    counted = counts.count(db, baskets, found, lines.clock, options, shape)
-    model = store.write_model(Writer(db), Stored(db, options, (), {}), baskets, found, counted)
+    run = Run(db=db, options=options, shape=shape, by=(), clock=lines.clock, baskets=baskets, found=found)
+    needed = [module.ANALYSIS for module in (itemsets, rules, indirect, partners)]
+    model = analyses.write_model(run, nullcontext(), needed)
     if hidden:
         answers = _for_hidden_items(
             db, model, db.table(EVALUATE.hidden(questions=questions, split=split)), trial
@@ -92,22 +96,21 @@ def _for_single_items(
         return EVALUATE.answers(questions=questions, ranking=ranking, k=trial.k)
 
     write = Writer(db)
-    model = write.table(model, "pairs", model["pairs"])
+    model = write.table(model, "pairs", model["pairs"], "")
     rankings: dict[str, Rows] = {
-        "most popular": EVALUATE.popular(questions=questions, items=model["items"], k=trial.k),
+        "most popular": model.bind(EVALUATE.popular, questions=questions, k=trial.k),
         "all pairs, no threshold": EVALUATE.all_pairs(
             occurrences=baskets.occurrences.table, items=baskets.items
         ),
         "direct": model["pairs"],
     }
     if model.options.partners:
-        rankings["partners"] = EVALUATE.by_weight(partners=model["partners"])
+        rankings["partners"] = model.bind(EVALUATE.by_weight)
     for name, ranking in rankings.items():
         yield answers(ranking), name, None, None
     for norm in ("mean", "max"):
-        tuned = views.write_indirect(
-            write, replace(model, options=replace(model.options, indirect_norm=norm))
-        )
-        indirect = db.table(ANY.everything(source=tuned["indirect_rules"]))
+        normed = replace(model, options=replace(model.options, indirect_norm=norm))
+        tuned = write.views(normed, indirect.ANALYSIS.views)
+        complete = db.table(ANY.everything(source=tuned["indirect_rules"]))
         for alpha in trial.alphas:
-            yield answers(views.complex_rules(tuned, indirect, alpha)), "complex", norm, alpha
+            yield answers(indirect.complex_rules(tuned, complete, alpha)), "complex", norm, alpha

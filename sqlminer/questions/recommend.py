@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlminer import sources, store
+from sqlminer import sources
+from sqlminer.analyses import indirect, itemsets, partners
 from sqlminer.db.duck import DuckDB, Relation
 from sqlminer.db.steps import ANY, Call, Rows, Topic
 from sqlminer.db.values import Column, Table
@@ -13,7 +14,6 @@ from sqlminer.options import INPUT_OPTIONS, Options
 from sqlminer.records import Shape
 from sqlminer.sources.baskets import is_list
 from sqlminer.specs import whole_number
-from sqlminer.store import views
 from sqlminer.store.stored import Stored
 
 RECOMMEND, CONSTRAINTS = Topic("recommend"), Topic("constraints")
@@ -73,8 +73,8 @@ def for_lines(
 ) -> Call:
     shape, options = model.shape, model.options
     catalog = db.table(
-        RECOMMEND.catalog(
-            shape, items=model["items"], group_id=asked.group_id,
+        model.bind(
+            RECOMMEND.catalog, group_id=asked.group_id,
             excluded=tuple(map(str, options.exclude)), consequents=tuple(map(str, options.consequent)),
         )
     )  # fmt: skip
@@ -86,7 +86,7 @@ def for_lines(
                 f"The model does not know {counted(first.items, 'item')}: {listing(row.name for row in unknown)}."
             )
     basket_items = db.table(
-        RECOMMEND.basket_items(lines=lines, spellings=spellings, ancestry=store.ancestry(model))
+        RECOMMEND.basket_items(lines=lines, spellings=spellings, ancestry=itemsets.ancestry(model))
     )
     lists = db.table(RECOMMEND.lists(lines=lines, basket_items=basket_items))
     evidence, reasons = None, RECOMMEND.of_nothing()
@@ -95,7 +95,7 @@ def for_lines(
         reasons = RECOMMEND.of_rules(evidence=evidence)
     elif asked.method == "partners":
         reasons = RECOMMEND.of_partners(
-            partner_weights=store.partner_weights(model),
+            partner_weights=partners.weights(model),
             group_id=asked.group_id,
             basket_items=basket_items,
             catalog=catalog,
@@ -114,13 +114,13 @@ def _evidence(
 ) -> Table:
     held = db.table(RECOMMEND.held(catalog=catalog, basket_items=basket_items))
     applicable = db.table(
-        RECOMMEND.applicable(model.shape, rules=model["rules"], held=held, group_id=asked.group_id)
+        model.bind(RECOMMEND.applicable, held=held, group_id=asked.group_id)
     )
     # Only the paths that start in a basket are followed.
-    paths = db.table(views.paths(model, RECOMMEND.first_hops(applicable=applicable)))
+    paths = db.table(indirect.paths(model, RECOMMEND.first_hops(applicable=applicable)))
     evidence = RECOMMEND.evidence(
         applicable=applicable, held=held, partial_indirect_rules=paths,
-        indirect_rules=views.indirect_rules(model, paths), catalog=catalog, alpha=model.options.alpha,
+        indirect_rules=indirect.indirect_rules(model, paths), catalog=catalog, alpha=model.options.alpha,
     )  # fmt: skip
     return db.table(evidence)
 
@@ -162,7 +162,7 @@ def _group_id(model: Stored, group: object) -> int:
             raise SqlminerError("--group is for a model mined with --by.")
         return 1
     texts = tuple(ANY.text(column=column) for column in model.by_columns)
-    rows = model.db.rows(RECOMMEND.groups(groups=model["groups"], texts=texts))
+    rows = model.rows(RECOMMEND.groups, texts=texts)
     known = {tuple(row.texts): int(row.group_id) for row in rows}
     values: Sequence[object] = list(group) if isinstance(group, list | tuple) else [group]
     wanted = tuple(None if value is None else str(value) for value in values)

@@ -1,39 +1,20 @@
-"""A model in a database: its objects by name, and how to add to them."""
+"""A model's objects by name, and the steps that read them."""
 
 import json
-import tomllib
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
-from functools import cache, cached_property
-from importlib.resources import files
+from dataclasses import dataclass, field
+from functools import cached_property
 from types import SimpleNamespace as Row
-from typing import Any
 
-from sqlminer.db.base import Database, Kind, Publish
-from sqlminer.db.steps import ANY, Call, Rows
+from sqlminer.db.base import Database
+from sqlminer.db.steps import ANY, Call, Rows, Step, Topic
 from sqlminer.db.values import Alias, Column, Table
 from sqlminer.errors import SqlminerError, did_you_mean, listing
-from sqlminer.options import Options
+from sqlminer.options import SPECS, Options
 from sqlminer.records import Shape
+from sqlminer.store import formats
 
-FORMAT_VERSION = 3
-
-
-@cache
-def comments() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("comments.toml").read_text(encoding="utf-8"))
-
-
-def object_names() -> set[str]:
-    """Every name that a model, of any format, may take in its schema."""
-    return set(comments()["objects"])
-
-
-def column_names(lacking: Collection[str]) -> set[str]:
-    """Every name that a column of a view other than `run` may have, unless the view is `lacking`."""
-    return set().union(
-        *(names for view, names in comments().items() if view not in ("objects", "run", *lacking))
-    )
+STORE = Topic("model/store")
 
 
 @dataclass(frozen=True)
@@ -41,52 +22,74 @@ class Stored:
     db: Database
     options: Options
     #: The names of the groups' columns.
-    by: tuple[str, ...]
-    objects: Mapping[str, Table]
+    by: tuple[str, ...] = ()
+    objects: Mapping[str, Table] = field(default_factory=dict)
+    #: For a model of an earlier format, some views as they would be today.
+    adapted: Mapping[str, Rows] = field(default_factory=dict)
 
     @classmethod
-    def open(cls, db: Database, schema: str) -> "Stored":
-        names = [
-            name
-            for name, (_, ours) in db.objects(schema).items()
-            if ours and name in object_names()
-        ]
-        if "_run" not in names:
+    def open(cls, db: Database, schema: str, names: Collection[str]) -> "Stored":
+        """`names` are all that a model's objects may have."""
+        found = db.objects(schema).items()
+        objects = {n: db.place(schema, n) for n, (_, ours) in found if ours and n in names}
+        if "_run" not in objects:
             raise SqlminerError(f"There is no model in schema {schema!r}.")
-        objects = {name: db.place(schema, name) for name in names}
         if (home := db.home(schema)) != schema:
-            objects = {
-                name: db.place(home, name) for name in object_names() if name[0] == "_"
-            } | objects
+            objects = {name: db.place(home, name) for name in names if name[0] == "_"} | objects
         run = db.row(ANY.everything(source=objects["_run"]))
-        if run.format_version > FORMAT_VERSION:
-            raise SqlminerError(
-                f"This model was stored by sqlminer {run.sqlminer_version}, in a newer format. "
-                "Upgrade sqlminer, or query its views directly."
-            )
+        adapted = formats.adapted(run, objects)
         columns = list(db.columns(objects["groups"])) if "groups" in objects else []
         by = columns[1 : columns.index("baskets")] if columns else []
-        return cls(db, Options.parse(json.loads(run.options)), tuple(by), objects)
+        return cls(db, Options.parse(json.loads(run.options)), tuple(by), objects, adapted)
 
-    def __getitem__(self, name: str) -> Table:
+    def __getitem__(self, name: str) -> Rows:
+        return self.get(name) or self.view(name)  # which says what there is
+
+    def get(self, name: str) -> Rows | None:
         if name in ("_sides", "_wider_itemsets") and name not in self.objects:
-            return self["_itemsets"]  # without counts of their own, these are the frequent itemsets
-        return self.objects.get(name) or self.view(name)  # which says what there is
-
-    def get(self, name: str) -> Table | None:
-        return self.objects.get(name)
-
-    @property
-    def views(self) -> list[str]:
-        return sorted(name for name in self.objects if not name.startswith("_"))
+            name = "_itemsets"  # without counts of their own, these are the frequent itemsets
+        return self.adapted.get(name) or self.objects.get(name)
 
     def view(self, name: str) -> Table:
+        """A view as it is stored."""
         if name not in (views := self.views):
             why = "" if self.options.max_consequent else " It was mined with --max-consequent 0."
             raise SqlminerError(
                 f"This model has no view {name!r}.{why or did_you_mean(name, views)} It has {listing(views)}."
             )
         return self.objects[name]
+
+    def bind(self, step: Step, **given: object) -> Call:
+        """A parameter that is not given is the model's object or option of that name."""
+        missing = step.parameters - given.keys()
+        return step(self.shape, **{name: self._argument(step, name) for name in missing}, **given)
+
+    def rows(self, step: Step, **given: object) -> list[Row]:
+        return self.db.rows(self.bind(step, **given))
+
+    def derive(self, step: Step, **given: object) -> Call:
+        """A view's rows. Its step reads and makes a group_id, whether or not the model has groups."""
+        call = self.bind(step, **given)
+        views = call.arguments.keys() & self.views
+        rows = self.bind(step, **given | {n: self.with_group(call.arguments[n]) for n in views})
+        if not self.shape.grouped:
+            return STORE.ungrouped(rows=rows)
+        names = tuple(Alias(Column(f"by{at}", "g"), name) for at, name in enumerate(self.by, 1))
+        return self.bind(STORE.named, rows=rows, names=names)
+
+    def with_group(self, rows: object) -> object:
+        return rows if self.shape.grouped else STORE.one_group(rows=rows)
+
+    def _argument(self, step: Step, name: str) -> object:
+        if name == "by":
+            return self.by_columns
+        if name in SPECS and name not in self.objects:
+            return getattr(self.options, name)
+        return self.get(name) if name[0] == "_" or f"${name}" in step.conditions else self[name]
+
+    @property
+    def views(self) -> list[str]:
+        return sorted(name for name in self.objects if not name.startswith("_"))
 
     @property
     def main_view(self) -> str:
@@ -104,33 +107,7 @@ class Stored:
     def by_columns(self) -> tuple[Column, ...]:
         return tuple(map(Column, self.by))
 
-    @property
-    def naming(self) -> dict[str, object]:
-        """The two arguments with which a view names its groups."""
-        by = tuple(Alias(Column(f"by{at}", "g"), name) for at, name in enumerate(self.by, 1))
-        return {"by": by, "_group_names": self.get("_group_names")}
-
-
-@dataclass(frozen=True)
-class Writer:
-    """Adds objects to a model. Without `publish` they are scratch, and nothing is stored."""
-
-    db: Database
-    publish: Publish | None = None
-
-    def table(self, model: Stored, name: str, rows: Rows) -> Stored:
-        return self.write(model, "TABLE", name, rows)
-
-    def view(self, model: Stored, name: str, rows: Rows) -> Stored:
-        return self.write(model, "VIEW", name, rows)
-
-    def write(self, model: Stored, kind: Kind, name: str, rows: Rows) -> Stored:
-        call = rows if isinstance(rows, Call) else ANY.everything(source=rows)
-        texts = {"": comments()["objects"][name]}
-        if not name.startswith("_"):
-            texts |= comments()["columns"] | comments().get(name, {})
-        if self.publish:
-            table = self.publish(kind, name, call, texts)
-        else:
-            table = self.db.table(call) if kind == "TABLE" else self.db.view(call)
-        return replace(model, objects={**model.objects, name: table})
+    def in_group(self, row: Row) -> str:
+        """Words that name a row's group, to go after others."""
+        values = ((name, getattr(row, name)) for name in self.by)
+        return "".join(f", in {n} {'NULL' if value is None else value}" for n, value in values)

@@ -1,11 +1,12 @@
 """What the page is told of a model: a list for each question that the model can answer."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from sqlminer.db.steps import Call, Rows, Topic
 from sqlminer.db.values import Column, Table
 from sqlminer.deliver import shortlist
-from sqlminer.store import views
+from sqlminer.analyses import indirect
 from sqlminer.store.stored import Stored
 
 REPORT, DELIVER = Topic("report"), Topic("deliver")
@@ -19,8 +20,8 @@ Records = list[dict[str, Any]]
 
 
 def of(model: Stored) -> dict[str, Any]:
-    db, shape, run = model.db, model.shape, model.run
-    items = db.table(REPORT.items(shape, items=model["items"]))
+    db, run = model.db, model.run
+    items = db.table(model.bind(REPORT.items))
     data: dict[str, Any] = {
         "about": {
             "visits": model.options.layout == "weblog",
@@ -35,23 +36,17 @@ def of(model: Stored) -> dict[str, Any]:
     }
     if model.by:
         data["groups"] = _records(
-            model, REPORT.group_names(groups=model["groups"], by=_group_values(model))
+            model, model.bind(REPORT.group_names, by=_group_values(model))
         )
     if model.main_view == "rules":
         _add_rules(data, model, items)
     else:
         data["itemsets"] = _records(
-            model, REPORT.itemsets(shape, itemsets=model["itemsets"], items=items, most=MOST_ROWS)
+            model, model.bind(REPORT.itemsets, items=items, most=MOST_ROWS)
         )
-    lists = {
-        "changes": _changes(model),
-        "next": _next(model, items),
-        "suggestions": _suggestions(model, items),
-    }
-    for name, call in lists.items():
-        if call:
-            data[name] = _records(model, call)
-            data["totals"][name] = max((row.pop("total", 0) for row in data[name]), default=0)
+    for name, call in _lists(model, items):
+        data[name] = _records(model, call)
+        data["totals"][name] = max((row.pop("total", 0) for row in data[name]), default=0)
     rows = (
         row for name in ("rules", "itemsets", "next", "suggestions") for row in data.get(name, ())
     )
@@ -70,7 +65,7 @@ def _group_values(model: Stored) -> tuple[Call, ...]:
 def _add_rules(data: dict[str, Any], model: Stored, items: Table) -> None:
     db, shape, rules, findings = model.db, model.shape, model["rules"], None
     if "findings" in model.views:
-        findings = db.table(REPORT.best_findings(findings=model["findings"], most=MOST_ROWS))
+        findings = db.table(model.bind(REPORT.best_findings, most=MOST_ROWS))
         data["findings"] = _records(model, REPORT.findings(shape, findings=findings))
         data["totals"]["findings"] = (
             findings.rows if findings.rows < MOST_ROWS else db.count(model["findings"])
@@ -87,66 +82,29 @@ def _add_rules(data: dict[str, Any], model: Stored, items: Table) -> None:
     if model.options.period:
         data["trends"] = _records(
             model,
-            REPORT.trends(rule_periods=model["rule_periods"], rules=chosen, points=_MOST_POINTS),
+            model.bind(REPORT.trends, rules=chosen, points=_MOST_POINTS)
         )
     if model.by:
         # A lifespan rule holds in its own window, which rule_groups does not keep to.
-        figures = (
-            model["all_rules"]
-            if shape.lifespan
-            else model.get("group_differences") or model["rule_groups"]
-        )
-        columns = db.columns(figures)
-        key = Column("rule_key") if "rule_key" in columns else REPORT.sides_key()
-        data["byGroup"] = _records(
-            model,
-            REPORT.by_group(
-                rules=chosen,
-                figures=figures,
-                key=key,
-                groups=model["groups"],
-                points=_MOST_POINTS // 3,
-                judged="verdict" in columns,
-            ),
-        )
+        figures = model["all_rules" if shape.lifespan else "group_differences"]
+        by_group = model.bind(REPORT.by_group, rules=chosen, figures=figures, points=_MOST_POINTS // 3)
+        data["byGroup"] = _records(model, by_group)
 
 
-def _changes(model: Stored) -> Call | None:
-    if changes := model.get("rule_changes"):
-        judged = "verdict" in model.db.columns(changes)
-        return REPORT.changes(
-            model.shape,
-            rule_changes=changes,
-            by=_group_values(model),
-            judged=judged,
-            most=MOST_ROWS,
-        )
-    return None
-
-
-def _next(model: Stored, items: Table) -> Call | None:
-    rules = model.get("next_rules")
-    return (
-        REPORT.next(model.shape, next_rules=rules, items=items, most=MOST_ROWS) if rules else None
-    )
-
-
-def _suggestions(model: Stored, items: Table) -> Call | None:
-    rows: Rows | None = model.get("partners")
+def _lists(model: Stored, items: Table) -> Iterator[tuple[str, Call]]:
+    if "rule_changes" in model.views:
+        yield "changes", model.bind(REPORT.changes, by=_group_values(model), most=MOST_ROWS)
+    if "next_rules" in model.views:
+        yield "next", model.bind(REPORT.next, items=items, most=MOST_ROWS)
+    rows = model.get("partners")
     if not rows and model.options.layout == "weblog" and "pairs" in model.views:
-        hops = REPORT.commonest(rows=model["pairs"], items=items, most=_MOST_PAGES)
-        both = views.complex_rules(
-            model, views.indirect_rules(model, views.paths(model, hops)), model.options.alpha
-        )
+        hops = REPORT.commonest(rows=model.with_group(model["pairs"]), items=items, most=_MOST_PAGES)
+        complete = indirect.indirect_rules(model, indirect.paths(model, hops))
+        both = indirect.complex_rules(model, complete, model.options.alpha)
         rows = REPORT.commonest(rows=both, items=items, most=_MOST_PAGES)
-    by_weight = "partners" in model.views
-    return (
-        REPORT.suggestions(
-            model.shape, rows=rows, items=items, by_weight=by_weight, most=4 * MOST_ROWS
-        )
-        if rows
-        else None
-    )
+    if rows:
+        by_weight = "partners" in model.views
+        yield "suggestions", REPORT.suggestions(model.shape, rows=rows, items=items, by_weight=by_weight, most=4 * MOST_ROWS)
 
 
 def _families(rules: Records, findings: Records | None) -> Records:

@@ -54,3 +54,20 @@ QUALIFY row_number() OVER (PARTITION BY w.group_id, w.item_id ORDER BY abs(round
 -- name: in_order
 -- The pairs for the solver.
 SELECT group_id, a, b, count, weight FROM $gram ORDER BY group_id, a, b;
+
+-- name: partners
+-- A row per item and partner. An item's score for a basket is the sum of its weights.
+SELECT
+  p.group_id,
+  a.item AS item,
+  b.item AS partner,
+  a.label AS item_label,
+  b.label AS partner_label,
+  p.weight AS weight
+FROM $_partners AS p
+JOIN $_items AS a ON a.item_id = p.item_id
+JOIN $_items AS b ON b.item_id = p.partner_id;
+
+-- name: weights
+-- The same by the items' ids, for scoring baskets.
+SELECT group_id, item_id, partner_id, weight FROM $_partners;

@@ -1,4 +1,4 @@
-"""Weights for recommending: DuckDB adds up all pairs, and NumPy solves for each group."""
+"""--partners: weights for recommending: DuckDB adds up all pairs, and NumPy solves for each group."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -6,20 +6,22 @@ from math import isqrt
 from typing import Any
 
 from sqlminer.counts import long_baskets
-from sqlminer.db.base import Database
+from sqlminer.analyses.base import Analysis, Counts, Run
 from sqlminer.db.duck import DuckDB
 from sqlminer.db.steps import Rows, Topic
 from sqlminer.db.values import Table
-from sqlminer.errors import log
-from sqlminer.records import Baskets, Shape
+from sqlminer.errors import counted, log
+from sqlminer.store.stored import Stored
+from sqlminer.store.views import View
 
-PARTNERS = Topic("partners")
+PARTNERS = Topic("model/partners")
 _MOST_PAIRS = 20_000_000_000
 # What the solver needs, with DuckDB beside it, for the square of a basket's size.
 _BYTES_PER_CELL = 64
 
 
-def partners(db: Database, baskets: Baskets, most: int, shape: Shape) -> Rows:
+def count(run: Run) -> Counts:
+    db, baskets, shape, most = run.db, run.baskets, run.shape, run.options.partners or 0
     longest, remedy = long_baskets.MOST_ITEMS, ""
     if isinstance(db, DuckDB) and (fitting := isqrt(db.resources[0] // _BYTES_PER_CELL)) < longest:
         longest, remedy = fitting, "Or raise --memory-limit."
@@ -40,7 +42,7 @@ def partners(db: Database, baskets: Baskets, most: int, shape: Shape) -> Rows:
                 (pa.record_batch(part, schema) for part in _solved(db, gram, most)), schema
             )
         )
-    return PARTNERS.strongest(weights=weights, most=most)
+    return {"_partners": PARTNERS.strongest(weights=weights, most=most)}
 
 
 def _solved(db: DuckDB, gram: Table, most: int) -> Iterator[list[Any]]:
@@ -67,3 +69,18 @@ def _solved(db: DuckDB, gram: Table, most: int) -> Iterator[list[Any]]:
         upper = ease.Matrix(np.append(diagonal, len(a)), places[b], weights)
         for items, partners, found in ease.solve(upper, counts, most, resources):
             yield [np.full(len(items), groups[first]), ids[items], ids[partners], found]
+
+
+def weights(model: Stored) -> Rows:
+    return model.bind(PARTNERS.weights)
+
+
+ANALYSIS = Analysis(
+    wanted=lambda run: run.options.partners,
+    tables={"_partners": "Stored weights of partners."},
+    count=count,
+    views=[View("partners", PARTNERS.partners, "One row per item and partner, with a weight for recommending.", {"weight": "What the item, in a basket, adds to the partner's score; may be negative."}, exported=True)],
+    summary=lambda model: [
+        f"{counted(model.db.count(model['partners']), 'weight')} for recommending, in the view partners."
+    ],
+)

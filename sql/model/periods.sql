@@ -1,0 +1,27 @@
+-- Each rule in each period.
+
+-- name: rule_periods
+-- A row per rule and period that has baskets, zeros included.
+WITH keyed AS (
+  SELECT group_id, rule_id, antecedent, consequent, key_in(rule_id) AS key, consequent_in(rule_id) AS consequent_code
+  FROM $rules
+), counts AS (
+  SELECT r.rule_id, r.antecedent, r.consequent, p.cell AS period, p.baskets, g.group_id,
+    coalesce(whole.count, 0) AS count,
+    coalesce(a.count, 0) AS antecedent_count,
+    coalesce(c.count, 0) AS consequent_count
+  FROM keyed AS r
+  JOIN $_groups AS g ON g.group_id = r.group_id
+  JOIN $_periods AS p ON p.group_id = g.group_id
+  LEFT JOIN $_period_counts AS whole ON whole.cell = p.cell AND whole.key = r.key
+  LEFT JOIN $_period_counts AS a ON a.cell = p.cell AND a.key = xor(r.key, r.consequent_code)
+  LEFT JOIN $_period_counts AS c ON c.cell = p.cell AND c.key = xor(g.code, r.consequent_code)
+)
+SELECT
+  group_id,
+  rule_id AS rule_id,
+  antecedent AS antecedent,
+  consequent AS consequent,
+  period AS period,
+  rates()
+FROM counts;

@@ -1,0 +1,27 @@
+-- What the store does to every view. A view's own step always has a group_id, and never the groups' names.
+
+-- name: named
+-- A view's rows, with their group's own columns.
+SELECT g.group_id AS group_id, $names, v.* EXCLUDE (group_id)
+FROM $rows AS v
+JOIN $_group_names AS g ON g.group_id = v.group_id;
+
+-- name: ungrouped
+-- The rows of a model without groups, as its users see them.
+SELECT * EXCLUDE (group_id) FROM $rows;
+
+-- name: one_group
+-- Such rows as a view's step wants them.
+SELECT 1 AS group_id, * FROM $rows;
+
+-- name: with_notes
+-- Format 1 has no notes on its run.
+SELECT *, '' AS notes FROM $rows;
+
+-- name: with_key
+-- It knows a rule in all groups only by its two sides.
+SELECT *, antecedent || chr(31) || consequent AS rule_key FROM $rows;
+
+-- name: with_verdict
+-- It has no verdicts.
+SELECT *, CAST(NULL AS VARCHAR) AS verdict FROM $rows;

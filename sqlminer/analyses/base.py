@@ -1,0 +1,95 @@
+"""How an analysis is declared, and what it may count from."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from sqlminer.counts import customers, sides
+from sqlminer.counts.counter import Counter, counter_for
+from sqlminer.db.base import Database
+from sqlminer.db.steps import Call, Rows, Topic
+from sqlminer.db.values import Table
+from sqlminer.options import Options
+from sqlminer.records import Baskets, Clock, Found, Note, Origin, Previous, Shape
+from sqlminer.store.stored import Stored
+from sqlminer.store.views import View
+
+TABLES, SIDES = Topic("model/tables"), Topic("sides")
+#: Rows to store, by the name of their table. None is not stored.
+Counts = Mapping[str, Rows | None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """A finished search. What several analyses need is made once, when the first asks."""
+
+    db: Database
+    options: Options
+    shape: Shape
+    #: The names of the groups' columns.
+    by: tuple[str, ...]
+    clock: Clock
+    baskets: Baskets
+    found: Found
+    origin: Origin | None = None
+    previous: Previous | None = None
+    #: Lines for the summary, to which an analysis may add.
+    notes: list[Note] = field(default_factory=list)
+
+    def counter(self, wanted: Rows) -> Counter:
+        """It counts baskets, whatever their weights."""
+        return counter_for(self.db, self.baskets, wanted, replace(self.shape, carried=False))
+
+    @cached_property
+    def buyers(self) -> Table:
+        """The baskets, each with its customer as its cell."""
+        return customers.numbered(self.db, self.baskets)
+
+    @cached_property
+    def wider(self) -> Table | None:
+        """The frequent itemsets with and without the required items."""
+        if not self.options.require or self.shape.condensed:
+            return None
+        return sides.widen(self.db, self.baskets, self.found, self.options, self.shape)
+
+    @cached_property
+    def sides(self) -> Table | None:
+        """The rules' sides, where those need not be frequent."""
+        if self.shape.downward_closed and not self.shape.constrained:
+            return None
+        known = self.wider or self.found.frequent
+        return sides.count_sides(self.db, self.baskets, self.found, known, self.options, self.shape)
+
+    def parts_of(self, rules: Rows) -> Table:
+        """Some rules' itemsets, antecedents and consequents."""
+        among = {"groups": self.baskets.groups, "frequent": self.found.frequent, "sides": self.sides}
+        return self.db.table(SIDES.of_rules(self.shape, rules=rules, **among))
+
+    def as_stored(self, itemsets: Rows, has_items: bool = False) -> Call:
+        """Counted itemsets, with the items themselves in place of their ids."""
+        named = TABLES.named(counted=itemsets, items=self.baskets.items)
+        return TABLES.itemsets(
+            self.shape, counted=itemsets, dictionary=self._dictionary, named=named, has_items=has_items
+        )
+
+    @cached_property
+    def _dictionary(self) -> Table | None:
+        if self.shape.distributed:
+            return None
+        return self.db.table(TABLES.dictionary(self.shape, items=self.baskets.items))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis:
+    wanted: Callable[[Run], object] = lambda run: True
+    #: The comment of each table that it may store.
+    tables: Mapping[str, str] = field(default_factory=dict)
+    count: Callable[[Run], Counts] = lambda run: {}
+    #: For what depends on the views before its own, such as the rules that pass.
+    count_from_model: Callable[[Run, Stored], Counts] = lambda run, model: {}
+    #: A check of its tables, which may go on while the rest of the model is stored.
+    checking: Callable[[Stored], AbstractContextManager[None]] = lambda model: nullcontext()
+    views: Sequence[View] = ()
+    #: Its lines in the summary of a model that has any of its views.
+    summary: Callable[[Stored], Iterable[str]] = lambda model: ()

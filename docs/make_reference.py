@@ -7,10 +7,10 @@ import click
 import duckdb
 
 import sqlminer
+from sqlminer.analyses import VIEWS
 from sqlminer.cli import main
 from sqlminer.options import SPECS
 from sqlminer.specs import flag
-from sqlminer.analyses import VIEWS
 
 LINES = """
     SELECT range AS b, unnest(['A', 'B']) AS i, 1 AS n, 'x' AS "(each --by column)",

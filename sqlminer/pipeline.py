@@ -4,16 +4,15 @@ from dataclasses import replace
 
 from sqlminer import analyses, sources
 from sqlminer.analyses.base import Run
-from sqlminer.sources.origin import origin
 from sqlminer.db.base import Database
-from sqlminer.db.paths import current_folder
 from sqlminer.encode import encode
-from sqlminer.errors import DoesNotFit, SqlminerError, each_warning_once, log
-from sqlminer.options import SPECS, Options
-from sqlminer.records import Baskets, Engine, Found, Lines, Origin, Previous, Shape
+from sqlminer.errors import DoesNotFit, SqlminerError, each_warning_once
+from sqlminer.options import Options
+from sqlminer.records import Baskets, Engine, Found, Lines, Previous, Shape
 from sqlminer.search import search
 from sqlminer.search.apriori import LargeLevel
 from sqlminer.sources import locate
+from sqlminer.sources.origin import origin
 
 _TOO_LARGE = Engine("sql", "the search is too large for FP-Growth's memory")
 
@@ -73,5 +72,3 @@ def find(db: Database, lines: Lines, options: Options, shape: Shape) -> tuple[Ba
         except DoesNotFit:
             pass
         return attempt(_TOO_LARGE)
-
-

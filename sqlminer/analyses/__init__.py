@@ -4,8 +4,20 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, ExitStack
 
 from sqlminer.analyses import (
-    changes, customers, description, findings, groups, indirect, itemsets, negative, next_purchases,
-    partners, periods, quality, rules, values,
+    changes,
+    customers,
+    description,
+    findings,
+    groups,
+    indirect,
+    itemsets,
+    negative,
+    next_purchases,
+    partners,
+    periods,
+    quality,
+    rules,
+    values,
 )  # fmt: skip
 from sqlminer.analyses.base import Analysis, Run
 from sqlminer.db.base import Database, Publish
@@ -32,7 +44,9 @@ def open_model(db: Database, schema: str) -> Stored:
 
 
 def write_model(
-    run: Run, publishing: AbstractContextManager[Publish | None], among: Sequence[Analysis] = ANALYSES
+    run: Run,
+    publishing: AbstractContextManager[Publish | None],
+    among: Sequence[Analysis] = ANALYSES,
 ) -> Stored:
     """What can be counted first is, so that a refusal comes before any model is replaced."""
     wanted = [analysis for analysis in among if analysis.wanted(run)]
@@ -59,4 +73,8 @@ def column_names(run: Run, analyses: Sequence[Analysis]) -> set[str]:
     views = [view for analysis in analyses for view in analysis.views if view.name != "run"]
     names = set(glossary()).union(*(view.columns for view in views))
     # Users' own columns often have these two names, so they are taken only when they are needed.
-    return names - {name for name, given in (("value", run.options.value), ("customers", run.options.customer)) if not given}
+    return names - {
+        name
+        for name, given in (("value", run.options.value), ("customers", run.options.customer))
+        if not given
+    }

@@ -63,14 +63,22 @@ class Run:
 
     def parts_of(self, rules: Rows) -> Table:
         """Some rules' itemsets, antecedents and consequents."""
-        among = {"groups": self.baskets.groups, "frequent": self.found.frequent, "sides": self.sides}
+        among = {
+            "groups": self.baskets.groups,
+            "frequent": self.found.frequent,
+            "sides": self.sides,
+        }
         return self.db.table(SIDES.of_rules(self.shape, rules=rules, **among))
 
     def as_stored(self, itemsets: Rows, has_items: bool = False) -> Call:
         """Counted itemsets, with the items themselves in place of their ids."""
         named = TABLES.named(counted=itemsets, items=self.baskets.items)
         return TABLES.itemsets(
-            self.shape, counted=itemsets, dictionary=self._dictionary, named=named, has_items=has_items
+            self.shape,
+            counted=itemsets,
+            dictionary=self._dictionary,
+            named=named,
+            has_items=has_items,
         )
 
     @cached_property

@@ -40,7 +40,11 @@ def count(run: Run, model: Stored) -> Counts:
         return {"_previous_rules": previous.earlier[0], "_recounts": previous.earlier[1]}
     gone = count_gone(run.db, run.baskets, previous.rules, model["rules"], run.shape)
     recounts = model.bind(
-        CHANGES.recounts, gone=gone, previous=previous.rules, counts=previous.counts, ceilings=previous.ceilings
+        CHANGES.recounts,
+        gone=gone,
+        previous=previous.rules,
+        counts=previous.counts,
+        ceilings=previous.ceilings,
     )
     return {"_previous_rules": previous.rules, "_recounts": recounts}
 
@@ -51,7 +55,9 @@ def _rule_changes(model: Stored) -> Call:
 
     def either(name: str) -> Alias:
         retyped = now[name] != before.get(name)
-        return Alias(CHANGES.either(now=Column(name, "r"), before=Column(name, "p"), retyped=retyped), name)
+        return Alias(
+            CHANGES.either(now=Column(name, "r"), before=Column(name, "p"), retyped=retyped), name
+        )
 
     return model.bind(CHANGES.rule_changes, either_group=tuple(map(either, model.by)))
 
@@ -68,8 +74,25 @@ def summary(model: Stored) -> Iterator[str]:
 
 ANALYSIS = Analysis(
     wanted=lambda run: run.previous and run.previous.rules,
-    tables={"_previous_rules": "Stored rules of the run before the last refresh.", "_recounts": "Stored counts of new and gone rules, in the run that lacks them."},
+    tables={
+        "_previous_rules": "Stored rules of the run before the last refresh.",
+        "_recounts": "Stored counts of new and gone rules, in the run that lacks them.",
+    },
     count_from_model=count,
-    views=[View("rule_changes", _rule_changes, "One row per rule that is new, gone or changed since the run before.", {"change": "new, gone or changed.", "previous_count": "The count in the run before.", "previous_support": "The support in the run before.", "previous_confidence": "The confidence in the run before.", "previous_lift": "The lift in the run before."}, exported=True)],
+    views=[
+        View(
+            "rule_changes",
+            _rule_changes,
+            "One row per rule that is new, gone or changed since the run before.",
+            {
+                "change": "new, gone or changed.",
+                "previous_count": "The count in the run before.",
+                "previous_support": "The support in the run before.",
+                "previous_confidence": "The confidence in the run before.",
+                "previous_lift": "The lift in the run before.",
+            },
+            exported=True,
+        )
+    ],
     summary=summary,
 )

@@ -63,5 +63,33 @@ def what_was_read(model: Stored) -> Iterator[str]:
 ANALYSIS = Analysis(
     tables={"_run": "Stored facts behind the view run."},
     count_from_model=count,
-    views=[View("run", lambda model: model.bind(RUN.public_run), "One row that describes the run.", {"min_weighted_support": "The least weighted support that was applied.", "format_version": "The format that the model is stored in.", "sqlminer_version": "The release that made the model.", "run_id": "Identifies this run.", "created_at": "When the model was made, in UTC.", "source": "What was mined.", "source_db": "The database file that holds the source, if not the model's own.", "options": "The options given, as JSON.", "engine": "The engine that searched.", "engine_reason": "Why that engine.", "baskets": "Baskets in the source.", "baskets_without_time": "Baskets that are in no lifespan and no period.", "items": "Distinct items.", "itemsets": "Frequent itemsets.", "rows_read": "Rows that passed the filter.", "rows_skipped": "Those of them that could not be used.", "min_count": "The least count that was applied.", "min_support": "The least support that was applied.", "notes": "What the run decided for itself, a line each.", "min_value": "The least value that was applied."})],
+    views=[
+        View(
+            "run",
+            lambda model: model.bind(RUN.public_run),
+            "One row that describes the run.",
+            {
+                "min_weighted_support": "The least weighted support that was applied.",
+                "format_version": "The format that the model is stored in.",
+                "sqlminer_version": "The release that made the model.",
+                "run_id": "Identifies this run.",
+                "created_at": "When the model was made, in UTC.",
+                "source": "What was mined.",
+                "source_db": "The database file that holds the source, if not the model's own.",
+                "options": "The options given, as JSON.",
+                "engine": "The engine that searched.",
+                "engine_reason": "Why that engine.",
+                "baskets": "Baskets in the source.",
+                "baskets_without_time": "Baskets that are in no lifespan and no period.",
+                "items": "Distinct items.",
+                "itemsets": "Frequent itemsets.",
+                "rows_read": "Rows that passed the filter.",
+                "rows_skipped": "Those of them that could not be used.",
+                "min_count": "The least count that was applied.",
+                "min_support": "The least support that was applied.",
+                "notes": "What the run decided for itself, a line each.",
+                "min_value": "The least value that was applied.",
+            },
+        )
+    ],
 )

@@ -22,9 +22,29 @@ def count(run: Run) -> Counts:
 
 ANALYSIS = Analysis(
     wanted=lambda run: run.shape.judged,
-    tables={"_expected": "Stored count that the sizes and months of baskets would give each pair.", "_floors": "Stored least count of a pair that is tested, and the items that reach it."},
+    tables={
+        "_expected": "Stored count that the sizes and months of baskets would give each pair.",
+        "_floors": "Stored least count of a pair that is tested, and the items that reach it.",
+    },
     count=count,
     views=[
-        View("findings", FINDINGS.findings, "One row per pair that meets more often than basket size, and the month, explain.", {"rank": "The finding's place by score, in its group; 1 is best.", "item_label": "The item's readable name; with the item itself, if others share that.", "expected": "The count that basket size, and the month if there is a time, would explain.", "adjusted_lift": "count / expected.", "score": "count - expected, over the product of its places among each of its items' findings.", "missed_baskets": "Baskets that hold the item but not the partner.", "pair_value": "What the two items' own lines were worth, in the baskets that hold both.", "value_at_stake": "missed_baskets times the partner's mean value there: a ceiling, not a forecast."}, order="rank ASC, score DESC, rule_id ASC", details=("score",), exported=True),
+        View(
+            "findings",
+            FINDINGS.findings,
+            "One row per pair that meets more often than basket size, and the month, explain.",
+            {
+                "rank": "The finding's place by score, in its group; 1 is best.",
+                "item_label": "The item's readable name; with the item itself, if others share that.",
+                "expected": "The count that basket size, and the month if there is a time, would explain.",
+                "adjusted_lift": "count / expected.",
+                "score": "count - expected, over the product of its places among each of its items' findings.",
+                "missed_baskets": "Baskets that hold the item but not the partner.",
+                "pair_value": "What the two items' own lines were worth, in the baskets that hold both.",
+                "value_at_stake": "missed_baskets times the partner's mean value there: a ceiling, not a forecast.",
+            },
+            order="rank ASC, score DESC, rule_id ASC",
+            details=("score",),
+            exported=True,
+        ),
     ],
 )

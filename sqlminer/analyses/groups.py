@@ -50,11 +50,28 @@ def summary(model: Stored) -> Iterator[str]:
 
 ANALYSIS = Analysis(
     wanted=lambda run: run.by and run.options.max_consequent,
-    tables={"_compared_rules": "Stored rules that are counted in every group.", "_group_counts": "Stored counts by group.", "_habits": "Stored sums of squares over customers, for each compared rule and group."},
+    tables={
+        "_compared_rules": "Stored rules that are counted in every group.",
+        "_group_counts": "Stored counts by group.",
+        "_habits": "Stored sums of squares over customers, for each compared rule and group.",
+    },
     count_from_model=count,
     views=[
-        View("rule_groups", GROUPS.rule_groups, "One row per group and rule among the --compare strongest, zeros included."),
-        View("group_differences", GROUPS.group_differences, "One row per group and compared rule, against all other groups.", {"other_count": "The count in all other groups.", "other_antecedent_count": "Their baskets that hold the antecedent.", "other_confidence": "The confidence there."}),
+        View(
+            "rule_groups",
+            GROUPS.rule_groups,
+            "One row per group and rule among the --compare strongest, zeros included.",
+        ),
+        View(
+            "group_differences",
+            GROUPS.group_differences,
+            "One row per group and compared rule, against all other groups.",
+            {
+                "other_count": "The count in all other groups.",
+                "other_antecedent_count": "Their baskets that hold the antecedent.",
+                "other_confidence": "The confidence there.",
+            },
+        ),
     ],
     summary=summary,
 )

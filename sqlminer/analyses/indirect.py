@@ -29,9 +29,41 @@ def _most_paths(model: Stored) -> Call:
 ANALYSIS = Analysis(
     wanted=lambda run: run.options.max_consequent,
     views=[
-        View("partial_indirect_rules", lambda model: paths(model, model.with_group(model["pairs"])), "One row per path from an item, via another, to a partner.", {"via": "The item in between.", "via_label": "Its readable name.", "confidence": "The product of the two direct rules' confidences."}),
-        View("_most_paths", _most_paths, "Stored greatest number of paths between two items.", wanted=lambda model: model.options.indirect_norm == "max", as_table=lambda model: True),
-        View("indirect_rules", lambda model: indirect_rules(model, model["partial_indirect_rules"]), "One row per pair of items with a path between them.", {"paths": "How many items lie between the two.", "confidence": "The sum of the paths' confidences, over their number or the most of any pair."}),
-        View("complex_rules", INDIRECT.complex, "One row per pair with a direct or an indirect rule, ranked.", {"direct_confidence": "The direct rule's confidence, or 0.", "indirect_confidence": "The indirect rule's confidence, or 0.", "confidence": "alpha times the direct confidence, plus the rest of the indirect."}),
+        View(
+            "partial_indirect_rules",
+            lambda model: paths(model, model.with_group(model["pairs"])),
+            "One row per path from an item, via another, to a partner.",
+            {
+                "via": "The item in between.",
+                "via_label": "Its readable name.",
+                "confidence": "The product of the two direct rules' confidences.",
+            },
+        ),
+        View(
+            "_most_paths",
+            _most_paths,
+            "Stored greatest number of paths between two items.",
+            wanted=lambda model: model.options.indirect_norm == "max",
+            as_table=lambda model: True,
+        ),
+        View(
+            "indirect_rules",
+            lambda model: indirect_rules(model, model["partial_indirect_rules"]),
+            "One row per pair of items with a path between them.",
+            {
+                "paths": "How many items lie between the two.",
+                "confidence": "The sum of the paths' confidences, over their number or the most of any pair.",
+            },
+        ),
+        View(
+            "complex_rules",
+            INDIRECT.complex,
+            "One row per pair with a direct or an indirect rule, ranked.",
+            {
+                "direct_confidence": "The direct rule's confidence, or 0.",
+                "indirect_confidence": "The indirect rule's confidence, or 0.",
+                "confidence": "alpha times the direct confidence, plus the rest of the indirect.",
+            },
+        ),
     ],
 )

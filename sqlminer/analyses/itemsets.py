@@ -18,12 +18,19 @@ _COLUMNS = {"value": "What its items' own lines were worth, in the baskets that 
 
 def count(run: Run) -> Counts:
     baskets, found, shape = run.baskets, run.found, run.shape
-    fields = tuple(Alias(Column(f"by{at + 1}", "group_key"), f"by{at + 1}") for at in range(len(run.by)))
+    fields = tuple(
+        Alias(Column(f"by{at + 1}", "group_key"), f"by{at + 1}") for at in range(len(run.by))
+    )
     return {
-        "_groups": TABLES.groups(shape, groups=baskets.groups, thresholds=found.thresholds, top=run.options.top_k),
-        "_group_names": baskets.group_names and TABLES.group_names(group_names=baskets.group_names, fields=fields),
+        "_groups": TABLES.groups(
+            shape, groups=baskets.groups, thresholds=found.thresholds, top=run.options.top_k
+        ),
+        "_group_names": baskets.group_names
+        and TABLES.group_names(group_names=baskets.group_names, fields=fields),
         "_items": TABLES.items(items=baskets.items, consequents=found.consequents),
-        "_item_counts": TABLES.item_counts(shape, item_counts=baskets.item_counts, lifespans=found.measure.lifespans),
+        "_item_counts": TABLES.item_counts(
+            shape, item_counts=baskets.item_counts, lifespans=found.measure.lifespans
+        ),
         "_skipped": TABLES.skipped(skipped=baskets.skipped),
         "_itemsets": run.as_stored(found.frequent, found.named),
         "_catalog": baskets.catalog,
@@ -83,15 +90,48 @@ def _all_are_kept(model: Stored) -> bool:
 
 
 ANALYSIS = Analysis(
-    tables={"_groups": "Stored size and thresholds of each group of baskets.", "_group_names": "Stored values of each group.", "_items": "Stored items.", "_item_counts": "Stored count of each item.", "_skipped": "Stored tally of the rows that could not be used.", "_itemsets": "Stored frequent itemsets and their counts.", "_catalog": "Stored rows of the catalog.", "_ancestry": "Stored ancestors of each item."},
+    tables={
+        "_groups": "Stored size and thresholds of each group of baskets.",
+        "_group_names": "Stored values of each group.",
+        "_items": "Stored items.",
+        "_item_counts": "Stored count of each item.",
+        "_skipped": "Stored tally of the rows that could not be used.",
+        "_itemsets": "Stored frequent itemsets and their counts.",
+        "_catalog": "Stored rows of the catalog.",
+        "_ancestry": "Stored ancestors of each item.",
+    },
     count=count,
     checking=checking_ids,
     views=[
-        View("groups", ITEMSETS.groups, "One row per group.", {"min_count": "The least count that applied in this group.", "min_score": "The least support, of the run's kind, that applied in this group."}, wanted=lambda model: model.by, exported=True),
+        View(
+            "groups",
+            ITEMSETS.groups,
+            "One row per group.",
+            {
+                "min_count": "The least count that applied in this group.",
+                "min_score": "The least support, of the run's kind, that applied in this group.",
+            },
+            wanted=lambda model: model.by,
+            exported=True,
+        ),
         View("items", ITEMSETS.items, "One row per item, frequent or not.", exported=True),
-        View("itemsets", ITEMSETS.itemsets, "One row per frequent itemset.", _COLUMNS, exported=True),
-        View("closed_itemsets", lambda model: model.bind(ITEMSETS.unextended, same_count=True), "One row per itemset that has no frequent superset of the same count.", _COLUMNS, wanted=_all_are_kept),
-        View("maximal_itemsets", lambda model: model.bind(ITEMSETS.unextended, same_count=False), "One row per itemset that has no frequent superset.", _COLUMNS, wanted=_all_are_kept),
+        View(
+            "itemsets", ITEMSETS.itemsets, "One row per frequent itemset.", _COLUMNS, exported=True
+        ),
+        View(
+            "closed_itemsets",
+            lambda model: model.bind(ITEMSETS.unextended, same_count=True),
+            "One row per itemset that has no frequent superset of the same count.",
+            _COLUMNS,
+            wanted=_all_are_kept,
+        ),
+        View(
+            "maximal_itemsets",
+            lambda model: model.bind(ITEMSETS.unextended, same_count=False),
+            "One row per itemset that has no frequent superset.",
+            _COLUMNS,
+            wanted=_all_are_kept,
+        ),
     ],
     summary=summary,
 )

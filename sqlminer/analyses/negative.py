@@ -31,7 +31,21 @@ ANALYSIS = Analysis(
     wanted=lambda run: run.options.negative,
     tables={"_negative_counts": "Stored counts of itemsets with items that they depend on."},
     count=count,
-    views=[View("negative_rules", NEGATIVE.negative_rules, "One row per rule with a negated side.", {"form": "a=>!b, !a=>b or !a=>!b, where !a is: not all of the antecedent.", "count": "Baskets that fit the form.", "support": "Their share of all baskets, or of all weight.", "confidence": "Their share of the baskets, or the weight, that fit the form's left side.", "interest": "How far the sides' joint support is from that of independent sides."}, exported=True)],
+    views=[
+        View(
+            "negative_rules",
+            NEGATIVE.negative_rules,
+            "One row per rule with a negated side.",
+            {
+                "form": "a=>!b, !a=>b or !a=>!b, where !a is: not all of the antecedent.",
+                "count": "Baskets that fit the form.",
+                "support": "Their share of all baskets, or of all weight.",
+                "confidence": "Their share of the baskets, or the weight, that fit the form's left side.",
+                "interest": "How far the sides' joint support is from that of independent sides.",
+            },
+            exported=True,
+        )
+    ],
     summary=lambda model: [
         f"{counted(model.db.count(model['negative_rules']), 'negative rule')}, in the view negative_rules."
     ],

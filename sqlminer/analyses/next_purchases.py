@@ -25,7 +25,9 @@ def count(run: Run) -> Rows:
     db, baskets, found, options = run.db, run.baskets, run.found, run.options
     log.info("Counting next purchases")
     timeline = db.table(
-        NEXT_PURCHASES.timeline(numbered=run.buyers, instant=run.clock.instant, within=run.clock.within)
+        NEXT_PURCHASES.timeline(
+            numbered=run.buyers, instant=run.clock.instant, within=run.clock.within
+        )
     )
     least_counts = NEXT_PURCHASES.least_counts(groups=baskets.groups, thresholds=found.thresholds)
     held = {
@@ -136,6 +138,21 @@ ANALYSIS = Analysis(
     wanted=lambda run: run.options.within,
     tables={"_next_counts": "Stored counts of next purchases."},
     count=lambda run: {"_next_counts": count(run)},
-    views=[View("next_rules", NEXT_PURCHASES.next_rules, "One row per item and item that its buyers buy within --within after it.", {"count": "The occasions that the partner followed.", "occasions": "Customers' baskets with the item, after which the data goes on for all of --within.", "confidence": "count / occasions.", "expected": "The count that those customers' own habits would explain.", "adjusted_lift": "count / expected."}, order="count - expected DESC, item ASC, partner ASC", exported=True)],
+    views=[
+        View(
+            "next_rules",
+            NEXT_PURCHASES.next_rules,
+            "One row per item and item that its buyers buy within --within after it.",
+            {
+                "count": "The occasions that the partner followed.",
+                "occasions": "Customers' baskets with the item, after which the data goes on for all of --within.",
+                "confidence": "count / occasions.",
+                "expected": "The count that those customers' own habits would explain.",
+                "adjusted_lift": "count / expected.",
+            },
+            order="count - expected DESC, item ASC, partner ASC",
+            exported=True,
+        )
+    ],
     summary=summary,
 )

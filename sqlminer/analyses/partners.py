@@ -5,8 +5,8 @@ from itertools import pairwise
 from math import isqrt
 from typing import Any
 
-from sqlminer.counts import long_baskets
 from sqlminer.analyses.base import Analysis, Counts, Run
+from sqlminer.counts import long_baskets
 from sqlminer.db.duck import DuckDB
 from sqlminer.db.steps import Rows, Topic
 from sqlminer.db.values import Table
@@ -79,7 +79,15 @@ ANALYSIS = Analysis(
     wanted=lambda run: run.options.partners,
     tables={"_partners": "Stored weights of partners."},
     count=count,
-    views=[View("partners", PARTNERS.partners, "One row per item and partner, with a weight for recommending.", {"weight": "What the item, in a basket, adds to the partner's score; may be negative."}, exported=True)],
+    views=[
+        View(
+            "partners",
+            PARTNERS.partners,
+            "One row per item and partner, with a weight for recommending.",
+            {"weight": "What the item, in a basket, adds to the partner's score; may be negative."},
+            exported=True,
+        )
+    ],
     summary=lambda model: [
         f"{counted(model.db.count(model['partners']), 'weight')} for recommending, in the view partners."
     ],

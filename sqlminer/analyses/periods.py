@@ -21,7 +21,18 @@ def count(run: Run, model: Stored) -> Counts:
 
 ANALYSIS = Analysis(
     wanted=lambda run: run.options.period,
-    tables={"_periods": "Stored size of each period.", "_period_counts": "Stored counts by period."},
+    tables={
+        "_periods": "Stored size of each period.",
+        "_period_counts": "Stored counts by period.",
+    },
     count_from_model=count,
-    views=[View("rule_periods", PERIODS.rule_periods, "One row per rule and period that has baskets, zeros included.", {"period": "The period's first day, or its number in the day, week or year."}, exported=True)],
+    views=[
+        View(
+            "rule_periods",
+            PERIODS.rule_periods,
+            "One row per rule and period that has baskets, zeros included.",
+            {"period": "The period's first day, or its number in the day, week or year."},
+            exported=True,
+        )
+    ],
 )

@@ -73,9 +73,7 @@ def _why_no_rule(model: Stored) -> str:
     options = model.options
     if splits(model):
         return "Lower the rule thresholds, or look at the view all_rules."
-    if options.top_k and (
-        stopped_above_ties(model) or "Set aside" in model.run.notes
-    ):
+    if options.top_k and (stopped_above_ties(model) or "Set aside" in model.run.notes):
         return "The best itemsets are too many, and all tie. Give --max-size, or a --min-support."
     if options.lifespan:
         return "No two items reach the threshold in a window as long as --min-duration. Lower that, or the threshold."
@@ -93,15 +91,46 @@ def _why_no_rule(model: Stored) -> str:
 
 ANALYSIS = Analysis(
     wanted=lambda run: run.options.max_consequent,
-    tables={"_sides": "Stored counts of antecedents and consequents.", "_wider_itemsets": "Stored itemsets with and without the required items; behind is_redundant.", "_masks": "Stored ways to choose a consequent."},
+    tables={
+        "_sides": "Stored counts of antecedents and consequents.",
+        "_wider_itemsets": "Stored itemsets with and without the required items; behind is_redundant.",
+        "_masks": "Stored ways to choose a consequent.",
+    },
     count=count,
     count_from_model=count_masks,
     views=[
-        View("_rule_keys", _rule_keys, "Each itemset with each of its consequents; behind the rule views."),
-        View("all_rules", _all_rules, "One row per split of a frequent itemset, whatever its confidence."),
-        View("rules", lambda model: model.bind(RULES.rules), "One row per rule that passes the run's thresholds.", as_table=_materialized, exported=True),
-        View("rule_items", RULES.rule_items, "One row per rule, side and item.", {"side": "antecedent or consequent."}, as_table=_materialized, exported=True),
-        View("pairs", RULES.pairs, "One row per rule between two single items.", as_table=_materialized, exported=True),
+        View(
+            "_rule_keys",
+            _rule_keys,
+            "Each itemset with each of its consequents; behind the rule views.",
+        ),
+        View(
+            "all_rules",
+            _all_rules,
+            "One row per split of a frequent itemset, whatever its confidence.",
+        ),
+        View(
+            "rules",
+            lambda model: model.bind(RULES.rules),
+            "One row per rule that passes the run's thresholds.",
+            as_table=_materialized,
+            exported=True,
+        ),
+        View(
+            "rule_items",
+            RULES.rule_items,
+            "One row per rule, side and item.",
+            {"side": "antecedent or consequent."},
+            as_table=_materialized,
+            exported=True,
+        ),
+        View(
+            "pairs",
+            RULES.pairs,
+            "One row per rule between two single items.",
+            as_table=_materialized,
+            exported=True,
+        ),
     ],
     summary=summary,
 )

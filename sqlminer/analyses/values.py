@@ -11,4 +11,8 @@ def count(run: Run) -> Counts:
     return {"_values": run.counter(run.found.frequent).values()}
 
 
-ANALYSIS = Analysis(wanted=lambda run: run.options.value, tables={"_values": "Stored value of each item within each itemset."}, count=count)
+ANALYSIS = Analysis(
+    wanted=lambda run: run.options.value,
+    tables={"_values": "Stored value of each item within each itemset."},
+    count=count,
+)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
+from sqlminer import analyses
 from sqlminer.api import mining
 from sqlminer.api.model import Model
 from sqlminer.db import connections, secrets, user_sql
@@ -15,7 +16,6 @@ from sqlminer.db.steps import ANY
 from sqlminer.db.user_sql import Token
 from sqlminer.errors import QueryError, SqlminerError
 from sqlminer.options import Options
-from sqlminer import analyses
 
 _FORM = "CREATE [OR REPLACE] MODEL [IF NOT EXISTS] name OPTIONS (option = value, ...) AS SELECT ..."
 _WORD = re.compile(r'"(?:[^"]|"")*"|\w+|.', re.S)

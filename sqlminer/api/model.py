@@ -1,6 +1,5 @@
 """A stored model, from Python."""
 
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -18,7 +17,8 @@ from sqlminer.db.limits import Limits
 from sqlminer.db.paths import expanded
 from sqlminer.db.steps import ANY
 from sqlminer.db.values import Table
-from sqlminer.deliver import display, export, notebook, report, shortlist, summary
+from sqlminer.deliver import display, export, notebook, report, summary
+from sqlminer.deliver.shortlist import Screen, first_screen
 from sqlminer.errors import QueryError, SqlminerError, listing, log
 from sqlminer.options import INDIRECT_OPTIONS, Options
 from sqlminer.questions import recommend
@@ -163,10 +163,10 @@ class Model(_Views[Relation]):
         """The findings, or else the rules to read first; and a few words on what they are."""
         return self.first_screen()[1:]
 
-    def first_screen(self) -> shortlist.Screen:
+    def first_screen(self) -> Screen:
         """The same, after the name of the view that the rows are from."""
         with self._working() as stored:
-            return shortlist.first_screen(self._db, stored)
+            return first_screen(self._db, stored)
 
     def recommend(
         self,

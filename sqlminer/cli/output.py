@@ -20,7 +20,13 @@ TABLE_ROWS = 20
 
 
 def print_rows(
-    con: Connection, rows: Relation, format: str, limit: int | None, view: str | None = None, *, all_columns: bool = False
+    con: Connection,
+    rows: Relation,
+    format: str,
+    limit: int | None,
+    view: str | None = None,
+    *,
+    all_columns: bool = False,
 ) -> None:
     if format == "table":
         _print_table(rows, TABLE_ROWS if limit is None else limit, view, all_columns)

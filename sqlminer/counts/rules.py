@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from sqlminer.counts import habits
+from sqlminer.counts import customers
 from sqlminer.counts.counter import counter_for
 from sqlminer.db.base import Database
-from sqlminer.db.steps import Call, Topic
+from sqlminer.db.steps import Call, Rows, Topic
 from sqlminer.db.values import Table
 from sqlminer.records import Baskets, Shape
 
@@ -20,7 +20,7 @@ def count(db: Database, baskets: Baskets, rules: Table, shape: Shape) -> Call:
 
 def count_habits(db: Database, baskets: Baskets, rules: Table, shape: Shape) -> Call:
     _, wanted = _sides(db, baskets, rules)
-    return habits.squares(db, baskets, rules, wanted, shape)
+    return customers.squares(db, baskets, rules, wanted, shape)
 
 
 def _sides(db: Database, baskets: Baskets, rules: Table) -> tuple[Table, Table]:
@@ -29,7 +29,7 @@ def _sides(db: Database, baskets: Baskets, rules: Table) -> tuple[Table, Table]:
     return sides, db.table(GIVEN_RULES.wanted(sides=sides))
 
 
-def count_gone(db: Database, baskets: Baskets, previous: Table, rules: Table, shape: Shape) -> Call:
+def count_gone(db: Database, baskets: Baskets, previous: Table, rules: Rows, shape: Shape) -> Call:
     """The rules of the run before that this one lacks. A lifespan rule has no window to be counted in."""
     gone = GIVEN_RULES.gone(previous=previous, rules=previous if shape.lifespan else rules)
     return count(db, baskets, db.table(gone), shape)

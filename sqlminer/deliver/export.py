@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
+from sqlminer.analyses import NAMES, VIEWS, itemsets, rules
 from sqlminer.db.connections import OTHER_FORMATS
 from sqlminer.db.duck import DuckDB
 from sqlminer.db.foreign import Address
@@ -13,7 +14,6 @@ from sqlminer.deliver import files, ownership, postgresql, workbook
 from sqlminer.errors import SqlminerError, listing
 from sqlminer.options import SPECS
 from sqlminer.store.stored import Stored
-from sqlminer.analyses import NAMES, VIEWS, itemsets, rules
 
 DELIVER = Topic("deliver")
 FORMATS = ("parquet", "csv", "xlsx")

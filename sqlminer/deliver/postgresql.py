@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from types import SimpleNamespace as Row
 
+from sqlminer.analyses import VIEWS
 from sqlminer.db import postgres
 from sqlminer.db.base import MARK
 from sqlminer.db.duck import DuckDB
@@ -17,7 +18,6 @@ from sqlminer.db.steps import ANY, Call, Topic
 from sqlminer.db.values import Alias, Column, Table, Verbatim
 from sqlminer.deliver.keys import Key, key_of
 from sqlminer.errors import SqlminerError, listing, log
-from sqlminer.analyses import VIEWS
 
 CELLS = Topic("cells")
 # By DuckDB's type: PostgreSQL's, and the one that the driver sends as that.
@@ -208,3 +208,20 @@ def _comments(table: str) -> dict[str, str]:
     if table == "item_groups":
         return _comments("items") | {"": "One row per group and item."}
     return VIEWS[table].comments | {"run_id": "The run that the row is from."}
+
+
+def _fitted(name: str) -> str:
+    """A long name is cut, and ends in a digest that keeps it distinct and the same in every export."""
+    if len(whole := name.encode()) <= _NAME_BYTES:
+        return name
+    ending = "_" + hashlib.sha256(whole).hexdigest()[:8]
+    return whole[: _NAME_BYTES - len(ending)].decode(errors="ignore") + ending
+
+
+def _typed(column: Column, type: str) -> tuple[str, object]:
+    if type == "UUID":
+        return "uuid", CELLS.uuid_bytes(column=column)
+    theirs, sent = (
+        ("numeric", type) if type.startswith("DECIMAL") else _TYPES.get(type, ("text", "VARCHAR"))
+    )
+    return theirs, FOREIGN.cast(column=column, type=Verbatim(sent))

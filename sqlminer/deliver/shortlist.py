@@ -1,10 +1,11 @@
 """What to show a person first."""
 
-from sqlminer.db.duck import DuckDB, Relation
-from sqlminer.db.steps import ANY, Rows, Topic
+from typing import NamedTuple
+
 from sqlminer.analyses import quality
 from sqlminer.analyses.rules import rule_count
-from typing import NamedTuple
+from sqlminer.db.duck import DuckDB, Relation
+from sqlminer.db.steps import ANY, Rows, Topic
 from sqlminer.errors import counted
 from sqlminer.store.stored import Stored
 

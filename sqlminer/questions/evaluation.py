@@ -1,12 +1,12 @@
 """Mines most baskets, and asks how often each ranking foresees an item of the others."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 from sqlminer import analyses, pipeline, sources
 from sqlminer.analyses import indirect, itemsets, partners, rules
 from sqlminer.analyses.base import Run
-from contextlib import nullcontext
 from sqlminer.counts import long_baskets
 from sqlminer.db.duck import DuckDB, Relation
 from sqlminer.db.steps import ANY, Call, Rows, Topic
@@ -15,8 +15,8 @@ from sqlminer.errors import SqlminerError, log
 from sqlminer.options import Options
 from sqlminer.questions import recommend
 from sqlminer.records import Baskets, Shape
-from sqlminer.store.views import Writer
 from sqlminer.store.stored import Stored
+from sqlminer.store.views import Writer
 
 EVALUATE = Topic("evaluate")
 
@@ -60,7 +60,9 @@ def evaluate(db: DuckDB, source: object, options: Options, trial: Trial) -> Rela
     baskets, found = pipeline.find(db, replace(lines, table=rest), options, shape)
     if not hidden:  # one ranking is made from all pairs
         long_baskets.refuse(db, baskets, shape, "evaluate", remedy="Or use --question hidden.")
-    run = Run(db=db, options=options, shape=shape, by=(), clock=lines.clock, baskets=baskets, found=found)
+    run = Run(
+        db=db, options=options, shape=shape, by=(), clock=lines.clock, baskets=baskets, found=found
+    )
     needed = [module.ANALYSIS for module in (itemsets, rules, indirect, partners)]
     model = analyses.write_model(run, nullcontext(), needed)
     if hidden:

@@ -113,9 +113,7 @@ def _evidence(
     db: DuckDB, model: Stored, catalog: Table, basket_items: Table, asked: Request
 ) -> Table:
     held = db.table(RECOMMEND.held(catalog=catalog, basket_items=basket_items))
-    applicable = db.table(
-        model.bind(RECOMMEND.applicable, held=held, group_id=asked.group_id)
-    )
+    applicable = db.table(model.bind(RECOMMEND.applicable, held=held, group_id=asked.group_id))
     # Only the paths that start in a basket are followed.
     paths = db.table(indirect.paths(model, RECOMMEND.first_hops(applicable=applicable)))
     evidence = RECOMMEND.evidence(

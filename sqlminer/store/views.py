@@ -37,7 +37,11 @@ class View:
     @property
     def comments(self) -> dict[str, str]:
         """By column; its own is under the empty name."""
-        return {"": self.about} if self.name[0] == "_" else {"": self.about, **glossary(), **self.columns}
+        return (
+            {"": self.about}
+            if self.name[0] == "_"
+            else {"": self.about, **glossary(), **self.columns}
+        )
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,12 @@ from pytest import approx
 
 import sqlminer
 from sqlminer import SqlminerError
+from sqlminer.analyses import indirect
 from sqlminer.db.duck import DuckDB
 from sqlminer.db.steps import ANY
 from sqlminer.options import Options
-from sqlminer.store.stored import Stored, Writer
-from sqlminer.store.views import write_indirect
+from sqlminer.store.stored import Stored
+from sqlminer.store.views import Writer
 
 VISITS = baskets("124 14 124 13 2456 24 456 2456 16 13")
 THRESHOLDS = {"min_support": 0.2, "min_confidence": 0.4}
@@ -71,7 +72,8 @@ def test_the_papers_figures_from_its_own_direct_rules(con, alpha, expected):
     ]
     db = DuckDB(con)
     pairs = db.register(pa.Table.from_pylist(rows))
-    model = write_indirect(Writer(db), Stored(db, Options(alpha=alpha), (), {"pairs": pairs}))
+    model = Stored(db, Options(alpha=alpha), (), {"pairs": pairs})
+    model = Writer(db).views(model, indirect.ANALYSIS.views)
 
     def found(view, *key):
         return confidences(db.relation(ANY.everything(source=model[view])))[key]

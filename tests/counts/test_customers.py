@@ -11,7 +11,7 @@ from planted import planted
 
 import sqlminer
 from sqlminer import SqlminerError
-from sqlminer.counts import customers
+from sqlminer.analyses import next_purchases
 
 
 def next_rules(model):
@@ -75,9 +75,9 @@ def test_next_purchases_equal_the_oracle(engine, data, most, within, dated):
         else data.times
     )
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(customers, "_BATCH_PAIRS", 20 if data.sliced else 10**6)
+        patch.setattr(next_purchases, "_BATCH_PAIRS", 20 if data.sliced else 10**6)
         patch.setattr(
-            customers, "_MANY_JOINED", 0
+            next_purchases, "_MANY_JOINED", 0
         )  # the kernel then counts, unless SQL is asked for
         model = data.mine(
             data.table(c=who, t=times), customer="c", time="t", within=within / (1 + dated), min_count=2,
@@ -87,7 +87,7 @@ def test_next_purchases_equal_the_oracle(engine, data, most, within, dated):
 
 
 def test_the_kernel_and_sql_agree_on_groups_and_customers_of_many_baskets(monkeypatch):
-    monkeypatch.setattr(customers, "_MANY_JOINED", 0)
+    monkeypatch.setattr(next_purchases, "_MANY_JOINED", 0)
     source = """SELECT range // 3 AS b, hash(range) % 15 AS i, b % 2 AS g, b % 7 AS c, b // 5 AS t
                 FROM range(6000)"""
     options = {"basket": "b", "item": "i", "by": "g", "customer": "c", "time": "t", "within": 3}

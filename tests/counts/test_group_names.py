@@ -7,7 +7,7 @@ from helpers import ORDERS, SQL
 
 import sqlminer
 from sqlminer import SqlminerError
-from sqlminer.store.stored import column_names
+from sqlminer.analyses import VIEWS
 
 TOPICS = [
     *SQL.glob("model/*.sql"),
@@ -15,7 +15,7 @@ TOPICS = [
 ]
 WORDS = sorted(
     {word for file in TOPICS for word in re.findall(r"\bAS (?!model_)([a-z]\w*)", file.read_text())}
-    - column_names(())
+    - {column for name, view in VIEWS.items() if name != "run" for column in view.comments}
 )
 OPTIONS = {
     "basket": "order_id",
@@ -58,3 +58,24 @@ def test_the_group_of_null_can_be_asked(con):
         assert model.recommend("gin", group=group).fetchall() == alone.recommend("gin").fetchall()
     with pytest.raises(SqlminerError, match="'NULL'"):
         model.recommend("gin")
+
+
+@pytest.mark.parametrize(
+    ("view", "condition", "filter"),
+    [
+        ("itemsets", "count > 1234", "count>1234"),
+        ("rules", "count > 1234", "count>1234"),
+        ("pairs", "store = 'Station'", "by1='Station'"),
+        ("items", "item = 'gin'", "item='gin'"),
+    ],
+)
+def test_a_filter_on_a_view_reaches_its_tables(con, view, condition, filter):
+    con.execute(
+        "PRAGMA explain_output = 'physical_only'; SET disabled_optimizers = 'statistics_propagation'"
+    )
+    sqlminer.mine(ORDERS, con=con, basket="order_id", item="product", by="store", min_count=30)
+    [(_, plan)] = con.execute(
+        f"EXPLAIN (FORMAT json) FROM mining.{view} WHERE {condition}"
+    ).fetchall()
+    scanned_with = re.findall(r'"Filters": ("[^\n]*|\[[^\]]*)', plan)
+    assert any(filter in re.sub(r'[\s"\\]', "", found) for found in scanned_with)

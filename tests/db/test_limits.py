@@ -7,6 +7,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import sqlminer
 from sqlminer import counts
+from sqlminer.analyses import groups
 from sqlminer.cli import output
 from sqlminer.db import settings
 from sqlminer.deliver import export, summary
@@ -129,6 +130,6 @@ def test_numpy_keeps_to_the_threads(spy):
 def test_the_summary_counts_verdicts_only_while_they_are_few(monkeypatch):
     model = sqlminer.mine(f"SELECT *, order_id % 2 AS g FROM '{ORDERS}'", by="g", **SHOP)
     assert "Against the other groups: 0 rules stronger" in model.summary()
-    monkeypatch.setattr(summary, "_MOST_COMPARISONS", 10)
-    monkeypatch.delattr(summary, "_verdicts")
+    monkeypatch.setattr(groups, "_MOST_COMPARISONS", 10)
+    monkeypatch.delattr(groups, "GROUPS")
     assert "The view group_differences" in model.summary()

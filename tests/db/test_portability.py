@@ -33,8 +33,8 @@ ONLY_DUCKDB = {
 }
 NOT_ON_SPARK = {
     "lines.whole_items",
-    "model/comparisons.recounts",
-    "model/tables.set_options",
+    "model/changes.recounts",
+    "model/run.set_options",
     "model/quality.best_sub_rules",
     "any.union",
 }

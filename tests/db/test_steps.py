@@ -6,13 +6,16 @@ from importlib.resources import files
 
 import pytest
 import sqlglot
-from helpers import ROOT, STEPS
+from helpers import ORDERS, ROOT, STEPS
 
+import sqlminer
+from sqlminer.analyses import NAMES
 from sqlminer.db.render import Renderer
 from sqlminer.db.steps import ANY, Step, Topic
 from sqlminer.db.values import Column, Table
 from sqlminer.records import Shape
 
+PRIVATE = {name for name in NAMES if name[0] == "_"}
 FLAGS = {field.name for field in fields(Shape)}
 
 
@@ -64,16 +67,52 @@ def test_topics_are_few_and_short():
         )
         for step in STEPS
     }
-    assert len(lengths) <= 46
+    assert sum(not topic.startswith("model/") for topic in lengths) <= 45
     assert {topic: lines for topic, lines in lengths.items() if lines > 300} == {}
 
 
-def test_only_the_models_own_sql_names_its_private_tables():
-    assert [
-        str(s)
-        for s in STEPS
-        if not s.topic.startswith("model/") and any(p[0] == "_" for p in s.parameters)
-    ] == []
+def test_no_step_hides_behind_its_flags():
+    marked = {
+        str(step): len(
+            re.findall(r"-- (?:if|unless) ", re.sub(r"(?m)(-- (?:if|unless) ).*", r"\1", step.text))
+        )
+        for step in STEPS
+    }
+    assert {step: lines for step, lines in marked.items() if lines > 14} == {}
+
+
+def test_only_the_models_own_steps_are_given_its_private_tables(con, tmp_path, monkeypatch):
+    readers, call = set(), Step.__call__
+
+    def spy(step, *shape, **arguments):
+        if any(isinstance(a, Table) and a.parts[-1] in PRIVATE for a in arguments.values()):
+            readers.add(step.topic)
+        return call(step, *shape, **arguments)
+
+    monkeypatch.setattr(Step, "__call__", spy)
+    shop = {"basket": "order_id", "item": "sku", "con": con, "min_support": 0.1}
+    for options in (
+        {"partners": 3, "by": "store"},
+        {"hierarchy": ROOT / "fixtures/categories.csv"},
+    ):
+        sqlminer.mine(ORDERS, **shop, **options)
+        model = sqlminer.refresh(con)
+        model.summary(), model.shortlist(), model.tune(alpha=0.3), model.export(tmp_path)
+        model.recommend("P01", group="Harbour" if "by" in options else None)
+        model.report(tmp_path / "page.html"), sqlminer.check(ORDERS, rules=model)
+    assert "model/rules" in readers
+    # The last two only store and copy whole tables.
+    assert {topic for topic in readers if not topic.startswith("model/")} <= {"duckdb", "any"}
+
+
+@pytest.mark.checkout
+def test_only_the_store_and_the_analyses_name_private_tables():
+    naming = {
+        path.relative_to(ROOT / "sqlminer").parts[0]
+        for path in ROOT.glob("sqlminer/**/*.py")
+        if (PRIVATE - {"_run"}) & set(re.findall(r"[\"'](_\w+)", path.read_text()))
+    }
+    assert naming == {"store", "analyses"}
 
 
 @pytest.mark.checkout

@@ -14,10 +14,10 @@ import duckdb
 import pytest
 from helpers import ROOT, cli
 
+from sqlminer.analyses import VIEWS
 from sqlminer.cli import main
 from sqlminer.options import Options
 from sqlminer.specs import flag
-from sqlminer.store.stored import object_names
 
 pytestmark = pytest.mark.checkout
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -92,7 +92,7 @@ def test_everything_public_is_documented():
     manual = "\n".join(page.read_text() for page in PAGES)
     expected = [f"`{flag(option.name)}" for option in fields(Options)]
     expected += [f"sqlminer {command}" for command in main.commands]
-    expected += [f"`{view}`" for view in object_names() if not view.startswith("_")]
+    expected += [f"`{view}`" for view in VIEWS if not view.startswith("_")]
     assert [name for name in expected if name not in manual] == []
 
 

@@ -322,7 +322,7 @@ def test_a_writer_of_sqlite_is_waited_for(lite):
 
 
 def test_others_may_work_once_the_rows_are_fetched(pg, lite, monkeypatch):
-    path, write_model = lite(TWO_LINES), sqlminer.store.write_model
+    path, write_model = lite(TWO_LINES), sqlminer.analyses.write_model
     pg.run(TWO_LINES)
 
     def work_meanwhile(*arguments, **more):
@@ -330,7 +330,7 @@ def test_others_may_work_once_the_rows_are_fetched(pg, lite, monkeypatch):
         pg.run("SET lock_timeout = 100", "ALTER TABLE t ALTER b TYPE bigint")
         return write_model(*arguments, **more)
 
-    monkeypatch.setattr(sqlminer.store, "write_model", work_meanwhile)
+    monkeypatch.setattr(sqlminer.analyses, "write_model", work_meanwhile)
     for database in (path, pg.url):
         sqlminer.mine("t", source_db=database, **KEYS)
     assert pg.rows("SELECT DISTINCT pg_typeof(b)::text FROM t") == [("bigint",)]

@@ -52,8 +52,8 @@ def test_a_killed_run_leaves_the_model_before_it(tmp_path):
         expected = rules(model), objects(model.con)
     script = f"""
 import os, sqlminer
-from sqlminer.store import views
-views.write_rules = lambda *_: os.kill(os.getpid(), 9)
+from sqlminer.analyses import rules
+rules.splits = lambda *_: os.kill(os.getpid(), 9)
 sqlminer.mine({SECOND}, out={str(file)!r})"""
     assert subprocess.run([sys.executable, "-c", script]).returncode == -signal.SIGKILL
     with sqlminer.load(file) as model:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sqlminer.db.steps import Call, Rows, Topic
-from sqlminer.db.values import Column, Table
-from sqlminer.deliver import shortlist
 from sqlminer.analyses import indirect
+from sqlminer.db.steps import Call, Topic
+from sqlminer.db.values import Table
+from sqlminer.deliver import shortlist
 from sqlminer.store.stored import Stored
 
 REPORT, DELIVER = Topic("report"), Topic("deliver")
@@ -35,15 +35,11 @@ def of(model: Stored) -> dict[str, Any]:
         "totals": {"itemsets": run.itemsets},
     }
     if model.by:
-        data["groups"] = _records(
-            model, model.bind(REPORT.group_names, by=_group_values(model))
-        )
+        data["groups"] = _records(model, model.bind(REPORT.group_names, by=_group_values(model)))
     if model.main_view == "rules":
         _add_rules(data, model, items)
     else:
-        data["itemsets"] = _records(
-            model, model.bind(REPORT.itemsets, items=items, most=MOST_ROWS)
-        )
+        data["itemsets"] = _records(model, model.bind(REPORT.itemsets, items=items, most=MOST_ROWS))
     for name, call in _lists(model, items):
         data[name] = _records(model, call)
         data["totals"][name] = max((row.pop("total", 0) for row in data[name]), default=0)
@@ -81,13 +77,14 @@ def _add_rules(data: dict[str, Any], model: Stored, items: Table) -> None:
     data["families"] = _families(data["rules"], data.get("findings"))
     if model.options.period:
         data["trends"] = _records(
-            model,
-            model.bind(REPORT.trends, rules=chosen, points=_MOST_POINTS)
+            model, model.bind(REPORT.trends, rules=chosen, points=_MOST_POINTS)
         )
     if model.by:
         # A lifespan rule holds in its own window, which rule_groups does not keep to.
         figures = model["all_rules" if shape.lifespan else "group_differences"]
-        by_group = model.bind(REPORT.by_group, rules=chosen, figures=figures, points=_MOST_POINTS // 3)
+        by_group = model.bind(
+            REPORT.by_group, rules=chosen, figures=figures, points=_MOST_POINTS // 3
+        )
         data["byGroup"] = _records(model, by_group)
 
 
@@ -98,13 +95,20 @@ def _lists(model: Stored, items: Table) -> Iterator[tuple[str, Call]]:
         yield "next", model.bind(REPORT.next, items=items, most=MOST_ROWS)
     rows = model.get("partners")
     if not rows and model.options.layout == "weblog" and "pairs" in model.views:
-        hops = REPORT.commonest(rows=model.with_group(model["pairs"]), items=items, most=_MOST_PAGES)
+        hops = REPORT.commonest(
+            rows=model.with_group(model["pairs"]), items=items, most=_MOST_PAGES
+        )
         complete = indirect.indirect_rules(model, indirect.paths(model, hops))
         both = indirect.complex_rules(model, complete, model.options.alpha)
         rows = REPORT.commonest(rows=both, items=items, most=_MOST_PAGES)
     if rows:
         by_weight = "partners" in model.views
-        yield "suggestions", REPORT.suggestions(model.shape, rows=rows, items=items, by_weight=by_weight, most=4 * MOST_ROWS)
+        yield (
+            "suggestions",
+            REPORT.suggestions(
+                model.shape, rows=rows, items=items, by_weight=by_weight, most=4 * MOST_ROWS
+            ),
+        )
 
 
 def _families(rules: Records, findings: Records | None) -> Records:

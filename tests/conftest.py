@@ -5,7 +5,7 @@ import secrets
 import duckdb
 import postgres
 import pytest
-from helpers import ENGINES, ORDERS
+from helpers import ENGINES, ORDERS, public
 from hypothesis import HealthCheck, Phase, settings
 
 # The kernel then raises an error for any index outside its array.
@@ -36,6 +36,15 @@ def con():
 @pytest.fixture(params=ENGINES, scope="session")
 def engine(request):
     return request.param
+
+
+@pytest.fixture(scope="session")
+def retail():
+    """A connection with Online Retail as the table `lines`, for tests that are not about reading."""
+    path = str(public("retail/online_retail.csv.gz"))
+    with duckdb.connect() as connection:
+        connection.read_csv(path, dtype={"InvoiceNo": "VARCHAR"}).create("lines")
+        yield connection
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 import csv
 
-import duckdb
 import pyarrow as pa
 import pytest
 from helpers import one, public, rules, totals
@@ -65,11 +64,8 @@ def test_lifespans(engine, online_retail, support, days, expected, missed):
 
 
 @pytest.fixture(scope="module")
-def online_retail():
-    con = duckdb.connect()
-    path = str(public("retail/online_retail.csv.gz"))
-    con.read_csv(path, dtype={"InvoiceNo": "VARCHAR"}).create("lines")
-    return lambda **options: sqlminer.mine("lines", con=con, **RETAIL, **options)
+def online_retail(retail):
+    return lambda **options: sqlminer.mine("lines", con=retail, **RETAIL, **options)
 
 
 @pytest.mark.parametrize(

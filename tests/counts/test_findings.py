@@ -6,7 +6,7 @@ from datetime import date
 import oracle
 import pyarrow as pa
 import pytest
-from helpers import ORDERS, baskets, cli, one, public, rules
+from helpers import ORDERS, baskets, cli, one, rules
 from hypothesis import given
 from hypothesis import strategies as st
 from planted import planted
@@ -154,16 +154,15 @@ def test_the_table_shows_findings_and_data_formats_rules(tmp_path):
     assert "stands out" not in weighted.shortlist()[1]
 
 
-def test_online_retail():
+def test_online_retail(retail):
     options = {
         "basket": "InvoiceNo",
         "item": "StockCode",
         "where": "Quantity > 0 AND UnitPrice > 0",
         "min_count": 200,
     }
-    source = public("retail/online_retail.csv.gz")
     timeless, timed, by_customer = (
-        listed(sqlminer.mine(source, **more, **options))
+        listed(sqlminer.mine("lines", con=retail, **more, **options))
         for more in (
             {"engine": "sql"},
             {"engine": "fpgrowth", "time": "InvoiceDate"},

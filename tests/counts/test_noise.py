@@ -7,7 +7,7 @@ import numpy as np
 import oracle
 import pyarrow as pa
 import pytest
-from helpers import one, public
+from helpers import one
 from hypothesis import given
 from planted import planted
 
@@ -86,11 +86,15 @@ def test_rules_hold_among_other_customers(engine, columns, trips):
     assert ("-1", "-2", "stronger") in moved(sqlminer.check(changed, rules=model, engine=engine))
 
 
-def test_half_of_a_real_shops_customers_bear_out_the_other():
-    source, kept = public("retail/online_retail.csv.gz"), "Quantity > 0 AND UnitPrice > 0"
+def test_half_of_a_real_shops_customers_bear_out_the_other(retail):
+    kept = "Quantity > 0 AND UnitPrice > 0"
     options = {"basket": "InvoiceNo", "item": "StockCode", "customer": "CustomerID"}
-    model = sqlminer.mine(source, where=f"{kept} AND CustomerID % 2 = 0", min_count=80, **options)
-    checked = sqlminer.check(source, rules=model, where=f"{kept} AND CustomerID % 2 = 1")
+    model = sqlminer.mine(
+        "lines", con=retail, where=f"{kept} AND CustomerID % 2 = 0", min_count=80, **options
+    )
+    checked = sqlminer.check(
+        "lines", con=retail, rules=model, where=f"{kept} AND CustomerID % 2 = 1"
+    )
     assert len(checked) > 800
     assert moved(checked) == []
 

@@ -66,7 +66,7 @@ RUNS = [
     {"top": 20, "basket": "code", "fold_case": True} | KERNEL,
     COUNT | {"source": "numbers"} | KERNEL,
     {"basket_weight": "weight", "min_weighted_support": 0.005, "max_size": 4},
-    EVERYTHING | KERNEL | {"materialize": True, "last": 300},
+    EVERYTHING | KERNEL | {"materialize": True, "last": 300, "min_interest": 0.001},
     COUNT | {"keep": "closed"},
     COUNT | {"relative_support": 0.3},
     COUNT | {"item_supports": "shares"},
@@ -118,6 +118,7 @@ def exercise(con, folder, patch):
     con.execute(TABLES)
     for run in RUNS:
         mine(con, run).summary()
+    sqlminer.refresh(con)  # the last of them, whose support is not a plain count
     for run in REFUSED:
         with pytest.raises(sqlminer.SqlminerError) as refusal:
             mine(con, run)

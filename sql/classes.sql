@@ -32,7 +32,7 @@ JOIN $groups AS g USING (group_id)  -- if carried
 -- The items that can be in a larger itemset, ranked. The item of highest rank leads an itemset:
 -- first by the measure's priority, then the rarest. The others follow by position, highest first.
 -- An item too rare to lead is kept if a class that it could extend asks for no more than its count.
-WITH judged AS (
+WITH limited AS (
   SELECT c.*, l.min_count,
     c.priority = 1 AND  -- if $chosen_lead
     c.count >= l.min_count AS leads,
@@ -44,7 +44,7 @@ WITH judged AS (
   QUALIFY row_number() OVER (                                                   -- if $commonest
     PARTITION BY c.group_id ORDER BY c.count DESC, c.item_id) <= $commonest     -- if $commonest
 ), kept AS (
-  SELECT * FROM judged
+  SELECT * FROM limited
   QUALIFY count >= min(CASE WHEN leads THEN min_count END) OVER (
     PARTITION BY group_id ORDER BY priority DESC, count, item_id DESC
   )

@@ -48,10 +48,10 @@ FROM $item_counts
 WHERE item_id IN (SELECT item_id FROM $required)
 GROUP BY group_id;
 
--- name: kin_of
+-- name: with_clashes
 -- The required items, and those that may not share an itemset with one.
 SELECT item_id FROM $required
-UNION SELECT kin_id FROM $kin SEMI JOIN $required USING (item_id)  -- if $kin
+UNION SELECT kin_id FROM $clashes SEMI JOIN $required USING (item_id)  -- if $clashes
 ;
 
 -- name: completed
@@ -70,9 +70,9 @@ SELECT * FROM (
   WHERE $alone
 )
 WHERE len(item_ids) <= $max_size
-  AND NOT EXISTS (                                                      -- if $kin
-    SELECT 1 FROM $kin SEMI JOIN $required USING (item_id)              -- if $kin
-    WHERE kin_id IN (SELECT item_id FROM $required))                    -- if $kin
+  AND NOT EXISTS (                                                      -- if $clashes
+    SELECT 1 FROM $clashes SEMI JOIN $required USING (item_id)              -- if $clashes
+    WHERE kin_id IN (SELECT item_id FROM $required))                    -- if $clashes
 ;
 
 -- name: wanted

@@ -4,7 +4,7 @@
 -- block, and an itemset the AND of its items' words.
 
 -- name: cells
--- The baskets that are in a cell.
+-- The baskets that are in a cell: a set of baskets that is counted apart from the others.
 SELECT *, $cell AS cell FROM $baskets WHERE $cell IS NOT NULL;
 
 -- name: one_cell
@@ -75,7 +75,7 @@ SELECT *,
 FROM placed;
 
 -- name: pair_words
--- A bitmap for each such pair. Many itemsets share one, and it has few words that are not empty.
+-- A bitmap for the two rarest items of each wanted itemset. Many share one, and most words are empty.
 SELECT
   r.weight,  -- if carried
   p.group_id, p.rarest, p.second, r.cell, r.block, r.word & s.word AS word

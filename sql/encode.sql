@@ -159,7 +159,7 @@ FROM $items AS i
 LEFT JOIN $numbers AS n USING (item_text);
 
 -- name: unlisted
--- Examples of items that have none.
+-- Examples of items that have no weight or support.
 SELECT item_text AS example FROM $numbers WHERE number IS NULL ORDER BY item_id LIMIT 3;
 
 -- name: catalog
@@ -167,7 +167,7 @@ SELECT item_text AS example FROM $numbers WHERE number IS NULL ORDER BY item_id 
 SELECT i.item_id, c.* EXCLUDE (item_text) FROM $items AS i JOIN $catalog AS c ON c.item_text = i.item_text;
 
 -- name: uncategorised
--- How many items have no value in its --across column, and one of them.
+-- How many items have no value in the catalog's --across column, and one of them.
 SELECT count(*) AS items, min(label) AS example
 FROM $items
 WHERE item_id NOT IN (SELECT item_id FROM $catalog WHERE "across" IS NOT NULL);

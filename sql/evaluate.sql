@@ -1,22 +1,8 @@
 -- How often a ranking foresees an item of a basket that was held out.
 
--- name: split
--- Each basket, and whether it is held out: one in n, by its number if that divides the baskets
--- fairly, otherwise by a digest of its key.
-WITH keys AS (
-  SELECT basket, CAST(basket AS VARCHAR) AS text, TRY_CAST(text AS BIGINT) % $n = 0 AS by_number
-  FROM (SELECT DISTINCT basket FROM $lines WHERE basket IS NOT NULL)
-)
-SELECT basket,
-  CASE WHEN count(by_number) OVER () = count(*) OVER ()
-      AND avg(CAST(by_number AS INTEGER)) OVER () * $n BETWEEN 0.75 AND 1.25
-    THEN by_number ELSE code_of(text) % $n = 0
-  END AS is_held_out
-FROM keys;
-
 -- name: split_in_order
--- The same with the baskets numbered by key, and every n-th held out; or by time, and the last n-th.
--- Baskets of one time stay together.
+-- Each basket, and whether it is held out: every n-th in the order of their keys; or by time, the
+-- last n-th. Baskets of one time stay together.
 WITH keys AS (
   SELECT basket,
     min(moment) AS moment,  -- if $by_time
@@ -46,14 +32,14 @@ SELECT * FROM (SELECT DISTINCT basket, item FROM $held_out WHERE trim(CAST(item 
 QUALIFY count(*) OVER (PARTITION BY basket) > 1;
 
 -- name: hidden
--- The same lines, with one item of each basket marked as hidden.
+-- The questions, with one item of each basket marked as hidden.
 SELECT basket, item,
   row_number() OVER (PARTITION BY basket ORDER BY md5(number || ':' || item)) = 1 AS is_hidden
 FROM $questions
 JOIN $split USING (basket);
 
 -- name: given
--- The others.
+-- The items of each held-out basket that are not hidden.
 SELECT basket, item FROM $hidden WHERE NOT is_hidden;
 
 -- name: hidden_answers

@@ -1,7 +1,7 @@
 -- What passes between DuckDB and the kernel. To the kernel, an item in a group is one `unit`.
 
 -- name: unit(group_id, item_id)
--- The two as one number.
+-- An item in a group, as one number.
 (CAST($group_id - 1 AS BIGINT) << 32) + $item_id;
 
 -- name: workload
@@ -62,11 +62,10 @@ CASE WHEN abs(value) < 1e7 THEN CAST(round(CAST(value AS DOUBLE) * $scale) AS BI
   ELSE CAST(value * $scale AS BIGINT)
 END;
 
--- name: slice_counts
--- The kernel's counts of units, as those of items.
+-- name: by_item
+-- The kernel's counts of units, as those of items in groups.
 SELECT CAST((unit >> 32) + 1 AS INTEGER) AS group_id, CAST(unit & 4294967295 AS INTEGER) AS item_id,
-  weight,  -- if carried
-  count, count AS line_count
+  * EXCLUDE (unit)
 FROM $kernel_rows;
 
 -- name: ranked
@@ -74,8 +73,7 @@ FROM $kernel_rows;
 SELECT unit(r.group_id, r.item_id) AS unit, r.item_id, r.code, r.group_id, g.code AS group_code,
   r.count, r.baskets, r.rank, r.position, r.leads,
   coalesce(l.min_count, r.min_count) AS min_count,
-  r.weight, l.min_weight        -- if carried unless anchored
-  r.weight, r.min_weight        -- if carried if anchored
+  r.weight, coalesce(l.min_weight, r.min_weight) AS min_weight  -- if carried
   0 AS weight, 0 AS min_weight  -- unless carried
 FROM $ranked AS r
 JOIN $groups AS g USING (group_id)
@@ -85,10 +83,10 @@ LEFT JOIN $limits AS l ON l.class_id = r.class_id;
 -- In a search by value, the power of two that makes a value a weight.
 SELECT group_id, CAST(round(log2(weight)) AS BIGINT) AS bits FROM $groups ORDER BY group_id;
 
--- name: kin
+-- name: clashes
 -- The pairs that may not share an itemset, by position.
 SELECT a.position, b.position AS other
-FROM $kin AS k
+FROM $clashes AS k
 JOIN $ranked AS a ON a.item_id = k.item_id
 JOIN $ranked AS b ON b.item_id = k.kin_id AND b.group_id = a.group_id;
 
@@ -111,11 +109,11 @@ FROM $kernel_rows;
 SELECT item FROM $items ORDER BY item_id;
 
 -- name: named_singles
--- Itemsets of one item in the same form.
+-- Itemsets of one item, with the `items` that the kernel gives to larger ones.
 SELECT s.*, [i.item] AS items FROM $singles AS s JOIN $items AS i ON i.item_id = s.item_ids[1];
 
 -- name: pair_counts
--- Its pairs, numbered as in apriori.sql.
+-- The kernel's pairs, numbered as in pairs.sql.
 SELECT (CAST(greatest(a.rank, b.rank) AS BIGINT) * (greatest(a.rank, b.rank) - 1) >> 1)
     + least(a.rank, b.rank) AS pair,
   f.weight,  -- if carried
@@ -157,11 +155,6 @@ SELECT t.key, n.cell, t.count,
   t.weight,  -- if carried
 FROM $kernel_rows AS t
 JOIN $cell_numbers AS n USING (number);
-
--- name: stratum_counts
--- The kernel's counts, as strata.sql gives them.
-SELECT CAST((unit >> 32) + 1 AS INTEGER) AS group_id, stratum, CAST(unit & 4294967295 AS INTEGER) AS item_id, count
-FROM $kernel_rows;
 
 -- name: values
 -- The kernel's sums, as counting.sql gives them.

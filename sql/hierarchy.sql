@@ -34,7 +34,7 @@ SELECT
 FROM $ancestry
 GROUP BY text;
 
--- name: kin
+-- name: clashes
 -- The pairs, both ways round, of which one is an ancestor of the other.
 WITH related AS (
   SELECT leaf.text AS a, above.text AS b
@@ -67,7 +67,7 @@ ORDER BY o.basket_id  -- if $sliced
 ;
 
 -- name: shelf_dates
--- The same intervals under the new ids. An ancestor's lifespan is always the observed one.
+-- The shelf dates under the items' new ids. An ancestor's lifespan is always the observed one.
 SELECT i.item_id, a.valid_from, a.valid_to, a.first, a.last
 FROM $shelf_dates AS a
 JOIN $items AS i ON i.leaf_id = a.item_id;

@@ -7,7 +7,7 @@ FROM $item_counts AS c
 JOIN $item_supports AS s USING (item_id);
 
 -- name: relative_needs
--- The same for a share of each item's own support.
+-- The count that each item needs, as a share of its own.
 SELECT *, greatest(1, least_count($share, count), least_count($min_support, baskets)) AS needs
 FROM $item_counts;
 

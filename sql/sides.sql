@@ -14,8 +14,8 @@ GROUP BY 1, 2;
 -- Itemsets without their counts.
 SELECT group_id, key, item_ids FROM $itemsets;
 
--- name: counted
--- Them as found itemsets.
+-- name: as_found
+-- Wanted itemsets with their counts, in the form of found ones.
 SELECT w.group_id, key, w.item_ids, t.count,
   t.weight,  -- if carried
 FROM $wanted AS w
@@ -57,7 +57,7 @@ FROM sides
 GROUP BY ALL;
 
 -- name: sides
--- The same for wider consequents: the items at each choice of places, and the others.
+-- Where a consequent may be several items: those at each choice of places, and the others.
 WITH itemsets AS (
   SELECT m.group_id, m.key, m.item_ids, list({'id': i.item_id, 'code': i.code}) AS members,
     m.first, m.last, m.valid_from, m.valid_to, m.baskets,  -- if lifespan
@@ -90,10 +90,10 @@ LEFT JOIN $known AS k ON k.key = s.key
 ;
 
 -- name: unknown
--- Those that must be counted.
+-- The sides that must be counted.
 SELECT * FROM $known_sides WHERE count IS NULL;
 
--- name: counted_sides
+-- name: with_counts
 -- Every side with its count; with lifespans, its count inside the whole itemset's window.
 SELECT
   s.valid_from, s.valid_to, s.baskets,  -- if lifespan
@@ -141,7 +141,7 @@ FROM $itemsets AS s
 JOIN $groups AS g USING (group_id);
 
 -- name: coverage
--- A line for the summary.
+-- A line for the summary: how many of the rules are compared across groups.
 SELECT CASE WHEN count(*) > 0 THEN
   'rule_groups counts ' || count(*) || ' of the ' || max(rules) || ' distinct rules in every group'
   || CASE WHEN count(*) < max(rules) THEN ': the strongest. For more, raise --compare.' ELSE '.' END

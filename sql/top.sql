@@ -83,5 +83,5 @@ WHERE t.leaves_nothing AND c.count = c.baskets
 ORDER BY c.item_id;
 
 -- name: others
--- The counts of the other items.
+-- The counts of the items that are not set aside.
 SELECT * FROM $item_counts ANTI JOIN $set_aside USING (group_id, item_id);

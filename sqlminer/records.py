@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 ENCODE = Topic("encode")
 #: A line for the summary: text, or a query that makes text or NULL.
 Note = str | Call
+#: Occurrences in the kernel's arrays, which are made when first asked for.
+LazyFlat = Callable[[], "Flat"]
 
 
 @dataclass(frozen=True)
@@ -138,9 +140,7 @@ class Occurrences:
     table: Table
     #: The first basket of each slice.
     firsts: range = range(1)
-    #: The same in the kernel's arrays, if that is the engine.
-    flat: "Flat | None" = None
-    #: What values are multiplied by there. Without it, the kernel cannot have them.
+    #: What the kernel multiplies values by. Without it, the kernel cannot have them.
     scale: int | None = None
 
     @property
@@ -150,12 +150,8 @@ class Occurrences:
     def slices(self) -> Iterator[tuple[int, Rows]]:
         for first in self.firsts:
             last = first + self.firsts.step - 1
-            yield (
-                first,
-                ENCODE.slice(occurrences=self.table, first=first, last=last)
-                if self.sliced
-                else self.table,
-            )
+            slice = ENCODE.slice(occurrences=self.table, first=first, last=last)
+            yield first, slice if self.sliced else self.table
 
 
 @dataclass(frozen=True)
@@ -178,8 +174,7 @@ class Baskets:
     #: None if the kernel has the baskets, and they have no facts but their items.
     baskets: Table | None
     occurrences: Occurrences
-    #: The same in the kernel's arrays, which are made when first asked for.
-    flat: Callable[[], "Flat"]
+    flat: LazyFlat
     groups: Table
     item_counts: Table
     #: Whether any basket may hold an item twice.
@@ -187,15 +182,15 @@ class Baskets:
     #: The rows that could not be used, by reason, and how many were read.
     skipped: Table
     rows_read: object
-    group_names: Table | None
+    group_names: Table | None = None
     #: Each item with itself and its ancestors, if there is a hierarchy.
-    ancestors: Rows | None
+    ancestors: Rows | None = None
     #: The pairs of items that may not share an itemset.
-    kin: Table | None
-    shelf_dates: Table | None
+    clashes: Table | None = None
+    shelf_dates: Table | None = None
     #: Every item's `number`.
-    item_weights: Table | None
-    item_supports: Table | None
+    item_weights: Table | None = None
+    item_supports: Table | None = None
     #: The catalog's rows, by item_id.
     catalog: Table | None = None
 

@@ -144,6 +144,6 @@ def stratum_counts(
     )
     parts = baskets.flat().map(lambda slice: strata.counts(slice, sizing, wanted, months))
     rows = np.concatenate([np.empty((0, 3), np.int64), *parts])
-    return FPGROWTH.stratum_counts(
+    return FPGROWTH.by_item(
         kernel_rows=db.register(pa.table([*rows.T], ["unit", "stratum", "count"]))
     )

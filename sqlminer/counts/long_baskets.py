@@ -4,7 +4,7 @@ from sqlminer.db.base import Database
 from sqlminer.db.steps import Rows, Topic
 from sqlminer.records import Baskets, Shape
 
-APRIORI = Topic("apriori")
+PAIRS = Topic("pairs")
 #: One basket of this many items has 12.5 million pairs.
 MOST_ITEMS = 5000
 
@@ -24,9 +24,9 @@ def refuse(
     A step that pairs only some items gives them as `paired`, by group_id and item_id; one that
     reads only some baskets gives their `occurrences`.
     """
-    if db.live and baskets.items.rows <= most:
+    if not db.may_exceed(baskets.items, most):
         return
-    too_long = APRIORI.too_long(
+    too_long = PAIRS.too_long(
         shape,
         occurrences=occurrences or baskets.occurrences.table,
         baskets=baskets.baskets,

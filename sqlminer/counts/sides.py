@@ -17,13 +17,10 @@ def widen(db: Database, baskets: Baskets, found: Found, options: Options, shape:
     """The frequent itemsets, with their subsets that would be frequent if nothing were required."""
     parts: list[Rows] = [SIDES.bare(itemsets=found.frequent)]
     total = 0
-    for _ in count() if db.live else range((options.max_size or 1) - 1):
-        parts.append(
-            smaller := db.table(
-                SIDES.smaller(larger=parts[-1], known=db.union(parts), items=baskets.items)
-            )
-        )
-        if db.live and not smaller.rows:
+    for _ in range(options.max_size - 1) if options.max_size else count():
+        step = SIDES.smaller(larger=parts[-1], known=db.union(parts), items=baskets.items)
+        parts.append(smaller := db.table(step))
+        if not db.may_exceed(smaller, 0):
             break
         if (total := total + smaller.rows) > options.max_itemsets:
             raise SqlminerError(
@@ -32,12 +29,8 @@ def widen(db: Database, baskets: Baskets, found: Found, options: Options, shape:
             )
     family = db.union(parts)
     tallies = counter_for(db, baskets, family, shape).tally()
-    counted = SIDES.counted(shape, wanted=family, tallies=tallies)
-    return db.table(
-        CLASSES.frequent(
-            shape, scored=found.measure.score(found=counted), thresholds=found.thresholds
-        )
-    )
+    scored = found.measure.score(found=SIDES.as_found(shape, wanted=family, tallies=tallies))
+    return db.table(CLASSES.frequent(shape, scored=scored, thresholds=found.thresholds))
 
 
 def count_sides(
@@ -46,14 +39,8 @@ def count_sides(
     log.info("Counting the rules' sides")
     problem = f"The itemsets split into some {{examples}} rules, with too many sides to count. Use --max-consequent 0 for itemsets only. Or: {WAYS_OUT.lower()}"
     sizes = SIDES.sizes(frequent=known)
-    db.check(
-        SIDES.volume(
-            sizes=sizes,
-            max_consequent=options.max_consequent,
-            most=5.0 * max(options.max_itemsets, Options.max_itemsets),
-        ),
-        problem,
-    )
+    most = 5.0 * max(options.max_itemsets, Options.max_itemsets)
+    db.check(SIDES.volume(sizes=sizes, max_consequent=options.max_consequent, most=most), problem)
     of = {"frequent": known, "items": baskets.items, "groups": baskets.groups}
     sides = SIDES.narrow_sides(shape, **of)
     if shape.wide_consequents:
@@ -67,5 +54,5 @@ def count_sides(
     counter = counter_for(db, baskets, SIDES.unknown(known_sides=known_sides), shape)
     granules = found.measure.granules
     tallies = counter.tally_in_windows(granules) if shape.lifespan else counter.tally()
-    counted = db.table(SIDES.counted_sides(shape, known_sides=known_sides, tallies=tallies))
-    return db.table(found.measure.score(found=counted)) if shape.weighted else counted
+    all_sides = db.table(SIDES.with_counts(shape, known_sides=known_sides, tallies=tallies))
+    return db.table(found.measure.score(found=all_sides)) if shape.weighted else all_sides

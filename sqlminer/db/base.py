@@ -76,6 +76,14 @@ class Database(ABC):
     def row(self, call: Call) -> Row:
         return self.rows(call)[0]
 
+    def peek(self, call: Call) -> Row | None:
+        """A row to warn or plan by, if steps are run now."""
+        return self.row(call) if self.live else None
+
+    def may_exceed(self, table: Table, rows: int) -> bool:
+        """Whether a table has more rows than these, or may have when its step is run."""
+        return not self.live or table.rows > rows
+
     def count(self, rows: Rows) -> int:
         return int(self.row(ANY.count_rows(source=rows)).row_count)
 

@@ -6,15 +6,15 @@ there, so an empty table stands in for what it makes.
 """
 
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import Any
 
 import duckdb
 
 from sqlminer.db import settings
-from sqlminer.db.base import MARK, Kind, Publish
+from sqlminer.db.base import MARK, Database, Kind, Publish
 from sqlminer.db.duck import DUCKDB, DuckDB, SchemaPublisher
-from sqlminer.db.steps import Call, Rows, Topic
+from sqlminer.db.steps import Call, Topic
 from sqlminer.db.values import Struct, Table, Verbatim
 
 SCRIPT = Topic("script")
@@ -22,6 +22,9 @@ SCRIPT = Topic("script")
 
 class Script(DuckDB):
     live = False
+    # What DuckDB knows of the connection at hand does not hold for the one that runs the script.
+    place, is_stored, snapshot = Database.place, Database.is_stored, Database.snapshot
+    has_room, counting_in_arrays = Database.has_room, Database.counting_in_arrays
 
     def __init__(self, group_columns: int) -> None:
         super().__init__(duckdb.connect())
@@ -54,26 +57,7 @@ class Script(DuckDB):
         )
 
     def check(self, call: Call, problem: str) -> None:
-        query = Verbatim(self.render(SCRIPT.fail(examples=call, problem=problem)))
-        name = self._reserve("TABLE", "check")
-        self._write(
-            DUCKDB.create(kind=Verbatim("TEMPORARY TABLE"), name=name, query=query), about=call
-        )
-
-    def place(self, *names: str) -> Table:
-        return Table(names)
-
-    def is_stored(self, rows: Rows) -> bool:
-        return False
-
-    def snapshot(self) -> AbstractContextManager[None]:
-        return nullcontext()
-
-    def has_room(self, size: int) -> bool:
-        return False
-
-    def counting_in_arrays(self) -> AbstractContextManager[None]:
-        return nullcontext()
+        self._write_table("check", SCRIPT.fail(examples=call, problem=problem), about=call)
 
     @contextmanager
     def publishing(self, schema: str, replacing: Collection[str]) -> Iterator[Publish]:
@@ -107,11 +91,14 @@ class Script(DuckDB):
         self._write(*calls)
 
     def read(self, call: Call, stand_in: Call | None = None) -> Table:
-        table, kind = self._reserve("TABLE", call.step.name), Verbatim("TEMPORARY TABLE")
-        self._write(
-            DUCKDB.create(kind=kind, name=table, query=Verbatim(self.render(call))), about=call
-        )
+        table, kind = self._write_table(call.step.name, call, call), Verbatim("TEMPORARY TABLE")
         super().run(DUCKDB.create(kind=kind, name=table, query=stand_in or self._stand_in))
+        return table
+
+    def _write_table(self, name: str, call: Call, about: Call) -> Table:
+        table, query = self._reserve("TABLE", name), Verbatim(self.render(call))
+        create = DUCKDB.create(kind=Verbatim("TEMPORARY TABLE"), name=table, query=query)
+        self._write(create, about=about)
         return table
 
     def _write(self, *calls: Call, about: Call | None = None) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache
 from math import ceil
+from typing import Any
 
 from sqlminer.db.base import Database
 from sqlminer.db.steps import ANY, Rows, Topic
@@ -10,7 +11,7 @@ from sqlminer.db.values import Column, Table
 from sqlminer.encode import choice, hierarchy, weights
 from sqlminer.errors import counted, log
 from sqlminer.options import Options
-from sqlminer.records import Baskets, Engine, Lines, Occurrences, Shape
+from sqlminer.records import Baskets, Engine, LazyFlat, Lines, Occurrences, Shape
 from sqlminer.specs import flag
 
 ENCODE, TEMPORAL, WEBLOG = Topic("encode"), Topic("temporal"), Topic("weblog")
@@ -25,13 +26,13 @@ def encode(db: Database, lines: Lines, engine: Engine, options: Options, shape: 
         _warn_of_unused_facts(db, lines, items)
         if engine.name == "auto":
             engine = choice.choose(db, lines.table, items, shape)
-        keyed = engine.name == "fpgrowth" and _needs_only_items(db, lines, options, shape)
+        keyed = engine.is_kernel and _needs_only_items(db, lines, options, shape)
         baskets = (_as_keyed if keyed else _as_numbered)(db, lines, items, engine, options, shape)
     if not lines.facts.catalog:
         return baskets
     catalog = db.table(ENCODE.catalog(items=baskets.items, catalog=lines.facts.catalog))
     lacking = ENCODE.uncategorised(items=items, catalog=catalog)
-    if options.across and db.live and (row := db.row(lacking)).items:
+    if options.across and (row := db.peek(lacking)) and row.items:
         log.warning(
             f"--across finds nothing for {counted(row.items, 'item')} whose {options.across!r} "
             f"--catalog does not give, such as {row.example!r}."
@@ -52,22 +53,26 @@ def _needs_only_items(db: Database, lines: Lines, options: Options, shape: Shape
 def _as_keyed(
     db: Database, lines: Lines, items: Table, engine: Engine, options: Options, shape: Shape
 ) -> Baskets:
-    from sqlminer.encode import flat
-
     widened = db.columns(lines.table)["basket"] in _NARROW_KEYS
     keyed = db.view(FPGROWTH.keyed(lines=lines.table, items=items, widened=widened))
-    occurrences = flat.add(db, Occurrences(keyed), lines.table.rows, None, shape)
-    assert occurrences.flat
-    groups = db.table(
-        FPGROWTH.one_group(baskets=occurrences.flat.baskets, line_count=occurrences.flat.rows)
-    )
+    occurrences = Occurrences(replace(keyed, size=lines.table.rows))
+    flat = flattener(db, occurrences, None, shape)
+    groups = db.table(FPGROWTH.one_group(baskets=flat().baskets, line_count=flat().rows))
+    skipped, rows_read = _account(db, lines, items, groups, keyed, shape)
     return Baskets(
-        engine, items, None, occurrences, lambda: occurrences.flat, groups,
-        count_items(db, occurrences, None, items, groups, shape), True,
-        *_account(db, lines, items, groups, keyed, shape), None, None, None, None,
-        weights.of_items(db, lines.facts.item_weights, items, options),
-        weights.supports(db, lines.facts.item_supports, items, options),
-    )  # fmt: skip
+        engine=engine,
+        items=items,
+        baskets=None,
+        occurrences=occurrences,
+        flat=flat,
+        groups=groups,
+        item_counts=count_items(db, engine, occurrences, flat, None, items, groups, shape),
+        repeats=True,
+        skipped=skipped,
+        rows_read=rows_read,
+        item_weights=weights.of_items(db, lines.facts.item_weights, items, options),
+        item_supports=weights.supports(db, lines.facts.item_supports, items, options),
+    )
 
 
 def _as_numbered(
@@ -99,15 +104,15 @@ def _as_numbered(
     )
     skipped, rows_read = _account(db, lines, items, baskets, held, shape)
     occurrences, ancestors = Occurrences(held, firsts), None
-    kin = db.table(FUZZY.kin(items=items)) if shape.fuzzy else None
-    if shape.valued and db.live and (engine.on_trial or not in_sql):
+    clashes = db.table(FUZZY.kin(items=items)) if shape.fuzzy else None
+    if shape.valued and (engine.on_trial or engine.is_kernel):
         scale = db.row(FPGROWTH.value_scale(lines=lines.table)).scale
         occurrences = replace(occurrences, scale=scale)
     if options.engine != "auto":  # otherwise the other engine may need them
         db.drop(lines.table)
 
     if facts.hierarchy:
-        items, occurrences, shelf_dates, ancestors, kin = hierarchy.widen(
+        items, occurrences, shelf_dates, ancestors, clashes = hierarchy.widen(
             db, facts.hierarchy, items, occurrences, shelf_dates, shape
         )
     item_weights = weights.of_items(db, facts.item_weights, items, options)
@@ -116,41 +121,56 @@ def _as_numbered(
         baskets = weights.of_baskets(db, baskets, occurrences, item_weights, options)
         if in_sql:
             occurrences = weights.carried(db, baskets, occurrences)
-    if not in_sql:
-        occurrences = flattened(db, occurrences, baskets, shape)
+    flat = flattener(db, occurrences, baskets, shape)
     weighing = "value" if shape.by_value else options.weighting or ""
     groups = db.table(
         ENCODE.groups(shape, baskets=baskets, group_names=group_names, weighing=weighing)
     )
-    item_counts = count_items(db, occurrences, baskets, items, groups, shape)
-    flat = cache(lambda: occurrences.flat or flattened(db, occurrences, baskets, shape).flat)
-    repeats = not db.live or db.row(ENCODE.repeats(item_counts=item_counts)).repeats
+    item_counts = count_items(db, engine, occurrences, flat, baskets, items, groups, shape)
+    seen = db.peek(ENCODE.repeats(item_counts=item_counts))
     return Baskets(
-        engine, items, baskets, occurrences, flat, groups, item_counts, repeats, skipped, rows_read,
-        group_names, ancestors, kin, shelf_dates, item_weights, item_supports,
-    )  # fmt: skip
+        engine=engine,
+        items=items,
+        baskets=baskets,
+        occurrences=occurrences,
+        flat=flat,
+        groups=groups,
+        item_counts=item_counts,
+        repeats=seen.repeats if seen else True,
+        skipped=skipped,
+        rows_read=rows_read,
+        group_names=group_names,
+        ancestors=ancestors,
+        clashes=clashes,
+        shelf_dates=shelf_dates,
+        item_weights=item_weights,
+        item_supports=item_supports,
+    )
 
 
-def flattened(
-    db: Database, occurrences: Occurrences, baskets: Table | None, shape: Shape
-) -> Occurrences:
-    from sqlminer.encode import flat
+def flattener(db: Database, held: Occurrences, baskets: Table | None, shape: Shape) -> LazyFlat:
+    def flatten() -> Any:
+        from sqlminer.encode import flat
 
-    return flat.add(db, occurrences, occurrences.table.rows, baskets, shape)
+        return flat.add(db, held, baskets, shape)
+
+    return cache(flatten)
 
 
 def count_items(
     db: Database,
+    engine: Engine,
     occurrences: Occurrences,
+    flat: LazyFlat,
     baskets: Table | None,
     items: Table,
     groups: Table,
     shape: Shape,
 ) -> Table:
-    if occurrences.flat:
-        from sqlminer.encode import flat
+    if engine.is_kernel:
+        from sqlminer.encode.flat import slice_counts
 
-        parts = list(flat.slice_counts(db, occurrences.flat, baskets, shape))
+        parts = list(slice_counts(db, flat(), baskets, shape))
     else:
         parts = [db.table(ENCODE.slice_counts(shape, slice=s)) for _, s in occurrences.slices()]
     return db.table(
@@ -194,11 +214,8 @@ def _account(
         rows_read: object = WEBLOG.lines_read(tally=lines.tally)
     else:
         skipped = ENCODE.skipped(lines=lines.table, baskets=baskets, items=items)
-        rows_read = (
-            lines.table.rows
-            if db.live
-            else ANY.everything(source=db.table(ANY.count_rows(source=lines.table)))
-        )
+        count = ANY.count_rows(source=lines.table)
+        rows_read = lines.table.rows if db.live else ANY.everything(source=db.table(count))
     if shape.lifespan:
         skipped = TEMPORAL.skipped(
             shape,
@@ -215,5 +232,6 @@ def _warn_of_unused_facts(db: Database, lines: Lines, items: Table) -> None:
     """Not an error: a table may list only a new product that has not sold yet."""
     for option in ("item_weights", "item_supports", "availability", "catalog"):
         listed = getattr(lines.facts, option)
-        if db.live and listed and not db.row(ENCODE.listed_items(listed=listed, items=items)).items:
+        row = listed and db.peek(ENCODE.listed_items(listed=listed, items=items))
+        if row and not row.items:
             log.warning(f"{flag(option)} has none of the data's items in its first column.")

@@ -1,7 +1,6 @@
 """Hands the occurrences to the kernel, and takes back the items' counts."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from math import ceil
 from typing import cast
@@ -26,11 +25,9 @@ _MOST_SLICES = 256
 _BYTES_PER_ROW = 64
 
 
-def add(
-    db: Database, occurrences: Occurrences, rows: int, baskets: Table | None, shape: Shape
-) -> Occurrences:
-    """The same occurrences, of about this many rows, in the kernel's arrays as well."""
-    duck = cast(DuckDB, db)
+def add(db: Database, occurrences: Occurrences, baskets: Table | None, shape: Shape) -> flat.Flat:
+    """The occurrences in the kernel's arrays."""
+    duck, rows = cast(DuckDB, db), occurrences.table.rows
     resources = Resources(*duck.share_with_kernel())
     text_keys = db.columns(occurrences.table)["basket_id"] == "VARCHAR"
     most_rows = resources.memory // (2 * resources.threads * _BYTES_PER_ROW)
@@ -48,7 +45,7 @@ def add(
         rows=max(1000, min(most_rows, max(_SLICE_ROWS // 2, 20_000 * slices))),
         streamed=rows * (48 if text_keys else 24) > resources.memory // 4,
     )
-    return replace(occurrences, flat=flat.flatten(batches, slices, resources))
+    return flat.flatten(batches, slices, resources)
 
 
 def arrays(db: Database, rows: Call) -> dict[str, Ints]:
@@ -74,19 +71,18 @@ def slice_counts(
     db: Database, held: flat.Flat, baskets: Table | None, shape: Shape
 ) -> Iterator[Table]:
     weight_of = weights(db, baskets, shape)
+    names = ("unit", "count", "line_count", "weight")
+    schema = pa.schema((name, pa.int64()) for name in (names if shape.carried else names[:3]))
 
     def count(slice: flat.Slice) -> pa.RecordBatch:
-        columns = {"unit": slice.units, "count": np.diff(slice.ends)}
+        columns = [slice.units, counts := np.diff(slice.ends), counts]
         if shape.carried:
             each = weight_of[slice.keys][slice.baskets[: slice.ends[-1]]]
-            columns["weight"] = np.add.reduceat(each, slice.ends[:-1])
-        return pa.record_batch(columns)
+            columns.append(np.add.reduceat(each, slice.ends[:-1]))
+        return pa.record_batch(columns, schema)
 
-    counted = held.map(count)
-    schema = pa.schema(
-        (name, pa.int64()) for name in ("unit", "count", "weight")[: 2 + shape.carried]
-    )
+    batches = held.map(count)
     for _ in range(0, len(held.slices) or 1, 32):
-        rows = db.register(pa.Table.from_batches(islice(counted, 32), schema))
-        yield db.table(FPGROWTH.slice_counts(shape, kernel_rows=rows))
+        rows = db.register(pa.Table.from_batches(islice(batches, 32), schema))
+        yield db.table(FPGROWTH.by_item(kernel_rows=rows))
         db.drop(rows)

@@ -19,7 +19,7 @@ def widen(
     shelf_dates: Table | None,
     shape: Shape,
 ) -> tuple[Table, Occurrences, Table | None, Rows, Table]:
-    """The items, occurrences and shelf dates anew, each item's ancestors, and its kin."""
+    """The items, occurrences and shelf dates anew, each item's ancestors, and the pairs that clash."""
     problem = "--hierarchy needs the items in its first column, but has them later: {examples}."
     db.check(HIERARCHY.misplaced(shape, paths=paths, items=leaves), problem)
     ancestry = db.table(HIERARCHY.ancestry(items=leaves, paths=paths))
@@ -28,7 +28,7 @@ def widen(
             f"--hierarchy gives no ancestor for {counted(orphans.items, 'item')}, such as {orphans.example!r}."
         )
     items = db.table(HIERARCHY.items(shape, ancestry=ancestry))
-    kin = db.table(HIERARCHY.kin(ancestry=ancestry, paths=paths, items=items))
+    clashes = db.table(HIERARCHY.clashes(ancestry=ancestry, paths=paths, items=items))
     wider = db.table(
         HIERARCHY.occurrences(
             shape,
@@ -42,4 +42,4 @@ def widen(
     if shelf_dates:
         shelf_dates = db.table(HIERARCHY.shelf_dates(shelf_dates=shelf_dates, items=items))
     ancestors = HIERARCHY.ancestors(ancestry=ancestry, items=items)
-    return items, replace(occurrences, table=wider), shelf_dates, ancestors, kin
+    return items, replace(occurrences, table=wider), shelf_dates, ancestors, clashes

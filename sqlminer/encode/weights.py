@@ -1,6 +1,7 @@
 """Gives every item its weight or support, and every basket its weight."""
 
 from dataclasses import replace
+from functools import partial
 
 from sqlminer.db.base import Database
 from sqlminer.db.steps import Rows, Topic
@@ -47,20 +48,15 @@ def of_baskets(
         problem = "--basket-weight must be one finite number of at least 0 on all of a basket's rows. See {examples}."
         db.check(WEIGHTED.bad_basket_weights(baskets=baskets, most=HEAVIEST), problem)
         amounts: Rows = WEIGHTED.given_weights(baskets=baskets)
-    elif options.by_value:
-        parts = (
-            VALUE.basket_bounds(slice=slice, max_size=options.max_size)
-            for _, slice in occurrences.slices()
-        )
-        amounts = db.union([db.table(part) for part in parts])
     else:
-        derived = (
-            WEIGHTED.derived_weights(
-                slice=slice, item_weights=item_weights, weighting=options.weighting
+        weigh = (
+            partial(VALUE.basket_bounds, max_size=options.max_size)
+            if options.by_value
+            else partial(
+                WEIGHTED.derived_weights, item_weights=item_weights, weighting=options.weighting
             )
-            for _, slice in occurrences.slices()
         )
-        amounts = db.union([db.table(part) for part in derived])
+        amounts = db.union([db.table(weigh(slice=slice)) for _, slice in occurrences.slices()])
     return db.table(WEIGHTED.baskets(baskets=baskets, amounts=amounts))
 
 

@@ -6,6 +6,8 @@ FP-tree, and becomes an FP-tree or bitmaps. Each of its frequent items gets a *s
 
 from typing import NamedTuple
 
+import numpy as np
+
 from sqlminer.kernel.compiled import Ints, bit_count, compiled, prefetch, scattered, u
 from sqlminer.kernel.waves import LENGTH, SHIFT, STRIDE, Wave
 
@@ -37,6 +39,13 @@ class Bitmaps(NamedTuple):
     weights: Ints
     #: By shift: the next free bit.
     planes: Ints
+
+
+def arrays(room: int, labels: int) -> tuple[Base, Bitmaps]:
+    counts, weights = np.empty((2, room // 2 + 2), np.int64)
+    base = Base(np.empty(room, np.uint32), counts, weights, *np.zeros((3, labels), np.int64))
+    shifts, bit_weights, planes = (np.empty(n, np.int64) for n in (room // 64 + 1, room, 32))
+    return base, Bitmaps(np.empty(room, np.uint64), shifts, bit_weights, planes)
 
 
 @compiled

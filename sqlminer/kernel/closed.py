@@ -5,26 +5,28 @@ baskets joins it at once. If that item's turn comes later, or in another class, 
 closed superset's, and the branch is cut. A link of count 0 is only a step towards a result.
 """
 
-from sqlminer.kernel import bases
-from sqlminer.kernel.bases import COUNT, FULL, HANDLE, ITEM, PARENT
+from typing import NamedTuple
+
+from sqlminer.kernel import bases, search
+from sqlminer.kernel.bases import COUNT, FULL, HANDLE, ITEM
 from sqlminer.kernel.compiled import Ints, bit_count, compiled, fetch_add, u
-from sqlminer.kernel.search import (
-    CURSOR,
-    DONE,
-    END,
-    FIRST,
-    LINK,
-    STOPPED,
-    TOO_MANY,
-    TOP,
-    Items,
-    Question,
-    Work,
-)
+from sqlminer.kernel.search import CURSOR, END, FIRST, LINK, TOP, Items, Question, Stack
 from sqlminer.kernel.waves import Wave
 
 #: A frame's slots from END up to this cannot extend it, but may rule a branch out.
 BEYOND = 3
+
+
+class Work(NamedTuple):
+    slots: Ints
+    frames: Ints
+    links: Ints
+    base: bases.Base
+    maps: bases.Bitmaps
+
+
+def arrays(stack: Stack, room: int, labels: int, asked: Question) -> Work:
+    return Work(*stack, *bases.arrays(room, labels))
 
 
 @compiled
@@ -34,63 +36,49 @@ def mine(
     links, at = 0, again if again >= 0 else fetch_add(turn, 1)
     while at < len(wave.leaders):
         status, end = _class(wave, wave.leaders[at], items, asked, work, links)
-        if status != DONE:
+        if status != search.DONE:
             return status, links if status == FULL else end, at
         links, at = end, fetch_add(turn, 1)
-    return DONE, links, at
+    return search.DONE, links, at
 
 
 @compiled
 def _class(
     wave: Wave, leader: int, items: Items, asked: Question, work: Work, link: int
 ) -> tuple[int, int]:
-    maps, slots, frames, links, words = (
-        work.maps,
-        work.slots,
-        work.frames,
-        work.links,
-        work.maps.words,
-    )
+    slots, frames, links, base, maps = work
     group, least, count = items.group[leader], items.min_count[leader], items.count[leader]
     labels = asked.label_starts[group], asked.label_starts[group + 1]
-    volume, paths = bases.gather(wave, leader, asked.basket_weights, work.base)
-    if (
-        volume == FULL
-        or labels[1] - labels[0] >= len(slots)
-        or link + labels[1] - labels[0] >= len(links)
-    ):
+    volume, paths = bases.gather(wave, leader, asked.basket_weights, base)
+    if volume == FULL or labels[1] - labels[0] >= min(len(slots), len(links) - link):
         return FULL, link
-    last = bases.frequent(work.base, volume, labels, least, 0, False, slots, 0)
+    last = bases.frequent(base, volume, labels, least, 0, False, slots, 0)
     own = 0
     for slot in range(last):
         own += slots[slot, ITEM] < leader
         if slots[slot, ITEM] > leader and slots[slot, COUNT] == count:
-            return DONE, link
-    width = bases.spread(work.base, volume, paths, slots[:last], False, maps)
+            return search.DONE, link
+    width = bases.spread(base, volume, paths, slots[:last], False, maps)
     if width == FULL:
         return FULL, link
     # The leader is the one slot of the first frame that may be taken.
     depth = found = 0
-    frames[0, FIRST], frames[0, CURSOR], frames[0, END], frames[0, BEYOND] = 0, own, own + 1, last
-    frames[0, LINK], frames[0, TOP] = -1, (last + 1) * width
+    search.open_frame(frames, 0, 0, own, own + 1, -1, (last + 1) * width)
+    frames[0, BEYOND] = last
     while depth >= 0:
-        first, slot, end, top = (
-            frames[depth, FIRST],
-            frames[depth, CURSOR],
-            frames[depth, BEYOND],
-            frames[depth, TOP],
-        )
+        first, slot = frames[depth, FIRST], frames[depth, CURSOR]
+        end, top = frames[depth, BEYOND], frames[depth, TOP]
         if slot == frames[depth, END]:
             depth -= 1
             continue
         frames[depth, CURSOR] += 1
         if asked.stop[0]:
-            return STOPPED, link
+            return search.STOPPED, link
         followers, count, handle = slot - first, slots[slot, COUNT], slots[slot, HANDLE]
         if (
             end + followers > len(slots)
             or link + followers >= len(links)
-            or top + (followers + 1) * width > len(words)
+            or top + (followers + 1) * width > len(maps.words)
         ):
             return FULL, link
         if _is_covered(work, depth, handle, count, width):
@@ -103,12 +91,7 @@ def _class(
             joint = _count_all(work, handle, end, last, top, width)
         for other in range(end, last):
             if slots[other, COUNT] == count or (asked.maximal and joint >= least):
-                links[link, ITEM], links[link, PARENT], links[link, COUNT] = (
-                    slots[other, ITEM],
-                    parent,
-                    0,
-                )
-                parent, link = link, link + 1
+                parent, link = link, search.add_link(links, link, slots[other, ITEM], parent, 0, 0)
             else:
                 for field in (ITEM, COUNT, HANDLE):
                     slots[kept, field] = slots[other, field]
@@ -116,21 +99,18 @@ def _class(
         is_result = not asked.maximal or (
             kept == end and not _is_extended(work, depth, top, least, width)
         )
-        links[link, ITEM], links[link, PARENT], links[link, COUNT] = (
-            slots[slot, ITEM],
-            parent,
-            joint * is_result,
-        )
-        link, found = link + 1, found + is_result
+        link = search.add_link(links, link, slots[slot, ITEM], parent, joint * is_result, 0)
+        found += is_result
         if found + asked.spent[0] > asked.room and is_result:
-            return TOO_MANY, link
+            return search.TOO_MANY, link
         if kept > end:
             depth += 1
-            frames[depth, FIRST], frames[depth, CURSOR], frames[depth, LINK] = end, end, link - 1
-            frames[depth, END], frames[depth, BEYOND], frames[depth, TOP] = kept, kept, top
+            search.open_frame(frames, depth, end, end, kept, link - 1, top)
+            frames[depth, BEYOND] = kept
         elif not is_result:
             link = start
-    return TOO_MANY if fetch_add(asked.spent, found) + found > asked.room and found else DONE, link
+    spent = fetch_add(asked.spent, found) + found
+    return search.TOO_MANY if spent > asked.room and found else search.DONE, link
 
 
 @compiled

@@ -10,6 +10,8 @@ leave the search, and `expand` adds every subset of them afterwards.
 
 from typing import NamedTuple
 
+import numpy as np
+
 from sqlminer.kernel import bases
 from sqlminer.kernel.bases import COUNT, FULL, HANDLE, ITEM, MIN_COUNT, PARENT, WEIGHT
 from sqlminer.kernel.compiled import Ints, compiled, fetch_add
@@ -22,6 +24,8 @@ ROOT, TREE, BITMAPS = range(3)
 #: An itemset this long has more subsets than any budget allows.
 MAX_DEPTH = 66
 NEVER = 2**62
+#: The slots, frames and links that every search has.
+Stack = tuple[Ints, Ints, Ints]
 
 
 class Items(NamedTuple):
@@ -34,9 +38,9 @@ class Items(NamedTuple):
     #: Only items of lower rank follow a leader.
     rank: Ints
     group: Ints
-    #: The items that it may not share an itemset with are kin[kin_starts[i]:kin_starts[i + 1]].
-    kin_starts: Ints
-    kin: Ints
+    #: The items that it may not share an itemset with are clashes[clash_starts[i]:clash_starts[i + 1]].
+    clash_starts: Ints
+    clashes: Ints
     #: Likewise, where two items fix a class: its second items, and the least count of each.
     anchor_starts: Ints
     seconds: Ints
@@ -67,20 +71,29 @@ class Question(NamedTuple):
 class Work(NamedTuple):
     """One thread's arrays."""
 
+    slots: Ints
+    frames: Ints
+    links: Ints
     base: bases.Base
     maps: bases.Bitmaps
     nodes: Ints
     children: Ints
-    slots: Ints
-    frames: Ints
-    links: Ints
-    #: By label.
+    #: By label: whether it clashes with the item at hand.
     barred: Ints
-    spare: Ints
-    #: For the top K: itemsets by count, or the best values; and by group, this thread's floor and how many reach it.
+    #: For the top K: itemsets by count; and by group, this thread's floor and how many reach it.
     histogram: Ints
     floors: Ints
     reached: Ints
+
+
+def arrays(stack: Stack, room: int, labels: int, asked: Question) -> Work:
+    base, maps = bases.arrays(room, labels)
+    return Work(
+        *stack, base=base, maps=maps,
+        nodes=np.empty((room // 2, 5), np.int64), children=np.empty(2 * room, np.int32),
+        barred=np.zeros(labels, np.int64), histogram=np.zeros(asked.histogram_starts[-1], np.int64),
+        floors=asked.floors.copy(), reached=np.zeros_like(asked.floors),
+    )  # fmt: skip
 
 
 @compiled
@@ -160,8 +173,8 @@ def _class(
         parent, optional, kept = frames[depth, LINK], frames[depth, OPTIONAL], end
         anchoring = anchored and kind == ROOT
         anchor = items.anchor_starts[leader] if anchoring else 0
-        for at in range(items.kin_starts[item], items.kin_starts[item + 1]):
-            work.barred[items.kin[at]] = 1
+        for at in range(items.clash_starts[item], items.clash_starts[item + 1]):
+            work.barred[items.clashes[at]] = 1
         for other in range(end, last):
             label, needs = slots[other, ITEM], slots[slot, MIN_COUNT]
             if work.barred[label] or items.rank[label] >= items.rank[leader]:
@@ -174,21 +187,19 @@ def _class(
                 needs = items.anchor_counts[anchor]
             elif (
                 slots[other, COUNT] == count
-                and items.kin_starts[label] == items.kin_starts[label + 1]
+                and items.clash_starts[label] == items.clash_starts[label + 1]
             ):
-                links[link, ITEM], links[link, PARENT] = ~label, parent
-                parent, link, optional = link, link + 1, optional + 1
+                parent, link = link, add_link(links, link, ~label, parent, 0, 0)
+                optional += 1
                 continue
             for field in range(MIN_COUNT):
                 slots[kept, field] = slots[other, field]
             slots[kept, MIN_COUNT] = needs
             kept += 1
-        for at in range(items.kin_starts[item], items.kin_starts[item + 1]):
-            work.barred[items.kin[at]] = 0
+        for at in range(items.clash_starts[item], items.clash_starts[item + 1]):
+            work.barred[items.clashes[at]] = 0
 
-        links[link, ITEM], links[link, PARENT] = item, parent
-        links[link, COUNT], links[link, WEIGHT] = count, slots[slot, WEIGHT]
-        link += 1
+        link = add_link(links, link, item, parent, count, slots[slot, WEIGHT])
         itemsets = subsets(optional, asked.min_size - depth - 1, asked.max_size - depth - 1)
         if asked.top:
             _raise_floor(asked, work, group, count, itemsets)
@@ -210,23 +221,37 @@ def _class(
                     base, volume, slots[end:kept], weighted, work.nodes, nodes, work.children
                 )
             else:
-                kind, width = (
-                    BITMAPS,
-                    bases.spread(base, volume, paths, slots[end:kept], weighted, maps),
-                )
+                kind = BITMAPS
+                width = bases.spread(base, volume, paths, slots[end:kept], weighted, maps)
                 top = (kept - end + 1) * width
             if nodes == FULL or width == FULL:
                 status = FULL
                 break
         depth += 1
-        frames[depth, FIRST], frames[depth, CURSOR], frames[depth, END] = end, end, kept
-        frames[depth, KIND], frames[depth, LINK] = max(kind, TREE), link - 1
-        frames[depth, OPTIONAL], frames[depth, TOP], frames[depth, NODES] = optional, top, nodes
+        open_frame(frames, depth, end, end, kept, link - 1, top)
+        frames[depth, KIND], frames[depth, OPTIONAL] = max(kind, TREE), optional
+        frames[depth, NODES] = nodes
     if status == FULL:
         fetch_add(asked.spent, -reported)
     elif fetch_add(asked.spent, found - reported) + found - reported > asked.room and found:
         return TOO_MANY, link
     return status, link
+
+
+@compiled
+def open_frame(
+    frames: Ints, at: int, first: int, cursor: int, end: int, link: int, top: int
+) -> None:
+    frames[at, FIRST], frames[at, CURSOR], frames[at, END] = first, cursor, end
+    frames[at, LINK], frames[at, TOP] = link, top
+
+
+@compiled
+def add_link(links: Ints, at: int, item: int, parent: int, count: int, weight: int) -> int:
+    """Returns the place of the next."""
+    links[at, ITEM], links[at, PARENT] = item, parent
+    links[at, COUNT], links[at, WEIGHT] = count, weight
+    return at + 1
 
 
 @compiled
@@ -245,11 +270,8 @@ def subsets(items: int, fewest: int, most: int) -> int:
 def _raise_floor(asked: Question, work: Work, group: int, count: int, itemsets: int) -> None:
     """To the K-th best count that this thread has seen, or above it if over 10 K itemsets tie."""
     histogram = work.histogram[asked.histogram_starts[group] :]
-    floor, reached, itemsets = (
-        work.floors[group],
-        work.reached[group],
-        min(itemsets, 10 * asked.top + 1),
-    )
+    floor, reached = work.floors[group], work.reached[group]
+    itemsets = min(itemsets, 10 * asked.top + 1)
     if count >= floor:
         histogram[count] += itemsets
         reached += itemsets

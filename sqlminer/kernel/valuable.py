@@ -5,21 +5,14 @@ An *entry* is a basket of the itemset at hand: where it starts, where the itemse
 and what the itemset is worth there. A link of count 0 is only a step towards a result.
 """
 
-from sqlminer.kernel.bases import COUNT, FULL, HANDLE, ITEM, PARENT, WEIGHT
+from typing import NamedTuple
+
+import numpy as np
+
+from sqlminer.kernel import search
+from sqlminer.kernel.bases import COUNT, FULL, HANDLE, ITEM, WEIGHT
 from sqlminer.kernel.compiled import Ints, compiled, fetch_add, u
-from sqlminer.kernel.search import (
-    CURSOR,
-    DONE,
-    END,
-    FIRST,
-    LINK,
-    STOPPED,
-    TOO_MANY,
-    TOP,
-    Items,
-    Question,
-    Work,
-)
+from sqlminer.kernel.search import CURSOR, END, FIRST, LINK, TOP, Items, Question, Stack
 from sqlminer.kernel.waves import LENGTH, SHIFT, Wave
 
 START, STOP, WORTH = range(3)
@@ -29,6 +22,30 @@ GROWS = 4
 _LINES_AT_ONCE = 2**16
 
 
+class Work(NamedTuple):
+    slots: Ints
+    frames: Ints
+    links: Ints
+    entries: Ints
+    #: For the top K: a heap of the best values.
+    best: Ints
+    #: By label: whether it may join the itemset, and then where its next entry goes.
+    joins: Ints
+    #: By label, with the itemset: its count, its value, and EFIM's two bounds.
+    counts: Ints
+    sums: Ints
+    below: Ints
+    beside: Ints
+
+
+def arrays(stack: Stack, room: int, labels: int, asked: Question) -> Work:
+    entries, best = (
+        np.empty((room // 2, 3), np.int64),
+        np.zeros(asked.histogram_starts[-1], np.int64),
+    )
+    return Work(*stack, entries, best, *np.zeros((5, labels), np.int64))
+
+
 @compiled
 def mine(
     wave: Wave, items: Items, asked: Question, work: Work, turn: Ints, again: int
@@ -36,18 +53,18 @@ def mine(
     links, at = 0, again if again >= 0 else fetch_add(turn, 1)
     while at < len(wave.leaders):
         status, end = _class(wave, wave.leaders[at], items, asked, work, links)
-        work.barred[:] = 0
-        if status != DONE:
+        work.joins[:] = 0
+        if status != search.DONE:
             return status, links if status == FULL else end, at
         links, at = end, fetch_add(turn, 1)
-    return DONE, links, at
+    return search.DONE, links, at
 
 
 @compiled
 def _class(
     wave: Wave, leader: int, items: Items, asked: Question, work: Work, link: int
 ) -> tuple[int, int]:
-    slots, frames, links, entries = work.slots, work.frames, work.links, work.nodes
+    slots, frames, links, entries = work.slots, work.frames, work.links, work.entries
     group, least = items.group[leader], items.min_count[leader]
     lowest = asked.label_starts[group]
     places = wave.places[wave.starts[leader] : wave.starts[leader + 1]]
@@ -61,14 +78,9 @@ def _class(
     for label in range(lowest, leader + 1):
         slots[label - lowest, ITEM] = label
     own, depth, found, read = leader - lowest, 0, 0, 0
-    slots[own, COUNT], slots[own, HANDLE], slots[own, WEIGHT], slots[own, GROWS] = (
-        len(places),
-        0,
-        0,
-        1,
-    )
-    frames[0, FIRST], frames[0, CURSOR], frames[0, END] = 0, own, own + 1
-    frames[0, LINK], frames[0, TOP] = -1, len(places)
+    slots[own, COUNT], slots[own, WEIGHT] = len(places), 0
+    slots[own, HANDLE], slots[own, GROWS] = 0, 1
+    search.open_frame(frames, 0, 0, own, own + 1, -1, len(places))
     while depth >= 0:
         first, slot, end = frames[depth, FIRST], frames[depth, CURSOR], frames[depth, END]
         if slot == end:
@@ -83,19 +95,16 @@ def _class(
         if not (is_result or grows):
             continue
         if asked.stop[0]:
-            return STOPPED, link
+            return search.STOPPED, link
         if link >= len(links) or end + slot - first > len(slots):
             return FULL, link
-        links[link, ITEM], links[link, PARENT] = slots[slot, ITEM], frames[depth, LINK]
-        links[link, COUNT], links[link, WEIGHT] = (
-            slots[slot, COUNT] * is_result,
-            items.weight[leader],
-        )
-        link, found = link + 1, found + is_result
+        item, count = slots[slot, ITEM], slots[slot, COUNT] if is_result else 0
+        link = search.add_link(links, link, item, frames[depth, LINK], count, items.weight[leader])
+        found += is_result
         if found + asked.spent[0] > asked.room or asked.patience[0] < 0:
-            return TOO_MANY, link
+            return search.TOO_MANY, link
         if is_result and asked.top:
-            best = work.histogram[asked.histogram_starts[group] : asked.histogram_starts[group + 1]]
+            best = work.best[asked.histogram_starts[group] : asked.histogram_starts[group + 1]]
             asked.min_values[group] = max(asked.min_values[group], _kth(best, slots[slot, WEIGHT]))
         if grows:
             more = asked.max_size - depth - 2
@@ -110,10 +119,9 @@ def _class(
                 fetch_add(asked.patience, -read)
                 read = 0
             depth += 1
-            frames[depth, FIRST], frames[depth, CURSOR], frames[depth, END] = end, end, last
-            frames[depth, LINK], frames[depth, TOP] = link - 1, top
+            search.open_frame(frames, depth, end, end, last, link - 1, top)
     fetch_add(asked.spent, found)
-    return DONE, link
+    return search.DONE, link
 
 
 @compiled
@@ -138,14 +146,9 @@ def _extend(
 
     Returns where the slots and the entries end, and how many lines it read.
     """
-    slots, baskets, values, joins = work.slots, wave.baskets, wave.values, work.barred
-    counts, sums, below, beside = (
-        work.base.item_counts,
-        work.base.item_weights,
-        work.base.slot_of,
-        work.spare,
-    )
-    own = work.nodes[slots[slot, HANDLE] : slots[slot, HANDLE] + slots[slot, COUNT]]
+    slots, baskets, values, joins = work.slots, wave.baskets, wave.values, work.joins
+    counts, sums, below, beside = work.counts, work.sums, work.below, work.beside
+    own = work.entries[slots[slot, HANDLE] : slots[slot, HANDLE] + slots[slot, COUNT]]
     for other in range(first, slot):
         label = slots[other, ITEM]
         joins[label], counts[label], sums[label], below[label], beside[label] = 1, 0, 0, 0, 0
@@ -171,33 +174,28 @@ def _extend(
     for other in range(first, slot):
         label = slots[other, ITEM]
         joins[label] = 0
-        if (
-            counts[label] == least == len(own)
-        ):  # no basket can be left out, so returns count in full
+        if counts[label] == least == len(own):  # no basket can be left out: returns count in full
             below[label] = min(below[label], sums[label] + gain)
             gain += max(0, sums[label] - total)
         if counts[label] >= least and max(sums[label], beside[label]) >= min_value:
-            slots[last, ITEM], slots[last, COUNT], slots[last, WEIGHT] = (
-                label,
-                counts[label],
-                sums[label],
-            )
-            slots[last, GROWS], slots[last, HANDLE] = (
-                (more > 0) & (last > end) & (below[label] >= min_value),
-                top,
-            )
+            slots[last, ITEM], slots[last, COUNT] = label, counts[label]
+            slots[last, WEIGHT], slots[last, HANDLE] = sums[label], top
+            slots[last, GROWS] = (more > 0) & (last > end) & (below[label] >= min_value)
             top += counts[label] * slots[last, GROWS]
             joins[label] = (slots[last, HANDLE] + 1) * slots[last, GROWS]
             last += 1
-    if top > len(work.nodes):
+    if top > len(work.entries):
         return last, FULL, lines
     for entry in range(len(own) if last > end and top > slots[end, HANDLE] else 0):
         for at in range(own[entry, START], own[entry, STOP]):
             place = joins[baskets[u(at)]]
             if place:
                 joins[baskets[u(at)]] += 1
-                work.nodes[place - 1, START], work.nodes[place - 1, STOP] = own[entry, START], at
-                work.nodes[place - 1, WORTH] = own[entry, WORTH] + values[u(at)]
+                work.entries[place - 1, START], work.entries[place - 1, STOP] = (
+                    own[entry, START],
+                    at,
+                )
+                work.entries[place - 1, WORTH] = own[entry, WORTH] + values[u(at)]
     for other in range(end, last):
         joins[slots[other, ITEM]] = 0
     return last, top, lines

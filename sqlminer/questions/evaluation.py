@@ -46,12 +46,7 @@ def evaluate(db: DuckDB, source: object, options: Options, trial: Trial) -> Rela
     shape = replace(Shape.of(options), judged=False)
     shape = replace(shape, timed=shape.timed or by_time)
     lines = sources.read(db, source, options, shape, "evaluate")
-    if by_time or hidden:
-        split = db.table(
-            EVALUATE.split_in_order(lines=lines.table, n=trial.holdout, by_time=by_time)
-        )
-    else:
-        split = db.table(EVALUATE.split(lines=lines.table, n=trial.holdout))
+    split = db.table(EVALUATE.split_in_order(lines=lines.table, n=trial.holdout, by_time=by_time))
     held_out = EVALUATE.part(lines=lines.table, split=split, held_out=True)
     if not (questions := db.table(EVALUATE.questions(held_out=held_out))).rows:
         raise SqlminerError("No held-out basket has two items. There is too little to evaluate.")

@@ -1,9 +1,10 @@
-"""The level loop. Every count is made in sql/apriori.sql; Python only decides to go on."""
+"""The level loop. All counting is in sql/pairs.sql and apriori.sql; Python only decides to go on."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import count
-from math import ceil, comb
+from math import ceil, comb, isqrt
 
 from sqlminer.counts import long_baskets
 from sqlminer.db.steps import Call, Rows, Topic
@@ -11,9 +12,9 @@ from sqlminer.db.values import Table
 from sqlminer.encode.choice import MANY_PAIRS
 from sqlminer.errors import counted, log
 from sqlminer.search.budget import Budget
-from sqlminer.search.space import Classes, Space
+from sqlminer.search.space import Classes, Rise, Space
 
-APRIORI = Topic("apriori")
+APRIORI, PAIRS = Topic("apriori"), Topic("pairs")
 # A level with more candidates is counted in batches, so that the budget can stop it early.
 _BATCH_CANDIDATES = 4_000_000
 _BYTES_PER_PAIR = 8
@@ -28,70 +29,106 @@ class LargeLevel(Exception):
     """The next level is more work than SQL should do, if the kernel may."""
 
 
-def search(
-    space: Space,
-    classes: Classes,
-    thresholds: Table,
-    budget: Budget,
-    raise_thresholds: Callable[[Call], Table] | None,
-) -> list[Call]:
+def levels(space: Space, classes: Classes, budget: Budget, rise: Rise | None) -> list[Call]:
+    if budget.max_size == 1:
+        return []
     db, shape, pairs = space.db, space.shape, Pairs(space, classes.ranked)
     # A search for the top itemsets raises its threshold faster than its levels grow.
-    on_trial = space.baskets.engine.on_trial and not raise_thresholds
-    patience = max(_MANY_WORDS, _WORDS_PER_ROW * space.occurrences.table.rows) if on_trial else None
-    level: Rows
-    level, reaching, classes = level_two(space, pairs.counts(), classes, thresholds, budget)
-    found, words = [APRIORI.found(shape, level=reaching)], None
-    spent: list[Table] = []
+    on_trial = space.baskets.engine.on_trial and not rise
+    level: Rows  # the itemsets of the size before
+    level, reaching, classes = level_two(space, pairs.counts(), classes, budget)
+    found = [APRIORI.found(shape, level=reaching)]
+    bitmaps: list[Table] = []  # those that the last join read
     for size in count(3):
-        if raise_thresholds:
-            classes = replace(
-                classes, limits=space.limits(classes.classes, raise_thresholds(found[-1]))
-            )
+        if rise:
+            classes = space.limited(classes, rise(found[-1]))
         if size - 1 == budget.max_size:
             break
-        anchoring = shape.anchored and size == 3
-        growing = db.table(
-            APRIORI.growing(shape, level=level, limits=classes.limits, anchoring=anchoring)
-        )
-        if db.live and not growing.rows:
+        step = PAIRS.growing if shape.anchored and size == 3 else APRIORI.growing
+        growing = db.table(step(shape, level=level, limits=classes.limits))
+        if not db.may_exceed(growing, 0):
             break
-        candidates = _look_ahead(space, level, growing, budget, size, patience) if db.live else 1
-        parts = (
-            [db.table(APRIORI.words(shape, growing=growing, words=words))]
-            if words
-            else pairs.words(growing)
-        )
-        db.drop(*spent)
-        words, spent = db.union(parts), [*parts, growing]
-        level = db.union(list(_count(space, level, growing, words, budget, size, candidates)))
+        expected = _look_ahead(space, level, growing, budget, size, on_trial) if db.live else 1
+        if size == 3:
+            words = pairs.words(growing)
+        else:
+            words = [db.table(APRIORI.words(shape, growing=growing, words=db.union(bitmaps)))]
+        db.drop(*bitmaps)
+        level = db.union([*_join(space, level, growing, db.union(words), budget, size, expected)])
         found.append(APRIORI.found(shape, level=level))
-    db.drop(*spent, *pairs.stored.values())
+        db.drop(growing)
+        bitmaps = words
+    db.drop(*bitmaps, *pairs.stored.values())
     return found
 
 
+def _look_ahead(
+    space: Space, level: Rows, growing: Table, budget: Budget, size: int, on_trial: bool
+) -> float:
+    """Stop here if the next level calls for it; otherwise return its number of candidates."""
+    if size > 3 and (few := comb(growing.rows, 2)) < _BATCH_CANDIDATES // 4:
+        log.info("Level %d: %s so far", size, counted(budget.spent, "itemset"))
+        return few
+    outlook = space.db.row(APRIORI.outlook(space.shape, growing=growing))
+    if not budget.affords_subsets(outlook.inseparable, beside=size - 2):
+        rows = space.db.rows(APRIORI.inseparable(level=level, parent=outlook.parent))
+        items, item_ids = outlook.inseparable + size - 2, [row.item_id for row in rows]
+        raise budget.shared_items(rows[0].count, items, item_ids, rows[0].group_id)
+    candidates = counted(int(outlook.candidates), "candidate")
+    patience = max(_MANY_WORDS, _WORDS_PER_ROW * space.occurrences.table.rows) if on_trial else 0
+    if patience and outlook.joined_words + _WORDS_PER_ITEMSET * budget.spent > patience:
+        raise LargeLevel(f"{candidates} at level {size}")
+    log.info("Level %d: %s, %s so far", size, candidates, counted(budget.spent, "itemset"))
+    return float(outlook.candidates)
+
+
+def _join(
+    space: Space,
+    level: Rows,
+    growing: Table,
+    words: Rows,
+    budget: Budget,
+    size: int,
+    expected: float,
+) -> Iterator[Table]:
+    shape, batches, first = space.shape, ceil(expected / _BATCH_CANDIDATES), 0
+    frequent = partial(
+        APRIORI.frequent, shape, growing=growing, level=level, clashes=space.baskets.clashes
+    )
+    while first < batches:
+        last = 2 * first  # doubling keeps the passes over the words few
+        candidates = APRIORI.candidates(
+            shape, words=words, anchoring=shape.anchored and size == 3,
+            batches=batches > 1 and batches, first_batch=first, last_batch=last,
+        )  # fmt: skip
+        part = space.db.table(frequent(candidates=candidates, room=budget.room + 1))
+        budget.spend(part, size)
+        yield part
+        first = last + 1
+
+
 def level_two(
-    space: Space, pair_counts: list[Table], classes: Classes, thresholds: Table, budget: Budget
+    space: Space, pair_counts: list[Table], classes: Classes, budget: Budget
 ) -> tuple[Table, Table, Classes]:
     """The pairs; those of them that reach their limit; and the classes from here on."""
     db, ranked, room = space.db, classes.ranked, None if space.shape.anchored else budget.room + 1
-    level = reaching = db.table(
-        APRIORI.pairs(
-            space.shape, pair_counts=db.union(pair_counts), ranked=ranked, kin=space.kin, room=room
-        )
+    counts, clashes = db.union(pair_counts), space.baskets.clashes
+    step = PAIRS.frequent(
+        space.shape, pair_counts=counts, ranked=ranked, clashes=clashes, room=room
     )
+    level = reaching = db.table(step)
     db.drop(*pair_counts)
     if space.shape.anchored and space.measure.anchors:
         anchors = db.table(space.measure.anchors(level, ranked))
-        classes = Classes(anchors, space.limits(anchors, thresholds), ranked)
-        reaching = db.table(APRIORI.reaching(level=level, limits=classes.limits))
+        classes = space.limited(replace(classes, classes=anchors), classes.thresholds)
+        reaching = db.table(PAIRS.reaching(level=level, limits=classes.limits))
     budget.spend(reaching, 2)
     return level, reaching, classes
 
 
 def refuse_long_baskets(space: Space, ranked: Table, asker: str) -> None:
     """Only the ranked items are paired, so a long basket of rare ones does no harm."""
-    if not space.db.live or ranked.rows > long_baskets.MOST_ITEMS:
+    if space.db.may_exceed(ranked, long_baskets.MOST_ITEMS):
         long_baskets.refuse(
             space.db, space.baskets, space.shape, asker, ranked, space.occurrences.table,
             remedy="Or raise the support: items that are too rare do not count.",
@@ -111,13 +148,10 @@ class Pairs:
         for first, slice in self.space.occurrences.slices():
             spent = self.stored.get(first) or self._held(slice)
             candidates = self.stored.pop(first, None) or self._candidates(spent, first)
-            parts.append(
-                db.table(
-                    APRIORI.pair_words(
-                        shape, pair_candidates=candidates, growing=growing, anchoring=shape.anchored
-                    )
-                )
+            step = PAIRS.words(
+                shape, pair_candidates=candidates, growing=growing, anchoring=shape.anchored
             )
+            parts.append(db.table(step))
             db.drop(spent)
         return parts
 
@@ -130,18 +164,18 @@ class Pairs:
             held = self._held(slice)
             candidates: Rows = self._candidates(held, first)
             if db.has_room(volume) or space.baskets.engine.on_trial:  # otherwise it decides nothing
-                volume += db.row(APRIORI.pair_volume(held=held)).pairs
+                volume += db.row(PAIRS.volume(held=held)).pairs
             if volume > MANY_PAIRS and space.baskets.engine.on_trial:
                 raise LargeLevel(f"{volume:,} pairs in the baskets")
             if db.has_room(volume * _BYTES_PER_PAIR):
                 candidates = self.stored[first] = db.table(self._candidates(held, first))
                 if self.ranked.rows**2 > 8 * _BUCKETS and not space.occurrences.sliced:
-                    sifted = APRIORI.sifted(
+                    sifted = PAIRS.sifted(
                         pair_candidates=candidates, buckets=_BUCKETS, ranked=self.ranked
                     )
                     with db.counting_in_arrays():
                         candidates = self.stored[first] = db.table(sifted)
-            counts = APRIORI.pair_counts(
+            counts = PAIRS.counts(
                 space.shape,
                 pair_candidates=candidates,
                 ranked=self.ranked,
@@ -153,65 +187,13 @@ class Pairs:
         return parts
 
     def _held(self, slice: Rows) -> Table:
-        space = self.space
-        return space.db.table(
-            APRIORI.held(
-                space.shape, slice=slice, ranked=self.ranked, repeats=space.baskets.repeats
-            )
+        shape, repeats = self.space.shape, self.space.baskets.repeats
+        return self.space.db.table(
+            PAIRS.held(shape, slice=slice, ranked=self.ranked, repeats=repeats)
         )
 
     def _candidates(self, held: Table, first: int) -> Call:
-        many_items = not self.space.db.live or self.ranked.rows**2 >= 2**31
-        return APRIORI.pair_candidates(
+        many_items = self.space.db.may_exceed(self.ranked, isqrt(2**31))
+        return PAIRS.candidates(
             self.space.shape, held=held, first_basket=first, many_items=many_items
         )
-
-
-def _look_ahead(
-    space: Space, level: Rows, growing: Table, budget: Budget, size: int, patience: int | None
-) -> float:
-    """Stop here if the next level calls for it; otherwise return its number of candidates."""
-    if size > 3 and (few := comb(growing.rows, 2)) < _BATCH_CANDIDATES // 4:
-        log.info("Level %d: %s so far", size, counted(budget.spent, "itemset"))
-        return few
-    outlook = space.db.row(APRIORI.outlook(space.shape, growing=growing))
-    if not budget.affords_subsets(outlook.inseparable, beside=size - 2):
-        rows = space.db.rows(APRIORI.inseparable(level=level, parent=outlook.parent))
-        items, item_ids = outlook.inseparable + size - 2, [row.item_id for row in rows]
-        raise budget.shared_items(rows[0].count, items, item_ids, rows[0].group_id)
-    candidates = counted(int(outlook.candidates), "candidate")
-    if patience and outlook.joined_words + _WORDS_PER_ITEMSET * budget.spent > patience:
-        raise LargeLevel(f"{candidates} at level {size}")
-    log.info("Level %d: %s, %s so far", size, candidates, counted(budget.spent, "itemset"))
-    return float(outlook.candidates)
-
-
-def _count(
-    space: Space,
-    level: Rows,
-    growing: Table,
-    words: Rows,
-    budget: Budget,
-    size: int,
-    expected: float,
-) -> Iterator[Table]:
-    shape, batches, first = space.shape, ceil(expected / _BATCH_CANDIDATES), 0
-    while first < batches:
-        last = 2 * first  # doubling keeps the passes over the words few
-        candidates = APRIORI.candidates(
-            shape, words=words, anchoring=shape.anchored and size == 3,
-            batches=batches > 1 and batches, first_batch=first, last_batch=last,
-        )  # fmt: skip
-        part = space.db.table(
-            APRIORI.count(
-                shape,
-                candidates=candidates,
-                growing=growing,
-                level=level,
-                kin=space.kin,
-                room=budget.room + 1,
-            )
-        )
-        budget.spend(part, size)
-        yield part
-        first = last + 1

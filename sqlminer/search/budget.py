@@ -33,25 +33,26 @@ class Budget:
         """Count a level's itemsets or, without a size, a whole result."""
         self.spent += itemsets.rows
         self.tables += (itemsets,)
-        if self.room < 0 or not self.space.db.live:
-            refusal = (
-                self.refusal(f"it got there among itemsets of {counted(size, 'item')}")
-                if size
-                else self.refusal("that many are left to keep")
-                if self.space.shape.condensed
-                else self.refusal("that many come with the top ones", "Lower --top")
-            )
-            if self.space.db.live:
-                raise refusal
+        if self.room < 0:
+            raise self._overrun(size)
+        if not self.space.db.live:
             counts = tuple(ANY.count_rows(source=table) for table in self.tables)
-            self.space.db.check(SCRIPT.over_budget(counts=counts, most=self.limit), str(refusal))
+            over = SCRIPT.over_budget(counts=counts, most=self.limit)
+            self.space.db.check(over, str(self._overrun(size)))
+
+    def _overrun(self, size: int | None) -> SqlminerError:
+        if size:
+            return self.refusal(f"it got there among itemsets of {counted(size, 'item')}")
+        if self.space.shape.condensed:
+            return self.refusal("that many are left to keep")
+        return self.refusal("that many come with the top ones", "Lower --top")
 
     def affords_subsets(self, items: int, beside: int) -> bool:
         """Whether there is room for every set of two or more `items`, added to `beside` others."""
         most = min(items, (self.max_size or items + beside) - beside, 64)
         subsets = sum(comb(items, size) for size in range(2, most + 1))
         # Items of a hierarchy go together, and yet may not share an itemset.
-        return subsets <= self.room or not self.foresees or self.space.kin is not None
+        return subsets <= self.room or not self.foresees or bool(self.space.baskets.clashes)
 
     def patience(self, lines_per_itemset: int, passes: int) -> Call:
         """How many `lines` a search by value may read. On dense data it would never end."""
@@ -78,7 +79,7 @@ class Budget:
             f"{counted(baskets, 'basket')} {'holds' if baskets == 1 else 'share'} {items} or more "
             f"items ({listing(labels)}, ...), and every subset of those counts",
             f"Set --min-count above {baskets:,} or raise the support"
-            + ", use --keep closed" * self.space.shape.plain,
+            + (", use --keep closed" if self.space.shape.plain else ""),
             group_id,
         )
 
@@ -88,18 +89,14 @@ class Budget:
         remedy: str = "Raise --min-support or --min-count",
         group_id: int | None = None,
     ) -> SqlminerError:
-        if self.space.shape.grouped and self.space.db.live:
-            baskets = self.space.baskets
-            group = self.space.db.row(
-                CLASSES.group_title(
-                    group_names=baskets.group_names, groups=baskets.groups, group_id=group_id
-                )
-            )
+        names, groups = self.space.baskets.group_names, self.space.baskets.groups
+        title = CLASSES.group_title(group_names=names, groups=groups, group_id=group_id)
+        if names and (group := self.space.db.peek(title)):
             named = f"{group.title} ({counted(group.baskets, 'basket')})"
             cause = (
                 f"in {named}, {cause}" if group_id else f"{cause}; the smallest group is {named}"
             )
         return SqlminerError(
             f"The search would pass {self.limit:,} itemsets: {cause}. {remedy}, lower --max-size "
-            f"(3 or 4 is plenty for most rules),{' use --top,' * self.foresees} or raise --max-itemsets."
+            f"(3 or 4 is plenty for most rules),{' use --top,' if self.foresees else ''} or raise --max-itemsets."
         )

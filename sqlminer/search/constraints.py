@@ -5,17 +5,22 @@ from dataclasses import replace
 from sqlminer.db.base import Database
 from sqlminer.db.steps import ANY, Topic
 from sqlminer.db.values import Column, Table
-from sqlminer.encode import count_items, flattened
+from sqlminer.encode import count_items, flattener
 from sqlminer.errors import SHARED_LABEL, SqlminerError, listing, log
 from sqlminer.options import Options
 from sqlminer.records import Baskets, Measure, Shape
-from sqlminer.search.space import Space
+from sqlminer.search.space import Searcher, Space
 
 CONSTRAINTS = Topic("constraints")
 
 
 def narrow(
-    db: Database, baskets: Baskets, measure: Measure, options: Options, shape: Shape
+    db: Database,
+    baskets: Baskets,
+    measure: Measure,
+    searcher: Searcher,
+    options: Options,
+    shape: Shape,
 ) -> Space:
     if both := set(options.exclude) & {*options.require, *options.consequent}:
         raise SqlminerError(
@@ -25,7 +30,7 @@ def narrow(
         _named(db, baskets.items, f"--{option}", getattr(options, option), shape)
         for option in ("require", "consequent", "exclude")
     )
-    occurrences, item_counts = baskets.occurrences, baskets.item_counts
+    occurrences, flat, item_counts = baskets.occurrences, baskets.flat, baskets.item_counts
     if shape.constrained:
         wanted = CONSTRAINTS.baskets(
             occurrences=occurrences.table,
@@ -34,24 +39,25 @@ def narrow(
             sliced=occurrences.sliced,
         )
         occurrences = replace(occurrences, table=db.table(wanted))
-        if occurrences.flat:
-            occurrences = flattened(db, occurrences, baskets.baskets, shape)
+        flat = flattener(db, occurrences, baskets.baskets, shape)
         item_counts = count_items(
-            db, occurrences, baskets.baskets, baskets.items, baskets.groups, shape
-        )
+            db, baskets.engine, occurrences, flat, baskets.baskets, baskets.items, baskets.groups, shape
+        )  # fmt: skip
     if excluded:
         item_counts = db.table(CONSTRAINTS.without(item_counts=item_counts, named=excluded))
     return Space(
-        db,
-        shape,
-        baskets,
-        measure,
-        occurrences,
-        item_counts,
-        options.max_size,
-        required,
-        consequents,
-        excluded,
+        db=db,
+        shape=shape,
+        baskets=baskets,
+        measure=measure,
+        searcher=searcher,
+        occurrences=occurrences,
+        flat=flat,
+        item_counts=item_counts,
+        max_size=options.max_size,
+        required=required,
+        consequents=consequents,
+        excluded=excluded,
     )
 
 

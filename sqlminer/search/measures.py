@@ -19,56 +19,42 @@ def choose(db: Database, baskets: Baskets, clock: Clock, options: Options, shape
         return _lifespans(db, baskets, clock, options)
     if shape.per_item:
         return _per_item(db, baskets, options)
-    if shape.by_value:
-        score = partial(_value_score, db, baskets, options, shape)
-        return Measure(VALUE.order, score, options.min_value or 0.0, options.min_support or 0.0)
-    if shape.fuzzy:
-        order, score = (
-            partial(CLASSES.support_order, chosen=None),
-            partial(_fuzzy_score, db, baskets, options, shape),
+    min_support, any_order = options.min_support or 0.0, partial(CLASSES.support_order, chosen=None)
+    cut = (options.min_value if shape.by_value else options.min_weighted_support) or 0.0
+
+    def by_lines(found: Rows) -> Call:
+        found = db.table(ANY.everything(source=found))
+        refuse_too_many_lines(db, found, "--value" if shape.by_value else "--fuzzy", options)
+        if shape.by_value:
+            return VALUE.score(found=found, values=counter_for(db, baskets, found, shape).values())
+        matched, held = matched_items(db, baskets, found, shape), baskets.occurrences.table
+        return FUZZY.score(
+            found=found, matched_items=matched, occurrences=held, groups=baskets.groups
         )
-        return Measure(
-            order, score, options.min_weighted_support or 0.0, options.min_support or 0.0
-        )
+
+    if shape.by_value or shape.fuzzy:
+        return Measure(VALUE.order if shape.by_value else any_order, by_lines, cut, min_support)
+    if shape.weighted and shape.downward_closed:
+        score = partial(WEIGHTED.basket_score, groups=baskets.groups)
+        return Measure(WEIGHTED.basket_order, score, cut, min_support)
     if shape.weighted:
-        return _weighted(baskets, options, shape)
+        return _item_weights(baskets, options, cut, min_support)
     return Measure(
-        order=partial(CLASSES.support_order, chosen=None),
-        score=partial(CLASSES.support_score, groups=baskets.groups),
-        cut=options.min_support or 0.0,
-    )
-
-
-def _value_score(
-    db: Database, baskets: Baskets, options: Options, shape: Shape, found: Rows
-) -> Call:
-    found = db.table(ANY.everything(source=found))
-    refuse_too_many_lines(db, found, "--value", options)
-    return VALUE.score(found=found, values=counter_for(db, baskets, found, shape).values())
-
-
-def _fuzzy_score(
-    db: Database, baskets: Baskets, options: Options, shape: Shape, found: Rows
-) -> Call:
-    found = db.table(ANY.everything(source=found))
-    refuse_too_many_lines(db, found, "--fuzzy", options)
-    return FUZZY.score(
-        found=found,
-        matched_items=matched_items(db, baskets, found, shape),
-        occurrences=baskets.occurrences.table,
-        groups=baskets.groups,
+        any_order, partial(CLASSES.support_score, groups=baskets.groups), cut=min_support
     )
 
 
 def _lifespans(db: Database, baskets: Baskets, clock: Clock, options: Options) -> Measure:
     min_granules, min_share = options.duration
     granules = db.table(TEMPORAL.granules(baskets=baskets.baskets))
+    held, dates = baskets.occurrences.table, baskets.shelf_dates
+    intervals = TEMPORAL.observed(occurrences=held, baskets=baskets.baskets, granules=granules)
+    if dates:
+        intervals = TEMPORAL.shelved(observed=intervals, shelf_dates=dates, granules=granules)
     lifespans = db.table(
         TEMPORAL.lifespans(
-            occurrences=baskets.occurrences.table,
-            baskets=baskets.baskets,
+            intervals=intervals,
             granules=granules,
-            shelf_dates=baskets.shelf_dates,
             obsolete_before=clock.obsolete_before,
             min_granules=min_granules,
             min_share=min_share,
@@ -103,31 +89,14 @@ def _per_item(db: Database, baskets: Baskets, options: Options) -> Measure:
     )
 
 
-def _weighted(baskets: Baskets, options: Options, shape: Shape) -> Measure:
-    cut, min_support = options.min_weighted_support or 0.0, options.min_support or 0.0
-    if shape.downward_closed:
-        return Measure(
-            WEIGHTED.basket_order,
-            partial(WEIGHTED.basket_score, groups=baskets.groups),
-            cut,
-            min_support,
-        )
-    weighting, longest = options.weighting or "mean", float(options.max_size or 2**31)
+def _item_weights(baskets: Baskets, options: Options, cut: float, min_support: float) -> Measure:
+    weights, weighting = baskets.item_weights, options.weighting or "mean"
+    bound = {"weighting": weighting, "longest": float(options.max_size or 2**31)}
     return Measure(
-        order=partial(
-            WEIGHTED.item_order,
-            item_weights=baskets.item_weights,
-            weighting=weighting,
-            longest=longest,
-        ),
-        anchors=lambda pairs, ranked: WEIGHTED.anchors(
-            level=pairs, ranked=ranked, weighting=weighting, longest=longest
-        ),
+        order=partial(WEIGHTED.item_order, item_weights=weights, **bound),
+        anchors=lambda pairs, ranked: WEIGHTED.anchors(level=pairs, ranked=ranked, **bound),
         score=partial(
-            WEIGHTED.item_score,
-            item_weights=baskets.item_weights,
-            groups=baskets.groups,
-            weighting=weighting,
+            WEIGHTED.item_score, item_weights=weights, groups=baskets.groups, weighting=weighting
         ),
         cut=cut,
         min_support=min_support,

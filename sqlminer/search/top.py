@@ -7,7 +7,6 @@ from sqlminer.db.steps import Call, Rows, Topic
 from sqlminer.db.values import Table
 from sqlminer.errors import counted, listing
 from sqlminer.options import Options
-from sqlminer.search import engines
 from sqlminer.search.budget import Budget
 from sqlminer.search.space import Space
 
@@ -56,14 +55,11 @@ def _find(space: Space, given: Table, k: int, max_itemsets: int) -> Top:
     # The pairs of the commonest items give a first threshold cheaply. There are over 12 K
     # of them, so that too many ties show here, before all pairs are counted.
     commonest = ceil(sqrt(25 * k)) + 1
-    if _kernel_can(space):
-        from sqlminer.search import fpgrowth
-
-        larger, thresholds = fpgrowth.top(space, thresholds, budget, k, commonest)
-        found = db.union([space.singles(), *map(space.completed, larger)])
-        best, thresholds = _raise(space, found, None, thresholds, k)
+    if shortcut := space.searcher.top(space, thresholds, budget, k, commonest):
+        larger, thresholds = shortcut
+        best, thresholds = _raise(space, space.with_singles(larger), None, thresholds, k)
     else:
-        if not db.live or space.required or space.baskets.item_counts.rows > commonest:
+        if space.required or db.may_exceed(space.baskets.item_counts, commonest):
             first = space.without_required()
             pairs_only = replace(budget, max_size=min(2, first.depth or 2))
             thresholds, *_ = _climb(first, thresholds, k, pairs_only, commonest)
@@ -74,15 +70,6 @@ def _find(space: Space, given: Table, k: int, max_itemsets: int) -> Top:
     )  # fmt: skip
     settled = TOP.settled(thresholds=thresholds, best=best, given=given, swamped=swamped)
     return Top(space, db.table(settled), larger)
-
-
-def _kernel_can(space: Space) -> bool:
-    """It ranks all that it finds, so no constraint may filter that afterwards."""
-    if not space.occurrences.flat:
-        return False
-    if space.shape.by_value:
-        return bool(space.occurrences.scale) and not space.shape.constrained
-    return space.shape.plain and not (space.required and space.consequents)
 
 
 def _climb(
@@ -100,8 +87,8 @@ def _climb(
     if space.required_sets:
         raise_to(space.singles())
     classes = space.rank(thresholds, commonest)
-    larger = engines.search(
-        space, classes, thresholds, budget, lambda level: raise_to(space.completed(level))
+    larger = space.searcher.levels(
+        space, classes, budget, lambda new: raise_to(space.completed(new))
     )
     if best is None:  # the search had no level to show
         raise_to(space.singles())
@@ -109,11 +96,8 @@ def _climb(
 
 
 def _refuse_laborious(space: Space, found: Call, budget: Budget) -> None:
-    laborious = VALUE.too_laborious(
-        found=found,
-        patience=budget.patience(_LINES_PER_ITEMSET, _PASSES),
-        max_size=budget.max_size or 2**31,
-    )
+    patience, longest = budget.patience(_LINES_PER_ITEMSET, _PASSES), budget.max_size or 2**31
+    laborious = VALUE.too_laborious(found=found, patience=patience, max_size=longest)
     space.db.check(laborious, str(budget.loose_bounds()))
 
 

@@ -8,7 +8,7 @@ import sqlminer
 from sqlminer import SqlminerError
 from sqlminer.counts import long_baskets
 from sqlminer.options import Options
-from sqlminer.search import kernel, top
+from sqlminer.search import in_kernel, top
 
 COLUMNS = {"basket": "b", "item": "i"}
 NEXT = {"customer": "c", "time": "t", "within": 5}
@@ -74,7 +74,7 @@ def test_too_many_splits_are_refused_with_their_number():
 
 
 def test_a_search_by_value_gives_up_on_dense_data(engine, monkeypatch):
-    for module, lines in ((kernel, 10_000_000), (top, 500_000)):
+    for module, lines in ((in_kernel, 10_000_000), (top, 500_000)):
         monkeypatch.setattr(module, "_LINES_PER_ITEMSET", lines / Options.max_itemsets)
     source = """SELECT range // 30 AS b, range % 30 AS i, 1 + range % 7 AS v
                 FROM range(3000) WHERE hash(range) % 10 > 0"""

@@ -29,22 +29,21 @@ class Kernel:
     """The arrays are by label: an item's position, from 1."""
 
     def __init__(self, space: Space, classes: Classes, keep: str = "all") -> None:
-        assert space.occurrences.flat
         self.space, self.ranked = space, classes.ranked
         self.keep, self.scale = keep, space.occurrences.scale if space.shape.by_value else None
-        self.method = (closed if keep != "all" else valuable if self.scale else plain).mine
-        self.resources = space.occurrences.flat.resources
+        self.method = closed if keep != "all" else valuable if self.scale else plain
+        self.resources = space.flat().resources
         self.weights = flat.weights(space.db, space.baskets.baskets, space.shape)
         self.items: Ints | None = None
         if space.named:
-            self.items = np.array(
-                cast(DuckDB, space.db).arrow(FPGROWTH.items(items=space.baskets.items))["item"]
-            )
-            self.items = np.append(self.items[:1], self.items)  # ids start at 1
+            names = cast(DuckDB, space.db).arrow(FPGROWTH.items(items=space.baskets.items))["item"]
+            self.items = np.append(np.array(names[:1]), np.array(names))  # ids start at 1
         self.anchors: tuple[Ints, ...] = (NONE, NONE, NONE)
-        self.kin = np.zeros(self.ranked.rows + 2, np.int64), NONE
-        if space.kin:
-            self.kin = self._lists(FPGROWTH.kin(kin=space.kin, ranked=self.ranked))  # type: ignore[assignment]
+        self.clashes = np.zeros(self.ranked.rows + 2, np.int64), NONE
+        if space.baskets.clashes:
+            self.clashes = self._lists(
+                FPGROWTH.clashes(clashes=space.baskets.clashes, ranked=self.ranked)
+            )  # type: ignore[assignment]
         self.limit(classes)
         about = self.about
         self.group_ids, starts = np.unique(about["group_id"][1:], return_index=True)
@@ -54,7 +53,7 @@ class Kernel:
         by_unit, counts = np.argsort(about["unit"][1:]) + 1, about["count"]
         density = (counts / about["baskets"].clip(1)) @ counts / max(1, counts.sum())
         self.layout = Layout(
-            space.occurrences.flat, about["unit"][by_unit], by_unit, counts,
+            space.flat(), about["unit"][by_unit], by_unit, counts,
             whole=keep != "all" or not np.array_equal(about["rank"], about["position"]),
             valued=bool(self.scale), keyed=space.shape.carried, merging=density > 0.4 and not space.shape.carried,
         )  # fmt: skip
@@ -88,12 +87,13 @@ class Kernel:
         elif k and len(floors):
             sizes = np.maximum.reduceat(about["count"], self.label_starts[:-1]) + 2
         asked = Question(
-            min_size, max_size or budget.max_size or 2**31, budget.room, k, self.label_starts,
-            np.append(0, sizes.cumsum()), floors, self.weights, np.zeros(1, np.int64), np.zeros(1, np.int64),
-            self.keep == "maximal", self._min_values(), self.patience,
+            min_size=min_size, max_size=max_size or budget.max_size or 2**31, room=budget.room, top=k,
+            label_starts=self.label_starts, histogram_starts=np.append(0, sizes.cumsum()), floors=floors,
+            basket_weights=self.weights, spent=np.zeros(1, np.int64), stop=np.zeros(1, np.int64),
+            maximal=self.keep == "maximal", min_values=self._min_values(), patience=self.patience,
         )  # fmt: skip
         items = Items._make(
-            [*(about[name] for name in Items._fields[:6]), *self.kin, *self.anchors]
+            [*(about[name] for name in Items._fields[:6]), *self.clashes, *self.anchors]
         )
         try:
             links = [
@@ -129,7 +129,7 @@ class Kernel:
         if self.whole_wave:
             yield self.whole_wave._replace(leaders=leaders)
             return
-        few = first * (len(self.floors) == 1 and len(leaders) > 4 * first)
+        few = first if len(self.floors) == 1 and len(leaders) > 4 * first else 0
         for part in (leaders[:few], leaders[few:]):
             for some in self.layout.split(part):
                 if len(kept := some[about["count"][some] >= self.floors[about["group"][some]]]):

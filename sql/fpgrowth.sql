@@ -135,12 +135,6 @@ LEFT JOIN $floors AS f USING (group_id);
 -- Each item's count.
 SELECT unit(group_id, item_id) AS unit, count FROM $item_counts ORDER BY unit;
 
--- name: wanted
--- Itemsets to count.
-SELECT group_id, key, item_ids,
-  first, last,  -- if $windows
-FROM $itemsets;
-
 -- name: cell_numbers
 -- The cells, numbered in order from 0.
 SELECT cell, row_number() OVER (ORDER BY cell) - 1 AS number FROM (SELECT DISTINCT cell FROM $cells);

@@ -10,10 +10,6 @@ JOIN $items AS i USING (item_id)
 WHERE xor(m.key, i.code) NOT IN (SELECT key FROM $known)
 GROUP BY 1, 2;
 
--- name: bare
--- Itemsets without their counts.
-SELECT group_id, key, item_ids FROM $itemsets;
-
 -- name: as_found
 -- Wanted itemsets with their counts, in the form of found ones.
 SELECT w.group_id, key, w.item_ids, t.count,

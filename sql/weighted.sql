@@ -64,10 +64,6 @@ JOIN $groups AS g USING (group_id);
 SELECT *, key AS class_id, 0 AS priority, 0 AS closing, CAST(1 AS DOUBLE) AS scale
 FROM $item_counts;
 
--- name: given_weights
--- The weight that each basket has in the source.
-SELECT basket_id, lightest AS amount FROM $baskets;
-
 -- name: derived_weights
 -- Each basket's weight from its distinct items: their mean for `warm`; for `sum` their sum, which no
 -- itemset in the basket can exceed. Sorted, they add up the same in every run.

@@ -6,7 +6,7 @@ from typing import cast
 import numpy as np
 import pyarrow as pa
 
-from sqlminer.counts.in_sql import SqlCounter
+from sqlminer.counts.in_sql import ITEMSET, SqlCounter
 from sqlminer.db.base import Database
 from sqlminer.db.duck import DuckDB
 from sqlminer.db.steps import ANY, Call, Rows, Topic
@@ -44,7 +44,7 @@ class KernelCounter(SqlCounter):
         return self.db.table(FPGROWTH.tallies(self.shape, kernel_rows=rows, cell_numbers=numbers))
 
     def tally_in_windows(self, granules: Table | None) -> Rows:
-        asked = self._ask(windows=True)
+        asked = self._ask("first", "last")
         by_granule = COUNTING.cells(baskets=self.baskets.baskets, cell=Column("granule"))
         numbers, cell_of = self._number(by_granule)
         in_order = np.sort(flat.arrays(self.db, ANY.everything(source=numbers))["cell"])
@@ -86,12 +86,11 @@ class KernelCounter(SqlCounter):
         numbered = FPGROWTH.numbered_cells(cells=cells, cell_numbers=numbers)
         return numbers, flat.by_basket(db, numbered, Column("number"), baskets.rows, missing=-1)
 
-    def _ask(
-        self, in_all_groups: bool = False, windows: bool = False, valued: bool = False
-    ) -> _Question:
+    def _ask(self, *more: str, in_all_groups: bool = False, valued: bool = False) -> _Question:
         """Labels the wanted items, the commonest first, so that each itemset's rarest leads it."""
         db, baskets = self.db, self.baskets
-        rows = cast(DuckDB, db).arrow(FPGROWTH.wanted(itemsets=self.wanted, windows=windows))
+        asked = ANY.project(source=self.wanted, columns=(*ITEMSET, *map(Column, more)))
+        rows = cast(DuckDB, db).arrow(asked)
         lists = rows["item_ids"].combine_chunks()
         sizes, item_ids = (
             np.array(lists.value_lengths(), np.int64),

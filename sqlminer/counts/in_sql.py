@@ -9,6 +9,7 @@ from sqlminer.records import Baskets, Shape
 
 COUNTING, TEMPORAL = Topic("counting"), Topic("temporal")
 CUSTOMERS = Topic("customers")
+ITEMSET = Column("group_id"), Column("key"), Column("item_ids")
 
 
 @dataclass(frozen=True)

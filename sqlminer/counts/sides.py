@@ -3,8 +3,9 @@
 from itertools import count
 
 from sqlminer.counts.counter import WAYS_OUT, counter_for
+from sqlminer.counts.in_sql import ITEMSET
 from sqlminer.db.base import Database
-from sqlminer.db.steps import Rows, Topic
+from sqlminer.db.steps import ANY, Rows, Topic
 from sqlminer.db.values import Table
 from sqlminer.errors import SqlminerError, log
 from sqlminer.options import Options
@@ -15,7 +16,7 @@ SIDES, CLASSES, TABLES = Topic("sides"), Topic("classes"), Topic("model/tables")
 
 def widen(db: Database, baskets: Baskets, found: Found, options: Options, shape: Shape) -> Table:
     """The frequent itemsets, with their subsets that would be frequent if nothing were required."""
-    parts: list[Rows] = [SIDES.bare(itemsets=found.frequent)]
+    parts: list[Rows] = [ANY.project(source=found.frequent, columns=ITEMSET)]
     total = 0
     for _ in range(options.max_size - 1) if options.max_size else count():
         step = SIDES.smaller(larger=parts[-1], known=db.union(parts), items=baskets.items)

@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import partial
 
 from sqlminer.db.base import Database
-from sqlminer.db.steps import Rows, Topic
-from sqlminer.db.values import Table
+from sqlminer.db.steps import ANY, Rows, Topic
+from sqlminer.db.values import Alias, Column, Table
 from sqlminer.options import HEAVIEST, Options
 from sqlminer.records import Occurrences
 
@@ -47,7 +47,8 @@ def of_baskets(
     if options.basket_weight:
         problem = "--basket-weight must be one finite number of at least 0 on all of a basket's rows. See {examples}."
         db.check(WEIGHTED.bad_basket_weights(baskets=baskets, most=HEAVIEST), problem)
-        amounts: Rows = WEIGHTED.given_weights(baskets=baskets)
+        given = Column("basket_id"), Alias(Column("lightest"), "amount")
+        amounts: Rows = ANY.project(source=baskets, columns=given)
     else:
         weigh = (
             partial(VALUE.basket_bounds, max_size=options.max_size)

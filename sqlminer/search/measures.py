@@ -71,22 +71,16 @@ def _lifespans(db: Database, baskets: Baskets, clock: Clock, options: Options) -
 
 
 def _per_item(db: Database, baskets: Baskets, options: Options) -> Measure:
-    if baskets.item_supports:
-        counts = ITEM_SUPPORTS.listed_needs(
-            item_counts=baskets.item_counts, item_supports=baskets.item_supports
+    counts, listed, least = baskets.item_counts, baskets.item_supports, options.min_support or 0.0
+    needs = db.table(
+        ITEM_SUPPORTS.listed_needs(item_counts=counts, item_supports=listed)
+        if listed
+        else ITEM_SUPPORTS.relative_needs(
+            item_counts=counts, share=options.relative_support, min_support=least
         )
-    else:
-        counts = ITEM_SUPPORTS.relative_needs(
-            item_counts=baskets.item_counts,
-            share=options.relative_support,
-            min_support=options.min_support or 0.0,
-        )
-    needs = db.table(counts)
-    return Measure(
-        partial(ITEM_SUPPORTS.order, item_needs=needs),
-        partial(ITEM_SUPPORTS.score, item_needs=needs),
-        cut=1.0,
     )
+    order, score = ITEM_SUPPORTS.order, ITEM_SUPPORTS.score
+    return Measure(partial(order, item_needs=needs), partial(score, item_needs=needs), cut=1.0)
 
 
 def _item_weights(baskets: Baskets, options: Options, cut: float, min_support: float) -> Measure:

@@ -7,12 +7,12 @@ CASE WHEN $text LIKE '____-__-__ __:__:__' OR $text LIKE '____-__-__'
 END;
 
 -- name: all_iso
--- Whether a column has values, and all are such.
+-- Whether a column has values, and all are ISO dates or times.
 SELECT EXISTS (SELECT 1 FROM $source WHERE $column IS NOT NULL)
   AND (SELECT 1 FROM $source WHERE $column <> '' AND NOT is_iso($column) LIMIT 1) IS NULL AS found;
 
 -- name: iso_time
--- They as times.
+-- ISO text as times.
 TRY_CAST($column AS TIMESTAMP);
 
 -- name: currency()
@@ -63,14 +63,6 @@ SELECT
   )) AS dated
 FROM cells
 WHERE NOT is_mark;
-
--- name: filled
--- How many cells of a column have a value.
-SELECT count($column) AS cells FROM $source;
-
--- name: null
--- The value of a column that is always empty, which compares with any type.
-NULL;
 
 -- name: unless_missing
 -- Text, unless it is what programs write for none.
@@ -137,7 +129,7 @@ CASE
 END;
 
 -- name: formatted_time
--- The same, in the user's format. ISO dates are always understood, since another table or option
+-- Text as local times, in the user's format. ISO dates are always understood, since another table or option
 -- of the run may have them.
 coalesce(
   timezone($time_zone, try_strptime(trim($column), $format)),  -- if $zoned
@@ -154,7 +146,7 @@ try_strptime(
 ) - TIMESTAMP '1900-01-01';
 
 -- name: not_a_time_of_day
--- Examples of cells that are none.
+-- Examples of cells that are no time of day.
 SELECT cell AS example FROM (SELECT DISTINCT CAST($column AS VARCHAR) AS cell FROM $source)
 WHERE trim(cell) <> '' AND $reading IS NULL
 LIMIT 3;
@@ -180,7 +172,7 @@ FROM (SELECT DISTINCT $column AS text FROM $source);
 SELECT coalesce(bool_or(starts_with($column, 't')), false) AS has_text FROM $source;
 
 -- name: unlettered
--- Its values alone.
+-- A value from SQLite without the letter that tells its type.
 CASE WHEN $column <> '' THEN substring($column, 2) END;
 
 -- name: uuid_bytes
@@ -192,13 +184,13 @@ unhex(replace(CAST($column AS VARCHAR), '-', ''));
 $time > DATE '199999-01-01';
 
 -- name: is_earliest(time)
--- Or for minus infinity.
+-- Whether a time from PostgreSQL stands for minus infinity.
 $time < DATE '4600-01-01 (BC)';
 
 -- name: extremes
--- Whether a column has such a time.
+-- Whether a column from PostgreSQL has a time that stands for an infinite one.
 SELECT coalesce(is_latest(max($column)) OR is_earliest(min($column)), false) AS found FROM $source;
 
 -- name: infinite
--- Those as they were.
+-- Times from PostgreSQL, with the infinite ones restored.
 CASE WHEN is_latest($column) THEN 'infinity' WHEN is_earliest($column) THEN '-infinity' ELSE $column END;

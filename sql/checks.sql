@@ -30,7 +30,7 @@ SELECT coalesce(bool_or(regexp_matches(basket, '^\S*\d\S*$')), false) AS found F
 CAST($column AS VARCHAR) NOT ILIKE $pattern;
 
 -- name: total_cell
--- Among the rows of a table, the place of a column that says so once.
+-- Among the rows of a table, the place of a column that has a word such as Total once.
 SELECT place, min(cell) AS example
 FROM (
   SELECT unnest(cells) AS cell, generate_subscripts(cells, 1) AS place
@@ -100,9 +100,9 @@ SELECT CAST(basket AS VARCHAR) AS basket, item FROM $lines WHERE basket IS NOT N
 -- A cell that is not in brackets.
 SELECT item FROM $lines WHERE NOT regexp_full_match(item, '(?s)\s*(\[.*\]|\(.*\)|(frozenset\()?\{.*\}\)?|(frozen)?set\(\))?\s*') LIMIT 1;
 
--- name: gaps
--- Whether a column is empty in some rows but not in all.
-SELECT count($column) BETWEEN 1 AND count(*) - 1 AS found FROM $source;
+-- name: filled
+-- How many cells of a column have a value, and whether it is empty in some rows but not in all.
+SELECT count($column) AS cells, count($column) BETWEEN 1 AND count(*) - 1 AS has_gaps FROM $source;
 
 -- name: once_per_basket
 -- How many baskets of several rows have a value in one only (their first, if the rows are numbered),

@@ -57,7 +57,7 @@ CASE WHEN $text >= '!' AND strlen($text) = length($text) AND NOT ends_with($text
   ELSE nullif(trim(replace(nfc_normalize($text), chr(160), ' ')), '')
 END;
 
--- name: cell
+-- name: clean
 -- A text or JSON cell of a file.
 cleaned(json_extract_string($column, '$'))  -- if $json
 cleaned($column)                            -- unless $json
@@ -68,7 +68,7 @@ cleaned($column)                            -- unless $json
 string_split(replace(item, chr(13), ''), $separator);
 
 -- name: list_cell
--- The same for a list as JSON, Python, NumPy or a database writes it. Of a dict, the keys are the items.
+-- The items in a list as JSON, Python, NumPy or a database writes it. Of a dict, the keys are the items.
 CASE
   WHEN trim(item) IN ('', 'set()', 'frozenset()') THEN []
   WHEN regexp_full_match(item, '\[[\d\s]*\]') THEN regexp_extract_all(item, '\d+')
@@ -80,7 +80,7 @@ CASE
 END;
 
 -- name: vector_cell
--- And as R does.
+-- The items in a vector as R writes it.
 CASE WHEN starts_with(item, 'c("') THEN CAST('[' || item[3:-2] || ']' AS VARCHAR[])
   ELSE [nullif(item, 'character(0)')]
 END;

@@ -108,7 +108,7 @@ SELECT 1 AS found FROM pg_namespace WHERE nspname = $schema;
 CREATE SCHEMA $name;
 
 -- name: existing
--- The columns of all that is in it, with each object's comment.
+-- The columns of all that is in a schema, with each object's comment.
 SELECT CAST(c.relname AS text) AS "table", coalesce(obj_description(c.oid, 'pg_class'), '') AS comment,
   c.relkind = 'r' AS is_table, CAST(a.attname AS text) AS name, format_type(a.atttypid, a.atttypmod) AS type,
   col_description(c.oid, a.attnum) AS about, a.attgenerated <> '' AS is_generated
@@ -174,7 +174,7 @@ DELETE FROM $name;
 ALTER TABLE $name ADD COLUMN $column $type;
 
 -- name: change_type
--- The table is empty by now.
+-- Gives a column of an emptied table another type.
 ALTER TABLE $name ALTER COLUMN $column TYPE $type USING NULL;
 
 -- name: add_key

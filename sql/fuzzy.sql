@@ -33,7 +33,7 @@ flatten(list_transform([len(list_filter([$peaks], lambda peak: peak < $number)) 
 ]));
 
 -- name: crisp
--- Any other cell's one item.
+-- The one item of a cell that is no number.
 [{'name': $item, 'degree': 1e0}];
 
 -- name: of_row

@@ -42,7 +42,7 @@ $name || '=' || nullif(trim(CAST($column AS VARCHAR)), '');
 -- name: bins
 -- A numeric column's quantile intervals. Equal values stay together, in the bin of their middle
 -- rank; a column with few values keeps each.
-WITH counted AS (
+WITH tallies AS (
   SELECT value, count(*) AS n
   FROM (
     SELECT $number AS value FROM $source
@@ -53,7 +53,7 @@ WITH counted AS (
 ), binned AS (
   SELECT value, CASE WHEN count(*) OVER () <= $bins THEN row_number() OVER (ORDER BY value)
     ELSE floor((sum(n) OVER (ORDER BY value) - n / 2) * $bins / sum(n) OVER ()) END AS bin
-  FROM counted
+  FROM tallies
 )
 SELECT min(value) AS low, max(value) AS high FROM binned GROUP BY bin ORDER BY bin;
 
@@ -94,11 +94,11 @@ unnest(CASE WHEN len($column) > 0 THEN $column ELSE [NULL] END);
 SELECT unnest($column) FROM $source;
 
 -- name: field
--- One of them.
+-- One field of a nested column.
 struct_extract($column, $name);
 
 -- name: as_json
--- A cell's other spelling.
+-- A cell that Python wrote, as JSON.
 SELECT "as JSON" FROM $both WHERE "as written" = $column;
 
 -- name: structure
@@ -106,7 +106,7 @@ SELECT "as JSON" FROM $both WHERE "as written" = $column;
 SELECT json_group_structure(CAST($column AS JSON)) AS structure FROM $source WHERE json_valid($column);
 
 -- name: parsed
--- That JSON as nested values.
+-- JSON text as nested values.
 from_json($column, $structure);
 
 -- name: first_texts

@@ -20,11 +20,11 @@ replace(replace($line, '\\', '%5C'), '\"', '%22');
 regexp_matches($text, '^(\d+\.\d+\.\d+\.\d+|\[?[\da-fA-F]*:[\da-fA-F]*:)');
 
 -- name: is_private(text)
--- Whether that is in a private network.
+-- Whether an address is in a private network.
 regexp_matches($text, '^(10|127|172\.(1[6-9]|2\d|3[01])|192\.168)\.');
 
 -- name: has_port(text)
--- Whether it has a port. A forwarded client has none; the server in front or behind has one.
+-- Whether an address has a port. A forwarded client has none; the server in front or behind has one.
 regexp_matches($text, '^([\d.]+|\[[^\]]*\]):\d');
 
 -- name: decoded_agent(text)
@@ -112,7 +112,7 @@ SELECT line, $fields
 FROM (SELECT line, CASE WHEN json_valid(line) THEN json_extract_string(line, [$paths]) END AS found FROM $log_lines);
 
 -- name: by_name
--- Either of those in the common form. What a format does not log is empty. A time without a zone
+-- Named fields in the common form. What a format does not log is empty. A time without a zone
 -- is local, but for the W3C's separate date and time, which are UTC.
 SELECT
   line,

@@ -9,7 +9,7 @@ SET VARIABLE sqlminer_$name = current_setting($setting); SET SESSION $name = $va
 SELECT 'integer_division' AS example WHERE 1 / 2 = 0;
 
 -- name: unpin
--- Gives it back its value.
+-- Gives a pinned setting back its value.
 SET SESSION $name = getvariable($variable); RESET VARIABLE sqlminer_$name;
 
 -- name: stand_in
@@ -21,7 +21,7 @@ SELECT
 WHERE false;
 
 -- name: catalog_stand_in
--- The same for a catalog, whose own columns a script does not know.
+-- An empty table in place of a catalog, whose own columns a script does not know.
 SELECT '' AS item_text, '' AS "across" WHERE false;
 
 -- name: csv
@@ -35,16 +35,8 @@ SELECT * FROM read_csv(
 );
 
 -- name: by_position
--- A table whose columns go by their places.
-SELECT * FROM $source AS listed(item, fact1);
-
--- name: first_by_position
--- The same, with the other columns under their own names.
-SELECT * FROM $source AS listed("item of the catalog");
-
--- name: three_by_position
--- The same, with two facts.
-SELECT * FROM $source AS listed(item, fact1, fact2);
+-- A table whose first columns go by their places. Any others keep their names.
+SELECT * FROM $source AS listed($names);
 
 -- name: later_facts
 -- The columns, past the first few, that are named as weights or supports are.
@@ -52,12 +44,12 @@ SELECT name AS example
 FROM (SELECT unnest(json_keys(to_json(listed))[$first + 1:]) AS name FROM (SELECT * FROM $source LIMIT 1) AS listed)
 WHERE regexp_matches(lower(name), 'weight|support');
 
--- name: cell_macro
+-- name: clean_macro
 -- A script cannot know its source's types, so it has macros that take any. This one trims text.
-CREATE OR REPLACE TEMP MACRO sqlminer_cell (t VARCHAR) AS $cell, (t) AS t;
+CREATE OR REPLACE TEMP MACRO sqlminer_cell (t VARCHAR) AS $cleaned, (t) AS t;
 
 -- name: moment_macro
--- This one reads a time.
+-- A macro that reads a time of any type.
 CREATE OR REPLACE TEMP MACRO sqlminer_moment
   (t TIMESTAMP) AS $plain,
   (t DATE) AS $plain,
@@ -70,40 +62,12 @@ CREATE OR REPLACE TEMP MACRO sqlminer_moment
   END;
 
 -- name: time_macro
--- These cut or number a time.
+-- A macro that cuts or numbers a time, be it a date or a whole number.
 CREATE OR REPLACE TEMP MACRO $name (t TIMESTAMP) AS $of_time, (t BIGINT) AS $of_number;
 
--- name: cell
--- Calls that macro.
-sqlminer_cell($column);
-
--- name: moment
--- Calls that macro.
-sqlminer_moment($column);
-
--- name: cut
--- Calls that macro.
-sqlminer_cut($time);
-
--- name: granule
--- Calls that macro.
-sqlminer_granule($time);
-
--- name: month
--- Calls that macro.
-sqlminer_month($time);
-
--- name: instant
--- Calls that macro.
-sqlminer_instant($time);
-
--- name: within
--- Calls that macro.
-sqlminer_within($time);
-
--- name: last
--- Calls that macro.
-sqlminer_last($time);
+-- name: call
+-- Calls one of the script's own macros.
+$macro($argument);
 
 -- name: fail
 -- An error, if there are any examples of a problem. It aborts the script's transaction.

@@ -15,8 +15,8 @@ END;
 
 -- name: missing
 -- No time.
-CAST(NULL AS BIGINT)     -- if $counted
-CAST(NULL AS TIMESTAMP)  -- unless $counted
+CAST(NULL AS BIGINT)     -- if $whole_numbers
+CAST(NULL AS TIMESTAMP)  -- unless $whole_numbers
 ;
 
 -- name: cut

@@ -45,7 +45,7 @@ CASE WHEN contains($address, ';') OR contains($address, '/(')
 END;
 
 -- name: without_session_in_query(address)
--- The same for parameters. Each gets an & in front for the while. A short sid may number a page.
+-- An address without session ids among its parameters. Each gets an & in front for the while. A short sid may number a page.
 CASE WHEN contains($address, '=')
   THEN regexp_replace(replace(regexp_replace(
     regexp_replace($address, '\?', '?&'),

@@ -22,7 +22,7 @@ from sqlminer.options import SPECS, WEBLOG_OPTIONS, Options
 from sqlminer.records import Shape
 from sqlminer.signals import unwinding_on_sigterm
 from sqlminer.sources import advice, locate, weblog
-from sqlminer.sources.reader import reading
+from sqlminer.sources.reader import reader_for
 
 P = ParamSpec("P")
 _VISITS = {
@@ -248,14 +248,17 @@ def sessions(
     _check_name(table)
     with (
         working(source, con, expanded(db), None, parsed) as database,
-        reading(database, parsed, Shape()) as reader,
+        reader_for(database, parsed, Shape()) as reader,
     ):
         database.check_writable()
         database.refuse_to_replace("main", {table.lower()})
-        visits, tally, _ = weblog.read_visits(reader, source)
+        visits = weblog.weblog(reader, source)
+        assert visits.tally
         with database.publishing("main", {table.lower()}) as publish:
-            stored = publish("TABLE", table, weblog.WEBLOG.in_order(visits=visits), _VISITS)
-        fates = {row.reason: row.row_count for row in database.rows(ANY.everything(source=tally))}
+            stored = publish("TABLE", table, weblog.WEBLOG.in_order(visits=visits.table), _VISITS)
+        fates = {
+            row.reason: row.row_count for row in database.rows(ANY.everything(source=visits.tally))
+        }
     if con is None:
         connections.keep(database.con)
     told = ", ".join(f"{reason} {lines:,}" for reason, lines in sorted(fates.items()))

@@ -15,9 +15,9 @@ from sqlminer.errors import SqlminerError, counted, listing, log
 from sqlminer.options import CHECK_OPTIONS, VISIT_OPTIONS, Options
 from sqlminer.records import Baskets, Engine, Shape
 from sqlminer.sources import text
-from sqlminer.sources.baskets import is_list
+from sqlminer.sources.frames import is_list
 from sqlminer.sources.names import IfPresent
-from sqlminer.sources.reader import reading
+from sqlminer.sources.reader import reader_for
 from sqlminer.store.stored import Stored
 
 GIVEN_RULES = Topic("given_rules")
@@ -114,7 +114,7 @@ def check(db: DuckDB, source: object, rules: object, options: Options) -> Relati
 def _written(
     db: DuckDB, rules: object, baskets: Baskets, by: tuple[str, ...], shape: Shape
 ) -> Call:
-    with reading(db, Options(), shape) as reader:
+    with reader_for(db, Options(), shape) as reader:
         opened = reader.open(_arrow(rules) if is_list(rules) else rules, _header)
         named = {name.casefold().rstrip("s"): name for name in opened.columns}
         names = [

@@ -12,7 +12,7 @@ from sqlminer.db.values import Column, Table
 from sqlminer.errors import SHARED_LABEL, SqlminerError, counted, listing, log
 from sqlminer.options import INPUT_OPTIONS, Options
 from sqlminer.records import Shape
-from sqlminer.sources.baskets import is_list
+from sqlminer.sources.frames import is_list
 from sqlminer.specs import whole_number
 from sqlminer.store.stored import Stored
 

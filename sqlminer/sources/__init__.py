@@ -5,13 +5,15 @@ from dataclasses import replace
 from sqlminer.db.base import Database
 from sqlminer.db.steps import ANY, Topic
 from sqlminer.db.values import Struct, Table
-from sqlminer.errors import SqlminerError, log
+from sqlminer.errors import log
 from sqlminer.options import Options
 from sqlminer.records import Clock, Lines, Shape
-from sqlminer.sources import baskets, checks, facts, frames, items, locate, tabular, times, weblog
+from sqlminer.sources import baskets, checks, facts, items, locate, survey, tabular, times, weblog
 from sqlminer.sources.advice import Unclear, advised
+from sqlminer.sources.frames import is_list
 from sqlminer.sources.layout import Layout, expression
-from sqlminer.sources.reader import Reader, reading
+from sqlminer.sources.names import ROLES
+from sqlminer.sources.reader import Reader, reader_for
 
 LINES, FUZZY = Topic("lines"), Topic("fuzzy")
 _LAYOUTS = {
@@ -19,7 +21,6 @@ _LAYOUTS = {
     "baskets": baskets.baskets,
     "onehot": tabular.onehot,
     "wide": tabular.wide,
-    "weblog": weblog.weblog,
 }
 
 
@@ -35,7 +36,7 @@ def read(
     log.info("Reading the source")
     source = locate.resolved(db, source)
     try:
-        with reading(db, options, shape) as reader:
+        with reader_for(db, options, shape) as reader:
             return _read(reader, source, is_mined)
     except Unclear as stop:
         raise advised(db, verb, source, options, stop) from None
@@ -43,38 +44,41 @@ def read(
 
 def _read(reader: Reader, source: object, is_mined: bool) -> Lines:
     options, shape, clock = reader.options, reader.shape, Clock()
-    name = options.layout or "long"
-    if frames.is_matrix(source, options):
-        source, name = frames.matrix_baskets(reader, source), "baskets"
-    elif baskets.is_list(source):
-        if options.layout not in (None, "baskets") or options.item:
-            raise SqlminerError(
-                "A list of baskets has no columns, and no other layout than 'baskets'."
-            )
-        name = "baskets"
     with reader.explaining():
-        layout = _LAYOUTS[name](reader, source)
-        if shape.timed and layout.counted_time is None:
+        if options.layout == "weblog" and not is_list(source):
+            layout = weblog.weblog(reader, source)
+        else:
+            found, reading = survey.decide(reader, source)
+            reader.notes.extend(reading.notes)
+            layout = _LAYOUTS[reading.layout](reader, found, reading)
+        if layout.time_kind == "either":
             times.define_macros(reader)
         table = _store(reader, layout)
         table = reader.db.view(FUZZY.lines(lines=table)) if shape.fuzzy else table
-        checks.refuse_odd_lines(reader, source, layout, table)
-        table = items.tidied(reader, source, layout, table, is_mined)
+        checks.refuse_odd_lines(reader, layout, table)
+        table = items.tidied(reader, layout, table, is_mined)
         about_items = facts.read(reader, table)
         if shape.timed:
-            table, counted = times.settled(reader, layout, table)
-            clock = times.clock(reader, counted)
-            about_items = replace(
-                about_items, availability=facts.availability(reader, table, counted)
-            )
+            table, scale = times.settled(reader, layout, table)
+            clock = times.clock(reader, scale)
+            shelf_dates = facts.availability(reader, table, scale)
+            about_items = replace(about_items, availability=shelf_dates)
     if options.last:
-        table = times.latest(reader, table, clock, counted)
+        table = times.latest(reader, table, clock, scale)
     if shape.valued:
         reader.notes.append(ANY.everything(source=reader.db.table(LINES.valueless(lines=table))))
     reader.refuse_unused_options()
     notes = tuple(dict.fromkeys(reader.notes))
-    settled = layout.settled | ({} if layout.customer else {"customer": None})
-    return Lines(table, tuple(layout.by), clock, about_items, layout.tally, notes, settled)
+    settled = layout.settled | ({} if "customer" in layout.roles else {"customer": None})
+    return Lines(
+        table=table,
+        by=tuple(layout.by),
+        clock=clock,
+        facts=about_items,
+        tally=layout.tally,
+        notes=notes,
+        settled=settled,
+    )
 
 
 def _store(reader: Reader, layout: Layout) -> Table:
@@ -88,13 +92,9 @@ def _store(reader: Reader, layout: Layout) -> Table:
             basket=_basket(layout),
             item=layout.item,
             listed=layout.listed,
-            label=layout.label,
-            moment=layout.moment,
-            weight=layout.weight,
-            customer=layout.customer,
             group_key=Struct(tuple((f"by{at}", by) for at, by in enumerate(layout.by.values(), 1))),
             where=expression(db, layout, "--where", options.where),
-            value=layout.value or expression(db, layout, "--value", options.value),
+            **{role.column: layout.roles.get(role.column) for role in ROLES},
         )
     )
 

@@ -1,13 +1,14 @@
 """Refuses lines that would give a wrong answer."""
 
+from collections.abc import Callable
+
 from sqlminer.db.render import Renderer
 from sqlminer.db.steps import ANY, Rows, Topic
 from sqlminer.db.values import Alias, Column, Table
 from sqlminer.errors import SqlminerError, counted
-from sqlminer.sources import locate
 from sqlminer.sources.advice import Unclear
 from sqlminer.sources.layout import Layout
-from sqlminer.sources.reader import Reader
+from sqlminer.sources.reader import Origin, Reader
 
 CHECKS = Topic("checks")
 _LOOKS = {
@@ -16,51 +17,51 @@ _LOOKS = {
     "header": "the header again",
     "note": "a footnote",
 }
+_ODD_ITEM = "An item must be text, a number or a date, not {examples}."
 _ROUNDED = (
     "Ids such as {examples} have been rounded, as spreadsheets do, and their last digits are lost. "
     "Export the data again, with that column as text."
 )
 
 
-def refuse_odd_lines(reader: Reader, source: object, layout: Layout, lines: Table) -> None:
+def refuse_odd_lines(reader: Reader, layout: Layout, lines: Table) -> None:
+    type = reader.db.columns(lines)["item"]
+    if type.endswith("]") or type.startswith(("STRUCT", "MAP", "UNION", "BLOB")):
+        raise SqlminerError(_ODD_ITEM.format(examples=type))
+    for check in _CHECKS.get(layout.opened.origin, ()):
+        check(reader, layout, lines)
+
+
+def _refuse_rounded_ids(reader: Reader, layout: Layout, lines: Table) -> None:
     db, types = reader.db, reader.db.columns(lines)
-    problem = "An item must be text, a number or a date, not {examples}."
-    if not db.live:
-        db.check(CHECKS.odd_item(lines=lines), f"{problem} Unnest or cast it in a SELECT.")
-    elif types["item"].endswith("]") or types["item"].startswith(
-        ("STRUCT", "MAP", "UNION", "BLOB")
-    ):
-        raise SqlminerError(problem.format(examples=types["item"]))
-    is_file = bool(locate.files_in(source, db.live))
-    if (
-        db.foreign
-        and db.foreign.where.kind == "sqlite"
-        and not is_file
-        and types["basket"] == "VARCHAR"
-    ):
-        _refuse_odd_key(reader, layout, lines)  # its .import keeps a file's header as a row
-    if layout.tally or not db.reads_files or (isinstance(source, str) and not is_file):
-        return
     # The wide layout makes up its items' names, from numbers that are no ids.
     ids = ["basket"] if reader.options.layout == "wide" else ["basket", "item"]
     for column in map(Column, [*ids, "customer"] if reader.shape.has_customers else ids):
         if types[column.name] in ("FLOAT", "DOUBLE"):
-            db.check(
-                CHECKS.inexact(
-                    lines=lines, column=column, bits=24 if types[column.name] == "FLOAT" else 53
-                ),
-                _ROUNDED,
-            )
+            bits = 24 if types[column.name] == "FLOAT" else 53
+            db.check(CHECKS.inexact(lines=lines, column=column, bits=bits), _ROUNDED)
         elif "VARCHAR" in types[column.name]:
             db.check(CHECKS.rounded(lines=lines, column=column), _ROUNDED)
             db.check(CHECKS.cut_short(lines=lines, column=column), _ROUNDED)
-    asks = db.live and reader.options.fill_down is None and layout.keys and not layout.listed
+
+
+def _refuse_unseen_item(reader: Reader, layout: Layout, lines: Table) -> None:
+    reader.db.check(CHECKS.odd_item(lines=lines), f"{_ODD_ITEM} Unnest or cast it in a SELECT.")
+
+
+def _refuse_unseen_key(reader: Reader, layout: Layout, lines: Table) -> None:
+    db, names = reader.db, tuple(layout.opened.columns)[:50]
+    problem = "The row {examples} is a sum or a header, not a basket. Remove it, or leave it out with --where."
+    db.check(CHECKS.odd_key(lines=lines, names=names, numbered=False), problem)
+    repeated = CHECKS.header_row(lines=lines, name=reader.options.item)
+    db.check(repeated, "The header, with {examples}, is repeated among the rows. Remove it.")
+
+
+def _refuse_gaps_in_keys(reader: Reader, layout: Layout, lines: Table) -> None:
+    asks = reader.options.fill_down is None and layout.keys and not layout.listed
     keyless = _blank_repeats(reader, layout, lines) if asks else 0
-    if is_file and types["basket"] == "VARCHAR":
+    if layout.opened.origin is Origin.FILE:
         _refuse_odd_key(reader, layout, lines, **({"fill_down": True} if keyless else {}))
-    if not db.live:
-        repeated = CHECKS.header_row(lines=lines, name=reader.options.item)
-        db.check(repeated, "The header, with {examples}, is repeated among the rows. Remove it.")
     if keyless:
         raise Unclear(
             f"Basket keys do not repeat, and {counted(keyless, 'row')} with an item have none. If "
@@ -80,13 +81,12 @@ def leaving_out(reader: Reader, column: str, value: str, is_key: bool = False) -
 
 
 def _refuse_odd_key(reader: Reader, layout: Layout, lines: Table, **more: object) -> None:
-    db, names = reader.db, tuple(layout.columns[:50])
-    if not db.live:
-        problem = "The row {examples} is a sum or a header, not a basket. Remove it, or leave it out with --where."
-        return db.check(CHECKS.odd_key(lines=lines, names=names, numbered=False), problem)
+    db, names = reader.db, tuple(layout.opened.columns)[:50]
+    if db.columns(lines)["basket"] != "VARCHAR":
+        return
     numbered = db.row(CHECKS.numbered_key(lines=lines)).found
-    for odd in db.rows(CHECKS.odd_key(lines=lines, names=names, numbered=numbered)):
-        key = next(iter(layout.keys))
+    if found := db.rows(CHECKS.odd_key(lines=lines, names=names, numbered=numbered)):
+        odd, key = found[0], next(iter(layout.keys))
         if odd.kind == "header" and odd.example != key:
             raise SqlminerError(
                 "The header is repeated among the rows, with its columns in another order. Save each "
@@ -110,3 +110,12 @@ def _blank_repeats(reader: Reader, layout: Layout, lines: Table) -> int:
     keyless = int(db.row(CHECKS.keyless(lines=rows)).lines)
     keys = keyless and db.row(CHECKS.repeated_keys(lines=rows))
     return keyless if keys and keys.filled and 3 * keys.repeats < keyless else 0
+
+
+_CHECKS: dict[Origin, tuple[Callable[[Reader, Layout, Table], None], ...]] = {
+    Origin.FILE: (_refuse_rounded_ids, _refuse_gaps_in_keys),
+    Origin.FRAME: (_refuse_rounded_ids, _refuse_gaps_in_keys),
+    Origin.SQLITE: (_refuse_odd_key,),  # its .import keeps a file's header as a row
+    Origin.UNSEEN_FILE: (_refuse_unseen_item, _refuse_rounded_ids, _refuse_unseen_key),
+    Origin.UNSEEN_TABLE: (_refuse_unseen_item,),
+}

@@ -6,10 +6,11 @@ from contextlib import suppress
 from functools import partial
 from itertools import product
 from types import SimpleNamespace as Row
+from typing import Literal
 from unicodedata import category
 
 from sqlminer.db.steps import ANY, Call, Rows, Topic
-from sqlminer.db.values import Column
+from sqlminer.db.values import Column, Verbatim
 from sqlminer.errors import SqlminerError, listing, log
 from sqlminer.options import Options
 from sqlminer.sources.advice import Unclear
@@ -26,19 +27,21 @@ _WHOLE = tuple(
 _FRACTIONAL = ("FLOAT", "DOUBLE", "DECIMAL")
 #: Types whose values must be looked at before they can be read as times or weights.
 PROFILED = ("VARCHAR", *_FRACTIONAL)
+#: Whole numbers are used as they are. A script cannot know which it will get.
+TimeKind = Literal["dates", "numbers", "either"]
 
 
 def typed(reader: Reader, table: Rows, name: str, separator: str | None) -> object:
     """A text column as times or, in a text file, numbers or truth values, if every value is one."""
     column = Column(name)
-    if reader.db.row(CELLS.all_iso(source=table, column=column)).found:
+    if _is_iso(reader, table, column):
         return CELLS.iso_time(column=column)
     # SQL that names a currency deals with the text itself.
     sql = f"{reader.options.where} {reader.options.value}"
     money = not any(category(sign) == "Sc" for text in re.findall("'[^']*'", sql) for sign in text)
-    fits = reader.db.row(CELLS.profile(source=table, column=column, money=money))
+    fits = _profile(reader, table, column, money=money)
     if not fits.filled:
-        return CELLS.null() if not fits.marked else column
+        return Verbatim("NULL") if not fits.marked else column
     if not (separator or fits.dated):
         return column
     if separator and (number := _number(column, fits, reader.options, separator)) is not None:
@@ -46,20 +49,28 @@ def typed(reader: Reader, table: Rows, name: str, separator: str | None) -> obje
     if fits.boolean:
         return CELLS.boolean(column=column)
     if fits.dated:
-        return _time_reading(reader, table, [name], f"Column {name!r}")(column)
+        return _time_reading(reader, table, [name], f"Column {name!r}", reader.options.date_format)(
+            column
+        )
     _warn_if_mostly_numbers(name, fits)
     return column
+
+
+def _profile(reader: Reader, table: Rows, column: object, money: bool) -> Row:
+    return reader.db.row(CELLS.profile(source=table, column=column, money=money))
+
+
+def _is_iso(reader: Reader, table: Rows, column: object) -> bool:
+    return bool(reader.db.row(CELLS.all_iso(source=table, column=column)).found)
 
 
 def typed_if_plain(reader: Reader, opened: Opened, name: str) -> object:
     """A text file's column as numbers if that is its one reading, and otherwise as it is."""
     column = Column(name)
     if opened.separator and opened.columns[name] == "VARCHAR":
-        fits = reader.db.row(CELLS.profile(source=opened.table, column=column, money=False))
+        fits = _profile(reader, opened.table, column, money=False)
         with suppress(SqlminerError):
-            return (
-                fits.filled and _number(column, fits, reader.options, opened.separator)
-            ) or column
+            return _number(column, fits, reader.options, opened.separator) or column
     return column
 
 
@@ -69,11 +80,13 @@ def _warn_if_mostly_numbers(name: str, fits: Row) -> None:
         log.warning(f"Column {name!r} is read as text, because it has {cause!r}.")
 
 
-def number(reader: Reader, table: Rows, name: str, type: str, separator: str, what: str) -> object:
+def number(
+    reader: Reader, table: Rows, name: str, type: str, separator: str | None, what: str
+) -> object:
     """A column that must hold numbers."""
     value: object = Column(name)
     if type == "VARCHAR" and reader.db.reads_files:
-        fits = reader.db.row(CELLS.profile(source=table, column=value, money=True))
+        fits = _profile(reader, table, value, money=True)
         value = _number(value, fits, reader.options, separator) if fits.filled else None
         if value is None and fits.filled:
             example = fits.not_a_number or fits.example
@@ -84,17 +97,14 @@ def number(reader: Reader, table: Rows, name: str, type: str, separator: str, wh
 
 
 def number_if_any(
-    reader: Reader, table: Rows, name: str, column: object, type: str, separator: str | None
+    reader: Reader, opened: Opened, table: Rows, name: str, column: object
 ) -> Call | None:
     """A column as numbers, if it is numeric or a text file's column of nothing else."""
+    type = opened.columns[name]
     value: object = column if type.startswith((*_WHOLE, *_FRACTIONAL)) and type[-1] != "]" else None
-    profile = CELLS.profile(source=table, column=column, money=True)
-    if (
-        type == "VARCHAR"
-        and (fits := reader.db.row(profile)).filled
-        and (separator or fits.is_money)
-    ):
-        value = _number(column, fits, reader.options, separator or "")
+    fits = type == "VARCHAR" and _profile(reader, table, column, money=True)
+    if fits and fits.filled and (opened.separator or fits.is_money):
+        value = _number(column, fits, reader.options, opened.separator)
         if value is None and fits.numbers > 20 and fits.filled - fits.numbers in (1, 2):
             raise Unclear(
                 f"Column {name!r} has numbers, but also {fits.not_a_number!r}. Correct or empty that "
@@ -106,7 +116,7 @@ def number_if_any(
     return CELLS.double(column=value) if value else None
 
 
-def _number(column: object, fits: Row, options: Options, separator: str) -> Call | None:
+def _number(column: object, fits: Row, options: Options, separator: str | None) -> Call | None:
     if fits.is_money and (fits.point or fits.comma):
         if len(fits.currencies or ()) > 1:
             raise SqlminerError(
@@ -128,14 +138,14 @@ def _number(column: object, fits: Row, options: Options, separator: str) -> Call
 
 
 def times(
-    reader: Reader, table: Rows, types: Mapping[str, str], what: str
-) -> tuple[list[object], set[bool | None]]:
+    reader: Reader, table: Rows, types: Mapping[str, str], what: str, format: str | None
+) -> tuple[list[object], set[TimeKind]]:
     """Columns that must hold times: them as local times or whole numbers, and which they are.
 
     Text columns are read together, so a date in any of them settles day-first or month-first.
     """
     values: dict[str, object] = {}
-    counted: set[bool | None] = set()
+    kinds: dict[str, TimeKind] = {}
     db, options, written = reader.db, reader.options, []
     for name, type in types.items():
         column: object = Column(name)
@@ -143,42 +153,35 @@ def times(
             problem = f"{what} must be dates, times or ISO text here, not {{examples}}."
             db.check(TIMES.not_iso(source=table, column=column), problem)
             type = "TIMESTAMP"
-        elif (
-            type == "VARCHAR"
-            and not options.date_format
-            and db.row(CELLS.all_iso(source=table, column=column)).found
-        ):
+        elif type == "VARCHAR" and not format and _is_iso(reader, table, column):
             values[name] = CELLS.iso_time(column=column)
-            counted.add(False)
             continue
         elif type == "VARCHAR":
-            fits = reader.db.row(CELLS.profile(source=table, column=column, money=False))
+            fits = _profile(reader, table, column, money=False)
             type = "BIGINT" if fits.integer else type if fits.filled else '"NULL"'
         if type == UNSEEN:
-            values[name] = SCRIPT.moment(column=column)
-            counted.add(None)
+            values[name] = SCRIPT.call(macro=Verbatim("sqlminer_moment"), argument=column)
+            kinds[name] = "either"
         elif type.startswith(("DATE", "TIMESTAMP")):
             values[name] = TIMES.local(
                 column=column, time_zone="ZONE" in type and (options.time_zone or "UTC")
             )
-            counted.add(False)
         elif type == '"NULL"':
             values[name] = None
-        elif type == "VARCHAR" or (type in _WHOLE and options.date_format not in (None, *_ORDERS)):
+        elif type == "VARCHAR" or (type in _WHOLE and format not in (None, *_ORDERS)):
             written.append(name)
-            counted.add(False)
         elif type.startswith((*_WHOLE, *_FRACTIONAL)):
             if type not in _WHOLE:
                 problem = f"{what} must be dates, times or whole numbers, not {{examples}}."
                 db.check(CELLS.fractions(source=table, column=column), problem)
             values[name] = CELLS.integer(column=column)
-            counted.add(True)
+            kinds[name] = "numbers"
         else:
             raise SqlminerError(f"{what} must be dates, times or whole numbers, not {type}.")
     if written:
-        read = _time_reading(reader, table, written, what)
+        read = _time_reading(reader, table, written, what, format)
         values |= {name: read(ANY.text(column=Column(name))) for name in written}
-    return [values[name] for name in types], counted
+    return [values[name] for name in types], {kinds.get(n, "dates") for n in types if values[n]}
 
 
 def time_of_day(reader: Reader, table: Rows, name: str) -> Call:
@@ -192,10 +195,10 @@ def time_of_day(reader: Reader, table: Rows, name: str) -> Call:
 
 
 def _time_reading(
-    reader: Reader, table: Rows, names: Sequence[str], what: str
+    reader: Reader, table: Rows, names: Sequence[str], what: str, given: str | None
 ) -> Callable[[object], Call]:
     """The one way to read these text columns as times. Never guesses day-first or month-first."""
-    given, reading = reader.options.date_format, partial(time_in_order, reader.options)
+    reading = partial(time_in_order, reader.options)
     a, b = (given or order for order in _ORDERS)
     cells = tuple(ANY.text(column=Column(name)) for name in names)
     readings = {"a": reading(a, Column("cell")), "b": reading(b, Column("cell"))}

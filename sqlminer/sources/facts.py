@@ -12,12 +12,12 @@ from sqlminer.db.values import Alias, Column, Table
 from sqlminer.errors import SqlminerError, listing
 from sqlminer.options import HEAVIEST
 from sqlminer.records import Facts
-from sqlminer.sources import baskets, columns, guess, text, times
+from sqlminer.sources import columns, frames, guess, text, times
 from sqlminer.sources.names import find, split
-from sqlminer.sources.reader import Opened, Reader
+from sqlminer.sources.reader import UNSEEN, Opened, Reader
 from sqlminer.specs import flag
 
-LINES, LAYOUTS, CELLS = Topic("lines"), Topic("layouts"), Topic("cells")
+LINES, LAYOUTS, CHECKS = Topic("lines"), Topic("layouts"), Topic("checks")
 SCRIPT = Topic("script")
 _OF_ITEMS = (
     "item",
@@ -47,31 +47,34 @@ class _Listing:
     #: The facts' own names, and their types.
     names: list[str]
     types: list[str]
-    separator: str
+    separator: str | None
 
 
 def read(reader: Reader, lines: Table) -> Facts:
     return Facts(
-        _numbers(reader, lines, "item_weights", "finite numbers of at least 0", 0.0, HEAVIEST),
-        _numbers(reader, lines, "item_supports", "above 0 and at most 1", sys.float_info.min, 1.0),
-        _hierarchy(reader, lines),
+        item_weights=_numbers(
+            reader, lines, "item_weights", "finite numbers of at least 0", 0.0, HEAVIEST
+        ),
+        item_supports=_numbers(
+            reader, lines, "item_supports", "above 0 and at most 1", sys.float_info.min, 1.0
+        ),
+        hierarchy=_hierarchy(reader, lines),
         catalog=_catalog(reader, lines),
     )
 
 
-def availability(reader: Reader, lines: Table, counted: bool | None) -> Call | None:
-    options = reader.options
-    if options.availability is None:
+def availability(reader: Reader, lines: Table, scale: times.Scale) -> Call | None:
+    if reader.options.availability is None:
         return None
     listed = _listing(reader, lines, "availability", facts=2)
     types = dict(zip(("fact1", "fact2"), listed.types, strict=True))
-    start, end = times.like_the_baskets(reader, counted, listed.table, types, "--availability")
+    start, end = times.like_the_baskets(reader, scale, listed.table, types, "--availability")
     return LINES.availability(
         listed=listed.table,
-        cut_from=times.cut(options, counted, start),
-        cut_to=times.cut(options, counted, end),
-        first=times.granule(options, counted, start),
-        last=times.granule(options, counted, end),
+        cut_from=start["cut"],
+        cut_to=end["cut"],
+        first=start["granule"],
+        last=end["granule"],
     )
 
 
@@ -119,10 +122,11 @@ def _listing(reader: Reader, lines: Table, option: str, facts: int | None) -> _L
             LINES.listed(reader.shape, source=opened.table, item=opened.cell(item), facts=cells)
         )
     types = [opened.columns[name] for name in names]
-    for at, cell in enumerate(cells if db.live else ()):
-        if not db.row(CELLS.filled(source=table, column=Column(cell.name))).cells:
+    for at, cell in enumerate(cells):
+        filled = CHECKS.filled(source=table, column=Column(cell.name))
+        if types[at] != UNSEEN and not db.row(filled).cells:
             types[at] = '"NULL"'  # an empty column has whatever type its source fell back on
-    return _Listing(table, names, types, opened.separator or "")
+    return _Listing(table, names, types, opened.separator)
 
 
 def _catalog(reader: Reader, lines: Table) -> Table | None:
@@ -131,9 +135,11 @@ def _catalog(reader: Reader, lines: Table) -> Table | None:
         return None
     with _open(reader, lines, "catalog", None) as opened:
         item, *others = opened.columns
-        across = options.across and (
-            find(options.across, others, "--across") if db.live else options.across
-        )
+        across = options.across
+        if opened.columns[item] != UNSEEN:
+            across = across and find(across, others, "--across")
+            if not others:
+                raise SqlminerError(f"It needs columns after the item, but has only {item!r}.")
         taken = {*_OF_ITEMS, *(name.casefold() for name in split(options.by))}
         cells = (
             Alias(
@@ -142,8 +148,6 @@ def _catalog(reader: Reader, lines: Table) -> Table | None:
             )
             for name in others
         )
-        if db.live and not others:
-            raise SqlminerError(f"It needs columns after the item, but has only {item!r}.")
         rows = LINES.catalog(
             reader.shape, source=opened.table, item=opened.cell(item), columns=tuple(cells),
             across=opened.cell(across) if across else None,
@@ -159,13 +163,13 @@ def _catalog(reader: Reader, lines: Table) -> Table | None:
 @contextmanager
 def _open(reader: Reader, lines: Table, option: str, facts: int | None) -> Iterator[Opened]:
     source = getattr(reader.options, option)
-    if isinstance(source, Mapping) or (baskets.is_list(source) and hasattr(source, "items")):
+    if isinstance(source, Mapping) or (frames.is_list(source) and hasattr(source, "items")):
         source = [
             (item, *(value if isinstance(value, list | tuple) else [value]))
             for item, value in source.items()  # a dict, or a pandas Series
         ]
     try:
-        if baskets.is_list(source):
+        if frames.is_list(source):
             source = _arrow(list(source), facts)
         with reader.explaining():
             opened = reader.open(
@@ -180,9 +184,9 @@ def _without_index(reader: Reader, opened: Opened, facts: int | None) -> Opened:
     """pandas and R write row numbers, under no name, before the column of items."""
     first, *others = opened.columns
     unnamed = re.fullmatch(r"column1|Unnamed: 0", first) and others[facts or 1 :]
-    if not (unnamed and reader.db.live and guess.is_name(others[0])):
+    if not (unnamed and guess.is_name(others[0])):
         return opened
-    named = [item for [item] in reader.first_rows(opened, others[:1])]
+    named = [item for [item] in reader.first_rows(opened.table, others[:1])]
     if len(set(named)) < len(named) and not re.search(r"(^|[ _])id$|sku|code", others[0], re.I):
         return opened  # it may be a category of the items in the first
     return replace(opened, columns={name: opened.columns[name] for name in others})
@@ -197,7 +201,7 @@ def _item_first(reader: Reader, opened: Opened, lines: Table) -> Opened:
         shared = LINES.shares_item(
             reader.shape, source=opened.table, column=opened.cell(first), lines=lines
         )
-        if guess.is_id(first) or (reader.db.live and not reader.db.rows(shared)):
+        if guess.is_id(first) or (opened.columns[first] != UNSEEN and not reader.db.rows(shared)):
             rest = (n for n in opened.columns if not (n == first and guess.is_id(first)))
             return replace(opened, columns={n: opened.columns[n] for n in (name, *rest)})
     return opened
@@ -207,7 +211,7 @@ def _header(reader: Reader, lines: Table, file: text.TextFile, facts: int | None
     """The first row is data if it names an item, or has facts like those below it."""
     header = text.find_header(file, None, ())
     item, *cells = header.names
-    below = [row for above, row in file.rows(header.separator) if above >= header.skip]
+    below = file.cells(header.separator, header.skip)
     if facts:
         is_data = any(re.match(r"\W{0,2}\d", cell) for cell in cells)
     else:
@@ -231,13 +235,10 @@ def _chosen(reader: Reader, opened: Opened, option: str, names: list[str]) -> li
     ]
     chosen = [found[0] for found in by_name if len(found) == 1]
     if len(set(chosen)) < len(by_name):
-        rows = reader.first_rows(opened, names)
+        rows = reader.first_rows(opened.table, names)
         cells = zip(names, zip(*rows, strict=True), strict=True) if rows else ()
-        chosen = (
-            [name for name, values in cells if any(guess.are_figures([cell]) for cell in values)]
-            if rows
-            else names[: len(by_name)]
-        )
+        with_figures = [n for n, values in cells if any(guess.are_figures([v]) for v in values)]
+        chosen = with_figures if rows else names[: len(by_name)]
     if len(chosen) != len(by_name):
         raise SqlminerError(
             f"It is not clear which of {listing(names)} to use. Choose the columns in a SELECT, the "

@@ -49,7 +49,7 @@ def on_first_lines(
     found = [
         name
         for name in names
-        if db.row(CHECKS.gaps(source=stored, column=Column(name))).found
+        if db.row(CHECKS.filled(source=stored, column=Column(name))).has_gaps
         and once(name, stored, None)
         and once(name, LAYOUTS.numbered(source=opened.table, line=_LINE), _LINE)
     ]

@@ -79,6 +79,14 @@ def sum_column(rows: Sequence[Sequence[str]]) -> int | None:
     return None
 
 
+def total_column(names: Sequence[str], rows: Sequence[Sequence[str]]) -> str | None:
+    """A column that is named as a total, and has a figure other than 0 or 1 in every row."""
+    for name, *cells in zip(names, *rows, strict=False) if rows[2:] else ():
+        if TOTAL.fullmatch(name) and are_figures(cells) and {"", "0", "1"}.isdisjoint(cells):
+            return name
+    return None
+
+
 def is_only_quantity(rows: Sequence[Sequence[str]], at: int) -> bool:
     """Whether the other columns say no more than yes or no."""
     return all(_quantity(cell) <= 1 for row in rows for cell in (*row[:at], *row[at + 1 :]))

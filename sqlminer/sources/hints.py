@@ -6,8 +6,9 @@ from itertools import groupby, pairwise
 from operator import itemgetter
 from typing import Any
 
-from sqlminer.sources import guess, items, locate, logformats, nested, text
-from sqlminer.sources.reader import Opened, Reader
+from sqlminer.options import Options
+from sqlminer.sources import guess, items, logformats, text
+from sqlminer.sources.sample import Sample
 
 _YES_OR_NO = {"", "0", "1", "true", "false"}
 _NO_ITEM = re.compile(
@@ -17,21 +18,15 @@ _NO_KEY = re.compile(r"date|time|day|status|total|line|detail|row|type|priority"
 _CUSTOMER = re.compile(r"member|customer|user|client", re.I)
 
 
-def options_for(reader: Reader, source: object, opened: Opened) -> dict[str, Any]:
+def options_for(sample: Sample, options: Options, separator: str | None) -> dict[str, Any]:
     """Nothing, if nothing seems to fit."""
-    names, file, fresh = list(opened.columns), opened.file, {"basket": None, "item": None}
-    files = locate.files_in(source, reader.db.live)
-    is_json = reader.db.live and files and files.format == "json"
-    first = text.sampled("", files.paths[0]) if files and is_json else file
-    if first and logformats.is_log(first):
+    names, fresh = list(sample.columns), {"basket": None, "item": None}
+    file = next(iter(sample.texts), None)
+    if (first := file or sample.as_text()) and logformats.is_log(first):
         return fresh | {"layout": "weblog"}
     if not file:
-        return (
-            _long(reader, opened, names, reader.first_rows(opened, names))
-            if reader.db.reads_files
-            else {}
-        )
-    rows = [row for _, row in file.rows(opened.separator or ",")]
+        return _long(sample, options, names, sample.rows(names)) if sample.rows else {}
+    rows = file.cells(separator)
     start = next(
         (at for at, row in enumerate(rows) if {*filter(None, row)} <= {*names} and row[1:]), 0
     )
@@ -39,15 +34,15 @@ def options_for(reader: Reader, source: object, opened: Opened) -> dict[str, Any
     if lower and names[2:] and {cell.lower() for row in lower for cell in row[1:]} <= _YES_OR_NO:
         with_id = any(row[0].lower() not in _YES_OR_NO for row in lower)
         return fresh | {"layout": "onehot", "basket": names[:1] if with_id else None}
-    if re.fullmatch(r"column\d+", reader.options.item or "") and reader.options.header is None:
+    if re.fullmatch(r"column\d+", options.item or "") and options.header is None:
         return {"header": False}
     even = len(set(map(len, lower))) == 1 and len(lower[0]) == len(names)
-    if even and (reader.options.header is False or guess.is_data(top, lower)):
+    if even and (options.header is False or guess.is_data(top, lower)):
         numbered = list(text.Header.numbered("", 0, len(names)).names)
-        if found := _long(reader, opened, numbered, rows[start:]):
+        if found := _long(sample, options, numbered, rows[start:]):
             return found | {"header": False}
     series = sum(bool(guess.HEADING.fullmatch(name)) for name in names) > 2
-    if even and not series and (found := _long(reader, opened, names, lower)):
+    if even and not series and (found := _long(sample, options, names, lower)):
         return found
     if header := guess.header_row(rows):
         ragged = series or not even or not names[1:]
@@ -66,16 +61,16 @@ def options_for(reader: Reader, source: object, opened: Opened) -> dict[str, Any
 
 
 def _long(
-    reader: Reader, opened: Opened, names: list[str], rows: Sequence[Sequence[str]]
+    sample: Sample, options: Options, names: list[str], rows: Sequence[Sequence[str]]
 ) -> dict[str, Any]:
     """The key is what repeats in runs, and the item what tells a run's rows apart."""
     cells = {name: [row[at] for row in rows] for at, name in enumerate(names)}
-    given = {name.casefold() for name in (*reader.options.basket, reader.options.item or "")}
+    given = {name.casefold() for name in (*options.basket, options.item or "")}
     dated = {name for name, values in cells.items() if values and guess.DATE.fullmatch(values[0])}
     is_list = {
         name
         for name, values in cells.items()
-        if opened.columns.get(name, "").endswith("]") or items.are_lists(values)
+        if sample.columns.get(name, "").endswith("]") or items.are_lists(values)
     }
 
     def as_key(name: str) -> tuple[object, ...]:
@@ -113,7 +108,7 @@ def _long(
     if not key or not as_key(key)[0]:
         return (
             {"basket": None, "item": min(is_list)}
-            if len(is_list) == 1 and not nested.fields_in_lists(reader, opened)
+            if len(is_list) == 1 and not sample.fields()
             else {}
         )
 
@@ -138,13 +133,9 @@ def _long(
             not guess.are_figures(values) or named,
         )
 
+    flat = [n for n in names if not sample.columns.get(n, "").startswith("STRUCT")]
     others = [
-        n
-        for n in names
-        if n != key and n not in dated and not opened.columns.get(n, "").startswith("STRUCT")
-    ]
-    others = [
-        n for n in (*others, *nested.fields_in_lists(reader, opened)) if not _NO_ITEM.search(n)
+        n for n in (*flat, *sample.fields()) if n not in (key, *dated) and not _NO_ITEM.search(n)
     ]
     if not (item := max(others, key=as_item, default=None)):
         return {}

@@ -7,13 +7,13 @@ from functools import partial
 from sqlminer.db.steps import Call, Topic
 from sqlminer.db.values import Table
 from sqlminer.errors import SqlminerError
-from sqlminer.sources import guess, locate
+from sqlminer.sources import guess, names, text
 from sqlminer.sources.advice import Unclear
 from sqlminer.sources.layout import Layout
-from sqlminer.sources.reader import Reader
+from sqlminer.sources.reader import Origin, Reader
 
 LINES, CHECKS, FILES = Topic("lines"), Topic("checks"), Topic("files")
-_NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "newline": "\n"}
+_NAMED = text.SPELT_OUT | {"newline": "\n"}
 # A bracket closes the list, unless it is in quotes.
 _LIST = re.compile(r"""(frozenset\()?[\[({]([^\])}]*|.*['"].*)[\])}]\)?|(frozen)?set\(\)""", re.S)
 # R writes a vector of one item bare.
@@ -22,21 +22,17 @@ _SO_MANY = "[0-9]+ ?[x\u00d7] +"
 _QUANTITY = f"^{_SO_MANY}| +[x\u00d7] ?[0-9]+$"
 
 
-def tidied(reader: Reader, source: object, layout: Layout, lines: Table, is_mined: bool) -> Table:
+def tidied(reader: Reader, layout: Layout, lines: Table, is_mined: bool) -> Table:
     db, options = reader.db, reader.options
     type = db.columns(lines)["item"]
     changes: list[Callable[..., Call]] = []
     if (
         type == "VARCHAR"
-        and db.live
-        and db.reads_files
+        and layout.opened.origin.has_sample
         and options.layout in (None, "long", "baskets")
     ):
-        cells = _several(reader, lines, is_mined)
-        if cells and (options.label or options.value):
-            raise SqlminerError(
-                "--label and --value need one item a row, but the items' cells hold several."
-            )
+        if cells := _several(reader, lines, is_mined):
+            names.refuse_roles_of_item(options, "the items' cells hold several")
         if not (cells or layout.keys or layout.listed):
             raise SqlminerError(
                 f"{options.item!r} holds one item a row, so name the baskets' column with --basket."
@@ -47,13 +43,8 @@ def tidied(reader: Reader, source: object, layout: Layout, lines: Table, is_mine
     elif options.split:
         raise SqlminerError(f"--split needs items that are text, not {type}.")
     # A frame, or a file made from one, holds whole numbers as fractions if one is missing.
-    is_frame = not isinstance(source, str) or (db.live and locate.files_in(source))
-    if (
-        type == "DOUBLE"
-        and is_frame
-        and db.reads_files
-        and not db.rows(CHECKS.fractional_item(lines=lines))
-    ):
+    may_be_whole = type == "DOUBLE" and layout.opened.origin in (Origin.FRAME, Origin.FILE)
+    if may_be_whole and not db.rows(CHECKS.fractional_item(lines=lines)):
         changes.append(LINES.whole_items)
     if reader.shape.fold_case and type == "VARCHAR":
         changes.append(LINES.folded)

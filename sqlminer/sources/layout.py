@@ -1,14 +1,18 @@
-"""What every layout gives, and how it picks the columns that options name."""
+"""What every layout gives, and how it takes the columns of a Reading."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from sqlminer.db.base import Database
 from sqlminer.db.steps import ANY, Rows, Topic
 from sqlminer.db.values import Alias, Column, Table
 from sqlminer.errors import QueryError, SqlminerError, listing
-from sqlminer.options import Options
-from sqlminer.sources import columns, filling, names
+from sqlminer.sources import columns, filling
+from sqlminer.sources.columns import TimeKind
+from sqlminer.sources.names import Role
 from sqlminer.sources.reader import Opened, Reader
+from sqlminer.sources.sample import Reading
 from sqlminer.specs import flag
 
 TIMES, CELLS = Topic("times"), Topic("cells")
@@ -20,8 +24,7 @@ class Layout:
     """A table, and how to get each row's basket and item from it."""
 
     table: Rows
-    #: The source's own column names, for messages.
-    columns: list[str]
+    opened: Opened
     #: By name. No key means that each row is a basket.
     keys: dict[str, object]
     #: The columns that hold the items, by name.
@@ -30,14 +33,9 @@ class Layout:
     #: Whether `item` is a list of items.
     listed: bool = False
     by: dict[str, object] = field(default_factory=dict)
-    label: object = None
-    moment: object = None
-    weight: object = None
-    customer: object = None
-    #: Set if --value must not be worked out from `table`.
-    value: object = None
-    #: Whether times are whole numbers, if that is known.
-    counted_time: bool | None = False
+    #: What the step `lines` takes for each role that the run has.
+    roles: dict[str, object] = field(default_factory=dict)
+    time_kind: TimeKind = "dates"
     #: For a log: what became of each of its lines.
     tally: Table | None = None
     #: Whether to read it again, for each step that needs it, is quicker than to copy it.
@@ -46,61 +44,33 @@ class Layout:
     settled: dict[str, object] = field(default_factory=dict)
 
 
-def unnamed(opened: Opened, options: Options) -> list[str]:
-    """The columns that no option names."""
-    taken = {
-        *_several(opened, options, "basket"),
-        *_several(opened, options, "by"),
-        *_several(opened, options, "ignore"),
-        *_roles(opened, options).values(),
-    }
-    if others := [name for name in opened.columns if name not in taken]:
-        return others
-    raise SqlminerError("No column is left to hold the items.")
-
-
-def pick(reader: Reader, opened: Opened, cells: list[str], stored: bool = False) -> Layout:
+def pick(reader: Reader, opened: Opened, reading: Reading, stored: bool = False) -> Layout:
     """Type what the options' SQL mentions; keep keys, items and labels as they are written."""
-    options, roles = reader.options, _roles(opened, reader.options)
-    keys, by = _several(opened, options, "basket"), _several(opened, options, "by")
-    if options.item and cells[0] in keys:
-        raise SqlminerError(f"Column {cells[0]!r} cannot be both the basket and the item.")
+    options, roles, keys, cells = reader.options, reading.roles, list(reading.keys), reading.cells
     used = reader.mentioned(opened.columns)
-    textual = {options.item and cells[0], roles.get("label")}
-    typed = [
-        name
-        for name in used
-        if name not in textual
-        and opened.columns[name] == "VARCHAR"
-        and (opened.separator or opened.is_json)
-    ]
-    if "clock" in roles and not (reader.db.live and reader.db.reads_files):
+    textual = {options.item and cells[0], *(n for r in roles if r.kind == "text" for n in roles[r])}
+    is_spelt = opened.separator or (opened.files and opened.files.format == "json")
+    typed = [n for n in used if is_spelt and n not in textual and opened.columns[n] == "VARCHAR"]
+    has_clock = any(some[1:] for some in roles.values())
+    if has_clock and not opened.origin.has_sample:
         raise SqlminerError(
             "--time DATE,TIME cannot be used with a script or Spark. Add them in a SELECT."
         )
     if options.fill_down:
         opened = filling.keys_filled_down(opened, keys)
     # What holds for a whole order may stand on its first line only.
-    about_orders = [
-        *by,
-        *reader.mentioned(opened.columns, "where"),
-        *(roles[r] for r in roles if r != "label"),
-    ]
+    of_basket = (name for role in roles if not role.of_item for name in roles[role])
+    about_orders = [*reading.by, *reader.mentioned(opened.columns, "where"), *of_basket]
     about_orders = [n for n in dict.fromkeys(about_orders) if n not in (*keys, *cells)]
     about_orders = about_orders if opened.file and keys and options.item else []
     table, sparse = opened.table, []
     # A column that is looked through to tell its format is stored first: a source is read once.
-    looked_through = [
-        opened.columns[name] for role, name in roles.items() if role not in ("label", "customer")
-    ]
-    if (
-        stored
-        or typed
-        or about_orders
-        or "clock" in roles
-        or any(type.startswith(columns.PROFILED) for type in looked_through)
-    ):
-        needed = tuple(map(Column, dict.fromkeys([*keys, *by, *cells, *roles.values(), *used])))
+    formatted = (opened.columns[roles[role][0]] for role in roles if role.has_format)
+    is_profiled = has_clock or any(type.startswith(columns.PROFILED) for type in formatted)
+    if stored or typed or about_orders or is_profiled:
+        needed = tuple(
+            map(Column, dict.fromkeys(chain(keys, reading.by, cells, *roles.values(), used)))
+        )
         table = reader.db.table(ANY.project(source=opened.table, columns=needed))
         sparse = filling.on_first_lines(reader, opened, table, keys, about_orders)
         table = _typed(reader, opened, table, needed, typed)
@@ -108,49 +78,50 @@ def pick(reader: Reader, opened: Opened, cells: list[str], stored: bool = False)
     def spelling(name: str) -> str:
         return _as_written(name) if name in typed else name
 
-    def written(some: list[str]) -> dict[str, object]:
+    def written(some: Iterable[str]) -> dict[str, object]:
         return {name: opened.cell(spelling(name)) for name in some}
 
-    layout = Layout(table, list(opened.columns), written(keys), written(cells), by=written(by))
-    if name := roles.get("label"):
-        layout = replace(layout, label=opened.cell(name))
-    if name := roles.get("customer"):
-        layout = replace(layout, customer=opened.cell(spelling(name)))
-        if opened.file:
-            layout = replace(layout, customer=CELLS.unless_missing(column=layout.customer))
-    if name := roles.get("basket_weight"):
-        type, separator = opened.columns[name], opened.separator or ""
-        layout = replace(
-            layout,
-            weight=columns.number(
-                reader, table, spelling(name), type, separator, "--basket-weight"
-            ),
-        )
-    if name := roles.get("time"):
-        [moment], kinds = columns.times(
-            reader, table, {spelling(name): opened.columns[name]}, f"Column {name!r}"
-        )
-        if moment and (clock := roles.get("clock")):
-            if True in kinds:
-                raise SqlminerError(
-                    f"Column {name!r} holds whole numbers. If they are dates, give --date-format."
-                )
-            moment = CELLS.at_time_of_day(
-                date=moment, time=columns.time_of_day(reader, table, spelling(clock))
-            )
-        layout = replace(
-            layout,
-            moment=moment or TIMES.missing(counted=False),
-            counted_time=next(iter(kinds), False),
-        )
+    layout = Layout(table, opened, keys=written(keys), cells=written(cells), by=written(reading.by))
+    for role, some in roles.items():
+        layout = _with_role(reader, layout, role, {name: spelling(name) for name in some})
     if sparse:  # a value stays on its own line, or an order's total would count for each
-        value = expression(reader.db, layout, "--value", options.value)
+        value = layout.roles.get("value")
         copies = [*sparse, *(_as_written(name) for name in sparse if name in typed)]
         filled = filling.spread(
             table, [spelling(key) for key in keys], copies, value and Alias(value, _VALUE.name)
         )
-        layout = replace(layout, table=filled, value=value and _VALUE)
+        layout = replace(layout, table=filled, roles=layout.roles | {"value": value and _VALUE})
     return layout
+
+
+def _with_role(reader: Reader, layout: Layout, role: Role, spelt: dict[str, str]) -> Layout:
+    """`spelt` has the role's columns, each with the name of its cells as written."""
+    opened, table, kind, option = layout.opened, layout.table, layout.time_kind, flag(role.option)
+    (name, column), *clock = spelt.items() or [("", "")]
+    if role.kind == "sql":
+        value = expression(reader.db, layout, option, getattr(reader.options, role.option))
+    elif role.kind == "number":
+        value = columns.number(
+            reader, table, column, opened.columns[name], opened.separator, option
+        )
+    elif role.kind == "time":
+        types, format = {column: opened.columns[name]}, reader.options.date_format
+        [value], kinds = columns.times(reader, table, types, f"Column {name!r}", format)
+        kind = next(iter(kinds), kind)
+        if value and clock and kind == "numbers":
+            raise SqlminerError(
+                f"Column {name!r} holds whole numbers. If they are dates, give --date-format."
+            )
+        if value and clock:
+            value = CELLS.at_time_of_day(
+                date=value, time=columns.time_of_day(reader, table, clock[0][1])
+            )
+        value = value or TIMES.missing(whole_numbers=False)
+    elif role.kind == "id" and opened.file:
+        value = CELLS.unless_missing(column=opened.cell(column))
+    else:
+        value = opened.cell(column)
+    return replace(layout, roles=layout.roles | {role.column: value}, time_kind=kind)
 
 
 def expression(db: Database, layout: Layout, option: str, text: str | None) -> object:
@@ -161,7 +132,7 @@ def expression(db: Database, layout: Layout, option: str, text: str | None) -> o
         except QueryError as error:
             raise SqlminerError(
                 f"{option} does not fit the source: {error.reason}\n"
-                f"The columns are {listing(layout.columns)}."
+                f"The columns are {listing(layout.opened.columns)}."
             ) from error
     return sql
 
@@ -180,15 +151,3 @@ def _typed(
 
 def _as_written(name: str) -> str:
     return f"{name} as written"
-
-
-def _roles(opened: Opened, options: Options) -> dict[str, str]:
-    return {
-        role: names.find(name, opened.columns, flag(role.replace("clock", "time")))
-        for role, name in names.roles(options, opened.columns).items()
-    }
-
-
-def _several(opened: Opened, options: Options, option: str) -> list[str]:
-    given = names.split(getattr(options, option), opened.columns)
-    return list(dict.fromkeys(names.find(name, opened.columns, flag(option)) for name in given))

@@ -3,11 +3,9 @@
 import glob
 import os
 import re
-from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
 
 from sqlminer.db.base import Database
 from sqlminer.db.duck import Relation
@@ -41,10 +39,8 @@ class Files:
     root: Path = Path()
 
 
-def files_in(source: object, look: bool = True) -> Files | None:
-    """The files that a source names, or None if it is not about files. A script cannot `look`."""
-    if not look:
-        return _named(source)
+def files_in(source: object) -> Files | None:
+    """The files that a source names, or None if it is not about files."""
     if not isinstance(source, str | os.PathLike):
         return None
     name = os.path.expanduser(os.fspath(source))  # noqa: PTH111
@@ -79,13 +75,8 @@ def files_in(source: object, look: bool = True) -> Files | None:
 
 def resolved(db: Database, source: object) -> object:
     """A bare name is a table's, if there is one, before it is a folder's."""
-    if (
-        isinstance(source, str)
-        and db.live
-        and db.reads_files
-        and not db.foreign
-        and os.path.isdir(source)  # noqa: PTH112 (a query can be too long for a path)
-    ):
+    has_folders = db.live and db.reads_files and not db.foreign
+    if has_folders and isinstance(source, str) and os.path.isdir(source):  # noqa: PTH112 (a query can be too long for a path)
         try:
             _table(db, source)
         except SqlminerError:
@@ -123,7 +114,8 @@ def _root(name: str) -> Path:
     return Path(*takewhile(lambda part: not glob.has_magic(part), Path(name).parent.parts))
 
 
-def _named(source: object) -> Files | None:
+def files_named(source: object) -> Files | None:
+    """The same as `files_in`, by the name alone."""
     if not isinstance(source, str | os.PathLike) or source == "-":
         raise SqlminerError("A script can read only tables, queries and files that are named.")
     name = os.fspath(source)
@@ -155,15 +147,12 @@ def pattern(path: Path) -> str:
     return glob.escape(str(path.resolve()))
 
 
-def open_typed(
-    db: Database, source: object, files: Files | None, named: Collection[str] = ()
-) -> Rows:
+def open_typed(db: Database, source: object, files: Files | None) -> Rows:
     """A Parquet or JSON file, table, query, relation or frame."""
     if files:
-        if files.paths and not any(path.stat().st_size for path in files.paths):
+        if not any(path.stat().st_size for path in files.paths):
             raise SqlminerError(f"{files.paths[0]} is empty.")
-        rows = typed_files.rows_of(db, files)
-        return _trimmed(db, rows) if db.live else rows
+        return _trimmed(db, typed_files.rows_of(db, files))
     if isinstance(source, str):
         return db.user_query(source) if QUERY.match(source) else _table(db, source)
     if isinstance(source, Relation):
@@ -173,30 +162,7 @@ def open_typed(
             return _frame(db, source.arrow())
     if type(source).__name__ == "LazyFrame":
         source = source.collect()  # type: ignore[attr-defined]
-    if hasattr(source, "iloc") and hasattr(source, "columns") and db.reads_files:
-        source = _plain_pandas(source, named)
     return _frame(db, source)
-
-
-def _plain_pandas(frame: Any, named: Collection[str]) -> Any:
-    """With an index that options name as columns, and without the types that DuckDB cannot read."""
-    if {str(name).casefold() for name in frame.index.names} & {name.casefold() for name in named}:
-        frame = frame.reset_index(drop=set(frame.index.names) <= set(frame.columns))
-    changed = {}
-    for name, column in (frame := frame.rename(columns=str)).items():
-        if hasattr(column, "sparse"):
-            changed[name] = column.sparse.to_dense()
-        elif str(getattr(column.dtype, "categories", column).dtype).startswith(
-            ("period", "interval")
-        ):
-            changed[name] = column.astype(str).where(column.notna(), None)
-        elif column.dtype == object and any(
-            isinstance(cell, set | frozenset) for cell in column.iloc[:1000]
-        ):
-            changed[name] = column.map(
-                lambda cell: list(cell) if isinstance(cell, Collection) else None
-            )
-    return frame.assign(**changed) if changed else frame
 
 
 def _frame(db: Database, frame: object) -> Table:
@@ -213,7 +179,7 @@ def _table(db: Database, name: str) -> Table:
     reason = ""
     for table in filter(None, (table_named(name, db.dialect), Table((name,)))):
         try:
-            _ = db.live and db.columns(table)
+            db.columns(table)
         except QueryError as error:
             reason = reason or error.reason
         else:
@@ -229,7 +195,7 @@ def _trimmed(db: Database, table: Rows) -> Rows:
     def cell(name: str, type: str) -> object:
         if type not in ("VARCHAR", "JSON"):
             return Column(name)
-        return Alias(FILES.cell(column=Column(name), json=type == "JSON"), name)
+        return Alias(FILES.clean(column=Column(name), json=type == "JSON"), name)
 
     columns = tuple(cell(name, type) for name, type in db.columns(table).items())
     return ANY.project(source=table, columns=columns)

@@ -35,7 +35,7 @@ def opened_up(reader: Reader, opened: Opened) -> Opened:
             name = names.find(rest if rest in fields else rest.partition(".")[0], fields, outer)
             value: object = LAYOUTS.field(column=Column(outer), name=name)
             if fields[name] in ("VARCHAR", "JSON"):
-                value = FILES.cell(column=value, json=fields[name] == "JSON")
+                value = FILES.clean(column=value, json=fields[name] == "JSON")
             table = LAYOUTS.widened(source=table, more=Alias(value, f"{outer}.{name}"))
             opened = replace(opened, table=table, columns=db.columns(table))
     if ROW in opened.columns and opened.columns.get(options.item or "", "").endswith("]"):
@@ -46,7 +46,7 @@ def opened_up(reader: Reader, opened: Opened) -> Opened:
 def _keyed(opened: Opened) -> Call:
     """Each row is a basket, even if it was an element of an outer list."""
     if ROW in opened.columns:
-        return LAYOUTS.replaced(source=opened.table, columns=Alias(LINES.row_key(), ROW), more=None)
+        return _with(opened.table, ROW, LINES.row_key())
     return LAYOUTS.numbered(source=opened.table, line=Column(ROW))
 
 
@@ -72,15 +72,14 @@ def fields_in_lists(reader: Reader, opened: Opened) -> list[str]:
 
 def _parsed(reader: Reader, opened: Opened, name: str, path: str) -> Opened:
     """With a column of JSON text as nested values."""
-    if any(re.match(r"\[?\{'", cell) for [cell] in reader.first_rows(opened, [name])):
+    if any(re.match(r"\[?\{'", cell) for [cell] in reader.first_rows(opened.table, [name])):
         opened = _from_python(reader, opened, name)
     structure = reader.db.row(LAYOUTS.structure(source=opened.table, column=Column(name))).structure
     if "{" not in (structure or ""):
         raise names.NoSuchColumn(
             f"There is no column {path!r}, and {name!r} holds no JSON objects."
         )
-    value = Alias(LAYOUTS.parsed(column=Column(name), structure=structure), name)
-    table = LAYOUTS.replaced(source=opened.table, columns=value, more=None)
+    table = _with(opened.table, name, LAYOUTS.parsed(column=Column(name), structure=structure))
     return replace(opened, table=table, columns=reader.db.columns(table))
 
 
@@ -101,13 +100,16 @@ def _from_python(reader: Reader, opened: Opened, name: str) -> Opened:
             f"{name!r} has cells that are neither JSON nor plain Python: {error}"
         ) from error
     both = reader.db.register(pa.table({"as written": texts, "as JSON": written}))
-    value = Alias(LAYOUTS.as_json(both=both, column=Column(name)), name)
-    return replace(opened, table=LAYOUTS.replaced(source=opened.table, columns=value, more=None))
+    as_json = LAYOUTS.as_json(both=both, column=Column(name))
+    return replace(opened, table=_with(opened.table, name, as_json))
 
 
 def _one_each(table: Rows, name: str) -> Call:
-    elements = Alias(LAYOUTS.elements(column=Column(name)), name)
-    return LAYOUTS.replaced(source=table, columns=elements, more=None)
+    return _with(table, name, LAYOUTS.elements(column=Column(name)))
+
+
+def _with(table: Rows, name: str, value: object) -> Call:
+    return LAYOUTS.replaced(source=table, columns=Alias(value, name), more=None)
 
 
 def _next_step(path: str, opened: Opened) -> tuple[str, str] | None:

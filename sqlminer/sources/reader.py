@@ -6,16 +6,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from enum import Enum
 from pathlib import Path
 
 from sqlminer.db.base import Database
-from sqlminer.db.render import words_in
+from sqlminer.db.render import table_named, words_in
 from sqlminer.db.steps import ANY, Call, Rows, Topic
-from sqlminer.db.values import Alias, Column, Struct
+from sqlminer.db.values import Alias, Column, Struct, Table, Verbatim
 from sqlminer.errors import QueryError, SqlminerError, listing
 from sqlminer.options import Options
 from sqlminer.records import Note, Shape
-from sqlminer.sources import locate, names, text, workbook
+from sqlminer.sources import frames, locate, names, text, typed_files, workbook
 from sqlminer.sources.fetch import fetch
 from sqlminer.sources.locate import Files
 from sqlminer.sources.text import Header, TextFile
@@ -23,6 +24,16 @@ from sqlminer.sources.text import Header, TextFile
 FILES, LAYOUTS, SCRIPT = Topic("files"), Topic("layouts"), Topic("script")
 #: The type of every column that a script names.
 UNSEEN = "UNSEEN"
+
+
+class Origin(Enum):
+    """Where rows come from, which says what can be wrong with them."""
+
+    FILE, FRAME, TABLE, SQLITE, LOG, SPARK, UNSEEN_FILE, UNSEEN_TABLE = range(8)
+
+    @property
+    def has_sample(self) -> bool:
+        return self not in (Origin.SPARK, Origin.UNSEEN_FILE, Origin.UNSEEN_TABLE)
 
 
 @dataclass(frozen=True)
@@ -34,17 +45,28 @@ class Opened:
     #: Set where text may spell numbers and dates, as in a text file.
     separator: str | None = None
     file: TextFile | None = None
-    #: Whether its text still has to be trimmed, as in a file that a script reads.
-    untrimmed: bool = False
-    #: Whether text may spell dates, though numbers have a type of their own.
-    is_json: bool = False
+    origin: Origin = Origin.FILE
+    #: Set for Parquet and JSON.
+    files: Files | None = None
 
     def cell(self, name: str) -> object:
-        return SCRIPT.cell(column=Column(name)) if self.untrimmed else Column(name)
+        if self.origin is Origin.UNSEEN_FILE:
+            return SCRIPT.call(macro=Verbatim("sqlminer_cell"), argument=Column(name))
+        return Column(name)
 
 
-@dataclass
+@dataclass(frozen=True)
+class Source:
+    """Text files, whose columns are yet to be found; or a source that is open."""
+
+    texts: Sequence[TextFile] = ()
+    opened: Opened | None = None
+
+
+@dataclass(frozen=True)
 class Reader:
+    """Opens sources in a live DuckDB."""
+
     db: Database
     options: Options
     shape: Shape
@@ -54,28 +76,31 @@ class Reader:
     notes: list[Note] = field(default_factory=list)
     _texts: list[TextFile] = field(default_factory=list)
 
-    def texts(self, files: Files | None) -> list[TextFile]:
-        """The files as text, if that is what they are."""
+    def find(self, source: object, facts: int | None = None) -> Source:
+        """For a table about items, `facts` is how many columns follow the item (0 for any)."""
+        files = locate.files_in(source)
+        if files and files.format in ("text", "workbook"):
+            return Source(texts=self._as_texts(files))
+        if files and files.format == "json" and {".bz2", ".xz"} & {p.suffix for p in files.paths}:
+            copies = (text.decompressed(path, self.folder) for path in files.paths)
+            files = replace(files, patterns=tuple(map(locate.pattern, copies)))
+        origin = Origin.FILE if files else Origin.TABLE if isinstance(source, str) else Origin.FRAME
+        table = locate.open_typed(self.db, frames.plain(source, names.named(self.options)), files)
+        opened = Opened(table, self.db.columns(table), origin=origin, files=files)
+        return Source(opened=opened)
+
+    def _as_texts(self, files: Files) -> list[TextFile]:
         options = self.options
-        if files and not self.db.reads_files:
-            raise SqlminerError(f"Read {files.paths[0]} with spark.read, and pass the DataFrame.")
-        if files is None or files.format not in ("text", "workbook"):
-            return []
         named = [*names.split(options.basket), *filter(None, [options.item])]
+        amounts = words_in([options.value or ""], self.db.dialect)
         texts = [
             text.open_text(path, options.encoding, self.folder)
             if files.format == "text"
-            else workbook.open_sheet(
-                path,
-                options.sheet,
-                named,
-                words_in([options.value or ""], self.db.dialect),
-                self.folder,
-            )
+            else workbook.open_sheet(path, options.sheet, named, amounts, self.folder)
             for path in files.paths
         ]
-        self._texts += texts
-        self.notes += (
+        self._texts.extend(texts)
+        self.notes.extend(
             f"{Path(file.name).name} is not UTF-8, and is read as Windows-1252. If letters look wrong, give --encoding."
             for file in texts
             if file.assumed_encoding
@@ -83,100 +108,37 @@ class Reader:
         return texts
 
     def open(
-        self,
-        source: object,
-        header_of: Callable[[TextFile], Header],
-        by_position: int | None = None,
-        raw: bool = False,
+        self, source: object, header_of: Callable[[TextFile], Header], facts: int = 0
     ) -> Opened:
-        """`by_position` is how many columns follow the first, if their names do not matter (0 for any). With `raw`,
-        only the columns that options name are cleaned: DuckDB is slow to plan that for thousands.
-        """
-        files = locate.files_in(source, self.db.live)
-        if not self.db.live:
-            return self._unseen(source, files, by_position)
-        if not (texts := self.texts(files)):
-            table = self.open_typed(source, files, every_column=by_position is not None)
-            # SQLite keeps dates, and often numbers, as text.
-            loose = self.db.foreign and self.db.foreign.where.kind == "sqlite" and not files
-            is_json = bool(files and files.format == "json")
-            return Opened(table, self.db.columns(table), "," if loose else None, is_json=is_json)
+        """A table other than the source of the baskets."""
+        found = self.find(source, facts)
+        return self.rows_of(found, map(header_of, found.texts))
+
+    def rows_of(self, source: Source, headers: Iterable[Header], raw: bool = False) -> Opened:
+        """With `raw`, only named columns are cleaned: DuckDB is slow to plan that for thousands."""
+        if source.opened:
+            return source.opened
         alike: dict[Header, list[TextFile]] = defaultdict(list)
-        for file in texts:
-            alike[header := header_of(file)].append(file)
-            if (
-                header.written
-                and sum(row == list(header.names) for _, row in file.rows(header.separator)) > 1
-            ):
+        for file, header in zip(source.texts, headers, strict=True):
+            alike[header].append(file)
+            if header.written and file.cells(header.separator).count(list(header.names)) > 1:
                 self.notes.append("Rows that repeat the header are left out.")
         first = next(iter(alike))
-        named = {
-            name.casefold()
-            for name in (*names.named(self.options, first.names), *self.mentioned(first.names))
-        }
+        used = (*names.named(self.options, first.names), *self.mentioned(first.names))
+        named = set(map(str.casefold, used))
         cleaned = {name: not raw or name.casefold() in named for name in first.names}
         table = self.union([_delimited(files, header, cleaned) for header, files in alike.items()])
-        return Opened(table, dict.fromkeys(first.names, "VARCHAR"), first.separator, texts[0])
+        return Opened(table, first.columns, separator=first.separator, file=source.texts[0])
 
     def union(self, parts: Sequence[Rows]) -> Rows:
         """In nested hundreds, since DuckDB 1 refuses a chain of a thousand."""
         hundreds = [self.db.union(parts[at : at + 100]) for at in range(0, len(parts), 100)]
         return self.db.union(hundreds)
 
-    def open_typed(self, source: object, files: Files | None, every_column: bool = True) -> Rows:
-        if self.db.foreign and isinstance(source, str) and not files:
-            return fetch(self.db, self.db.foreign, source, list if every_column else self._needed)
-        if (
-            files
-            and files.format == "json"
-            and any(path.suffix in (".bz2", ".xz") for path in files.paths)
-        ):
-            copies = (text.decompressed(path, self.folder) for path in files.paths)
-            files = replace(files, patterns=tuple(map(locate.pattern, copies)))
-        return locate.open_typed(self.db, source, files, names.named(self.options))
-
-    def _needed(self, columns: list[str]) -> list[str] | None:
-        options = self.options
-        if options.layout not in (None, "long"):
-            return columns
-        with suppress(names.NoSuchColumn):
-            whole = {column.casefold() for column in columns}
-            outer = (
-                n if n.casefold() in whole else n.partition(".")[0]
-                for n in names.named(options, columns)
-            )
-            named = [names.find(name, columns, "") for name in outer]
-            return list(dict.fromkeys(named + self.mentioned(columns))) if options.item else None
-        return None
-
-    def _unseen(self, source: object, files: Files | None, by_position: int | None) -> Opened:
-        """A script takes the source to have the columns that the options name."""
-        options, columns = self.options, names.named(self.options)
-        if files and files.format == "text":
-            typed = (options.time, options.basket_weight)
-            types = tuple((name, "VARCHAR") for name in dict.fromkeys(columns) if name not in typed)
-            table: Rows = SCRIPT.csv(
-                files=files.patterns, types=None if by_position is not None else Struct(types)
-            )
-        else:
-            table = locate.open_typed(self.db, source, files)
-        if by_position == 0:
-            columns, table = ["item of the catalog"], SCRIPT.first_by_position(source=table)
-        elif by_position:
-            columns = ["item", "fact1", "fact2"][: 1 + by_position]
-            problem = "A script reads this table by position, but it has {examples} in a later column. Choose the columns in a SELECT."
-            self.db.check(SCRIPT.later_facts(source=table, first=1 + by_position), problem)
-            table = (SCRIPT.by_position if by_position == 1 else SCRIPT.three_by_position)(
-                source=table
-            )
-        if files:
-            self.db.run(SCRIPT.cell_macro(cell=FILES.cell(column=Column("t"), json=False)))
-        return Opened(table, dict.fromkeys(columns, UNSEEN), untrimmed=bool(files))
-
-    def first_rows(self, opened: Opened, columns: Iterable[str]) -> list[list[str]]:
+    def first_rows(self, table: Rows, columns: Iterable[str]) -> list[list[str]]:
         """Some columns of the first rows, as text."""
         cells = tuple(ANY.text(column=Column(name)) for name in columns)
-        rows = self.db.rows(LAYOUTS.first_texts(source=opened.table, cells=cells))
+        rows = self.db.rows(LAYOUTS.first_texts(source=table, cells=cells))
         return [[(cell or "").strip() for cell in row.cells] for row in rows]
 
     def mentioned(self, columns: Iterable[str], *options: str) -> list[str]:
@@ -219,6 +181,70 @@ class Reader:
             ) from error
 
 
+class ForeignReader(Reader):
+    """Tables and queries are in PostgreSQL or SQLite."""
+
+    def find(self, source: object, facts: int | None = None) -> Source:
+        foreign = self.db.foreign
+        if not (foreign and isinstance(source, str)) or locate.files_in(source):
+            return super().find(source, facts)
+        table = fetch(self.db, foreign, source, self._needed if facts is None else list)
+        opened = Opened(table, self.db.columns(table), origin=Origin.TABLE)
+        if foreign.where.kind == "sqlite":  # it keeps dates, and often numbers, as text
+            separator = None if self.options.layout == "baskets" and facts is None else ","
+            opened = replace(opened, separator=separator, origin=Origin.SQLITE)
+        return Source(opened=opened)
+
+    def _needed(self, columns: list[str]) -> list[str] | None:
+        options = self.options
+        if options.layout not in (None, "long"):
+            return columns
+        with suppress(names.NoSuchColumn):
+            whole = {column.casefold() for column in columns}
+            outer = (
+                n if n.casefold() in whole else n.partition(".")[0]
+                for n in names.named(options, columns)
+            )
+            named = [names.find(name, columns, "") for name in outer]
+            return list(dict.fromkeys(named + self.mentioned(columns))) if options.item else None
+        return None
+
+
+class SparkReader(Reader):
+    def find(self, source: object, facts: int | None = None) -> Source:
+        if files := locate.files_in(source):
+            raise SqlminerError(f"Read {files.paths[0]} with spark.read, and pass the DataFrame.")
+        table = locate.open_typed(self.db, source, None)
+        return Source(opened=Opened(table, self.db.columns(table), origin=Origin.SPARK))
+
+
+class ScriptReader(Reader):
+    """A script takes the source to have the columns that the options name."""
+
+    def find(self, source: object, facts: int | None = None) -> Source:
+        db, files, columns = self.db, locate.files_named(source), names.named(self.options)
+        if files and files.format == "text":
+            typed = [getattr(self.options, role.option) for role in names.ROLES if role.has_format]
+            types = tuple((name, "VARCHAR") for name in dict.fromkeys(columns) if name not in typed)
+            table: Rows = SCRIPT.csv(files=files.patterns, types=facts is None and Struct(types))
+        elif files:
+            table = typed_files.unseen_rows(files)
+        elif isinstance(source, str) and not locate.QUERY.match(source):
+            table = table_named(source, db.dialect) or Table((source,))
+        else:
+            table = locate.open_typed(db, source, None)
+        if facts:
+            problem = "A script reads this table by position, but it has {examples} in a later column. Choose the columns in a SELECT."
+            db.check(SCRIPT.later_facts(source=table, first=1 + facts), problem)
+        if facts is not None:
+            columns = ["item", "fact1", "fact2"][: 1 + facts] if facts else ["item of the catalog"]
+            table = SCRIPT.by_position(source=table, names=tuple(map(Column, columns)))
+        if files:
+            db.run(SCRIPT.clean_macro(cleaned=FILES.clean(column=Column("t"), json=False)))
+        origin = Origin.UNSEEN_FILE if files else Origin.UNSEEN_TABLE
+        return Source(opened=Opened(table, dict.fromkeys(columns, UNSEEN), origin=origin))
+
+
 def _delimited(files: list[TextFile], header: Header, first: dict[str, bool]) -> Call:
     own = {name.casefold(): Column(f"c{at}") for at, name in enumerate(header.names)}
     if own.keys() != {name.casefold() for name in first}:
@@ -235,7 +261,7 @@ def _delimited(files: list[TextFile], header: Header, first: dict[str, bool]) ->
         cells=tuple(own.values()),
         **_header_again(header),
         columns=tuple(
-            Alias(FILES.cell(column=column, json=False) if first[name] else column, name)
+            Alias(FILES.clean(column=column, json=False) if first[name] else column, name)
             for name, column in ((name, own[name.casefold()]) for name in first)
         ),
     )
@@ -250,6 +276,7 @@ def _header_again(header: Header) -> dict[str, object]:
 
 
 @contextmanager
-def reading(db: Database, options: Options, shape: Shape) -> Iterator[Reader]:
+def reader_for(db: Database, options: Options, shape: Shape) -> Iterator[Reader]:
+    live = ForeignReader if db.foreign else Reader if db.reads_files else SparkReader
     with tempfile.TemporaryDirectory(prefix="sqlminer-") as folder:
-        yield Reader(db, options, shape, Path(folder))
+        yield (live if db.live else ScriptReader)(db, options, shape, Path(folder))

@@ -25,6 +25,7 @@ from sqlminer.errors import SqlminerError, listing
 
 #: A file is decoded whole up to this size. A larger one is UTF-8 unless --encoding says otherwise.
 DECODED_BYTES = 64 * 2**20
+SPELT_OUT = {"tab": "\t", "\\t": "\t", "space": " "}
 _SEPARATORS = (",", ";", "\t", "|")
 _SAMPLE_CHARS = 2**19
 _SAMPLE_ROWS = 200
@@ -78,6 +79,10 @@ class TextFile:
         except csv.Error as error:
             raise SqlminerError(f"{self.name} is not a table: {error}. Is a quote open?") from error
 
+    def cells(self, separator: str | None, skip: int = 0) -> list[list[str]]:
+        """Those rows alone, without the file's first `skip`."""
+        return [row for above, row in self.rows(separator or ",") if above >= skip]
+
 
 @dataclass(frozen=True)
 class Header:
@@ -87,6 +92,10 @@ class Header:
     names: tuple[str, ...]
     #: Whether the names are the file's own.
     written: bool = True
+
+    @property
+    def columns(self) -> dict[str, str]:
+        return dict.fromkeys(self.names, "VARCHAR")
 
     @classmethod
     def numbered(cls, separator: str, skip: int, width: int) -> "Header":
@@ -176,7 +185,7 @@ def _copy(chunks: Iterable[bytes], folder: Path) -> Path:
 
 
 def named_separator(separator: str | None) -> str | None:
-    separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(separator or "", separator)
+    separator = SPELT_OUT.get(separator or "", separator)
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise SqlminerError(f"--separator must be one character, tab or space, not {separator!r}.")
     return separator
@@ -229,7 +238,7 @@ def no_header(file: TextFile, separator: str | None) -> Header:
 
 
 def header_at(file: TextFile, separator: str, above: int, row: list[str], ragged: bool) -> Header:
-    below = [cells for at, cells in file.rows(separator) if at > above]
+    below = file.cells(separator, above + 1)
     if below and not ragged and all(len(cells) == len(row) + 1 for cells in below):
         if not any(cells[-1] for cells in below):  # each row ends in a separator
             row = [*row, ""]

@@ -1,11 +1,7 @@
-"""The run's times: cut to its granularity, numbered, and put in periods.
-
-`counted` says that times are whole numbers, which are used as they are. A script cannot know, so
-there it is None, and macros decide.
-"""
+"""The run's times: cut to its granularity, numbered, and put in periods."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass
 
 from sqlminer.db.steps import ANY, Rows, Topic
 from sqlminer.db.values import Alias, Column, Table, Verbatim
@@ -14,6 +10,7 @@ from sqlminer.options import Options
 from sqlminer.records import Clock
 from sqlminer.sources import columns
 from sqlminer.sources.advice import Unclear
+from sqlminer.sources.columns import TimeKind
 from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import UNSEEN, Reader
 
@@ -29,11 +26,19 @@ _SPELT = {
 _SECONDS = {"hour": 3600, "day": 86400, "week": 604800, "month": 1}
 
 
-def settled(reader: Reader, layout: Layout, lines: Table) -> tuple[Table, bool | None]:
-    """The lines, with numbers such as 20240131 as dates; and whether times are still `counted`."""
-    db, counted = reader.db, layout.counted_time
-    seen = counted and [row.text for row in db.rows(CHECKS.one_time(lines=lines))]
-    if counted is not False and not (db.live and db.reads_files):
+@dataclass(frozen=True)
+class Scale:
+    """What the baskets' times are. The run's other times must be the same."""
+
+    kind: TimeKind
+    date_format: str | None
+
+
+def settled(reader: Reader, layout: Layout, lines: Table) -> tuple[Table, Scale]:
+    """The lines, with numbers such as 20240131 as dates."""
+    db, kind = reader.db, layout.time_kind
+    seen = kind == "numbers" and [row.text for row in db.rows(CHECKS.one_time(lines=lines))]
+    if kind != "dates" and not layout.opened.origin.has_sample:
         spelt = CHECKS.number_like(lines=lines, pattern="|".join(_SPELT.values()))
         db.check(spelt, "Times such as {examples} spell dates. Make them dates in a SELECT.")
     for format, pattern in _SPELT.items():
@@ -43,111 +48,92 @@ def settled(reader: Reader, layout: Layout, lines: Table) -> tuple[Table, bool |
             and db.rows(CHECKS.number_like(lines=lines, pattern=pattern))
         ):
             reader.notes.append(f"Times such as {seen[0]} are read as dates.")
-            reader.options = replace(reader.options, date_format=format)
-            return db.table(CELLS.dated_lines(lines=lines, format=format)), False
-    if reader.options.period == "hour-of-day" and not counted and not layout.tally:
+            return db.table(CELLS.dated_lines(lines=lines, format=format)), Scale("dates", format)
+    if reader.options.period == "hour-of-day" and kind != "numbers" and not layout.tally:
         problem = "--period hour-of-day needs times of day, and --time has only dates, such as {examples}."
         try:
             db.check(CHECKS.all_midnight(lines=lines), problem)
         except SqlminerError as error:
-            for name in filter(re.compile("time|hour", re.I).search, layout.columns):
+            for name in filter(re.compile("time|hour", re.I).search, layout.opened.columns):
                 if name.casefold() != str(reader.options.time).casefold():
                     raise Unclear(str(error), time=f"{reader.options.time},{name}") from None
             raise
-    return lines, counted
+    return lines, Scale(kind, reader.options.date_format)
 
 
-def clock(reader: Reader, counted: bool | None) -> Clock:
+def clock(reader: Reader, scale: Scale) -> Clock:
     options, moment = reader.options, Column("moment")
-    if counted and (options.granularity or options.period):
+    if scale.kind == "numbers" and (options.granularity or options.period):
         raise SqlminerError(
             f"{'--period' if options.period else '--granularity'} needs dates or times, but column "
             f"{options.time!r} holds whole numbers. If they are dates, give --date-format."
         )
+    if scale.kind == "numbers" and (options.within or 0) % 1:
+        raise SqlminerError("--within must be a whole number, as the times are.")
     if options.period in ("hour-of-day", "weekday", "month-of-year"):
         period = TIMES.cycle(period=options.period, time=moment)
     else:
         period = TIMES.cut(unit=options.period, hourly=False, time=moment)
+    parts = measures(options, scale.kind, moment)
     return Clock(
-        cut(options, counted, moment),
-        granule(options, counted, moment),
-        period,
-        SCRIPT.month(time=moment)
-        if counted is None
-        else 0
-        if counted
-        else TIMES.month(time=moment),
-        *_instant(options, counted, moment),
-        _obsolete(reader, counted),
+        time=parts.pop("cut"), period=period, obsolete_before=_obsolete(reader, scale), **parts
     )
 
 
-def latest(reader: Reader, lines: Table, clock: Clock, counted: bool | None) -> Table:
+def latest(reader: Reader, lines: Table, clock: Clock, scale: Scale) -> Table:
     """The lines that --last keeps."""
     db, shape = reader.db, reader.shape
     ages = db.table(LINES.ages(shape, lines=lines, instant=clock.instant, span=clock.last))
-    if counted is False:
+    if scale.kind == "dates":
         db.check(
             LINES.in_the_future(ages=ages),
             "The newest basket is dated {examples}, in the future, so --last would keep next to "
             "nothing. Correct it, or leave it out with --where.",
         )
-    length = f"{reader.options.last:,} {'units' if counted else 'days'}"
+    length = f"{reader.options.last:,} {'units' if scale.kind == 'numbers' else 'days'}"
     reader.notes.append(ANY.everything(source=db.table(LINES.window(ages=ages, length=length))))
     return db.table(LINES.latest(shape, lines=lines, ages=ages))
 
 
-def _instant(options: Options, counted: bool | None, time: object) -> tuple[object, object, object]:
-    if counted is None:
-        return SCRIPT.instant(time=time), SCRIPT.within(time=time), SCRIPT.last(time=time)
-    if counted and (options.within or 0) % 1:
-        raise SqlminerError("--within must be a whole number, as the times are.")
-    within, last = (
-        round((span or 0) * (1 if counted else 86_400e6)) for span in (options.within, options.last)
-    )
-    return (
-        time if counted else TIMES.microseconds(time=time, time_zone=options.time_zone),
-        within,
-        last,
-    )
-
-
-def cut(options: Options, counted: bool | None, time: object) -> object:
-    unit = options.granularity or "day"
-    if counted is None:
-        return SCRIPT.cut(time=time)
-    return time if counted else TIMES.cut(unit=unit, hourly=unit == "hour", time=time)
-
-
-def granule(options: Options, counted: bool | None, time: object) -> object:
-    unit = options.granularity or "day"
-    if counted is None:
-        return SCRIPT.granule(time=time)
-    return (
-        time
-        if counted
-        else TIMES.granule(time=cut(options, counted, time), unit=unit, seconds=_SECONDS[unit])
-    )
+def measures(options: Options, kind: TimeKind, time: object) -> dict[str, object]:
+    """What a run needs to know of a time, as `Clock` describes it."""
+    unit, spans = options.granularity or "day", {"within": options.within, "last": options.last}
+    if kind == "numbers":
+        lengths = {name: int(span or 0) for name, span in spans.items()}
+        return {"cut": time, "granule": time, "month": 0, "instant": time, **lengths}
+    cut = TIMES.cut(unit=unit, hourly=unit == "hour", time=time)
+    of_date = {
+        "cut": cut,
+        "granule": TIMES.granule(time=cut, unit=unit, seconds=_SECONDS[unit]),
+        "month": TIMES.month(time=time),
+        "instant": TIMES.microseconds(time=time, time_zone=options.time_zone),
+        **{name: round((days or 0) * 86_400e6) for name, days in spans.items()},
+    }
+    if kind == "dates":
+        return of_date
+    return {n: SCRIPT.call(macro=Verbatim(f"sqlminer_{n}"), argument=time) for n in of_date}
 
 
 def like_the_baskets(
-    reader: Reader, counted: bool | None, table: Rows, types: dict[str, str], option: str
-) -> list[object]:
-    values, kinds = columns.times(reader, table, types, option)
-    if kinds - {counted}:
-        kind = "whole numbers" if counted else "dates"
+    reader: Reader, scale: Scale, table: Rows, types: dict[str, str], option: str
+) -> list[dict[str, object]]:
+    """The measures of each of these columns."""
+    values, kinds = columns.times(reader, table, types, option, scale.date_format)
+    if kinds - {scale.kind}:
+        kind = "whole numbers" if scale.kind == "numbers" else "dates"
         raise SqlminerError(f"{option} must be given in {kind}, like the time column.")
-    return [value or TIMES.missing(counted=counted) for value in values]
+    missing = TIMES.missing(whole_numbers=scale.kind == "numbers")
+    return [measures(reader.options, scale.kind, value or missing) for value in values]
 
 
-def _obsolete(reader: Reader, counted: bool | None) -> Rows | None:
+def _obsolete(reader: Reader, scale: Scale) -> Rows | None:
     if reader.options.obsolete_before is None:
         return None
     text = str(reader.options.obsolete_before)
     table = ANY.value(value=int(text) if re.fullmatch(r"-?\d{1,18}", text) else text)
-    types = {"value": UNSEEN} if counted is None else reader.db.columns(table)
-    [when] = like_the_baskets(reader, counted, table, types, "--obsolete-before")
-    return ANY.project(source=table, columns=Alias(granule(reader.options, counted, when), "value"))
+    types = {"value": UNSEEN} if scale.kind == "either" else reader.db.columns(table)
+    [when] = like_the_baskets(reader, scale, table, types, "--obsolete-before")
+    return ANY.project(source=table, columns=Alias(when["granule"], "value"))
 
 
 def define_macros(reader: Reader) -> None:
@@ -161,15 +147,7 @@ def define_macros(reader: Reader) -> None:
             whole_numbers=not (options.granularity or options.period),
         )
     )
-    for name, of_time, of_number in (
-        ("sqlminer_cut", cut(options, False, t), t),
-        ("sqlminer_granule", granule(options, False, t), t),
-        ("sqlminer_month", TIMES.month(time=t), 0),
-        *zip(
-            ("sqlminer_instant", "sqlminer_within", "sqlminer_last"),
-            _instant(options, False, t),
-            (t, int(options.within or 0), options.last or 0),
-            strict=True,
-        ),
-    ):
-        db.run(SCRIPT.time_macro(name=Verbatim(name), of_time=of_time, of_number=of_number))
+    of_number = measures(options, "numbers", t)
+    for name, of_time in measures(options, "dates", t).items():
+        macro = Verbatim(f"sqlminer_{name}")
+        db.run(SCRIPT.time_macro(name=macro, of_time=of_time, of_number=of_number[name]))

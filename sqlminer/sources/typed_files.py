@@ -27,7 +27,7 @@ def rows_of(db: Database, files: "Files") -> Rows:
     """Only folders below the one that was named are partitions. DuckDB would take any in the path."""
     below = [_partitions(path.parent.relative_to(files.root).parts) for path in files.paths]
     anywhere = [_partitions(Path(pattern).parent.parts) for pattern in files.patterns]
-    hive = below == anywhere if db.live else not _partitions(files.root.parts)
+    hive = below == anywhere
     read = partial(FILES.parquet, files=files.patterns)
     if files.format == "json":
         read = partial(FILES.json, files=files.patterns, types=_json_types(db, files))
@@ -48,6 +48,12 @@ def rows_of(db: Database, files: "Files") -> Rows:
     return FILES.partitioned(source=rows, path=_PATH, partitions=partitions)
 
 
+def unseen_rows(files: "Files") -> Rows:
+    hive = not _partitions(files.root.parts)
+    read = partial(FILES.json, types=None) if files.format == "json" else FILES.parquet
+    return read(files=files.patterns, hive=hive, path_column=None)
+
+
 def _partitions(folders: Iterable[str]) -> list[tuple[str, str]]:
     return [(m[1], m[2]) for name in folders if (m := re.fullmatch("([^=]+)=([^=]*)", name))]
 
@@ -66,8 +72,6 @@ def _values(partitions: list[list[tuple[str, str]]], key: str) -> tuple[object, 
 
 def _json_types(db: Database, files: "Files") -> Struct | None:
     """The columns' types, if DuckDB would take text such as 3:16 for a time of day, or for a UUID."""
-    if not db.live:
-        return None
     read = partial(FILES.json, files=files.patterns, hive=False, path_column=None)
     found = db.columns(read(types=None))
     types = {name: _GUESSED.sub(lambda m: m[1] or "VARCHAR", type) for name, type in found.items()}

@@ -9,7 +9,7 @@ from sqlminer.db.values import Column, Table
 from sqlminer.errors import SqlminerError, listing, log
 from sqlminer.sources import locate, logformats, text
 from sqlminer.sources.layout import Layout
-from sqlminer.sources.reader import Reader
+from sqlminer.sources.reader import Opened, Origin, Reader
 
 WEBLOG = Topic("weblog")
 # A rotated file may be all but empty. One with more lines than this, and no good one, is another log.
@@ -17,16 +17,7 @@ _FEW_LINES = 20
 
 
 def weblog(reader: Reader, source: object) -> Layout:
-    visits, tally, site = read_visits(reader, source)
-    keys: dict[str, object] = {"visit": Column("visit")}
-    return Layout(
-        visits, ["visit", "page", "time"], keys, {}, Column("page"), moment=Column("time"), tally=tally,
-        settled={"site": site},
-    )  # fmt: skip
-
-
-def read_visits(reader: Reader, source: object) -> tuple[Table, Table, str | None]:
-    """The visits (visit, page, time); a tally of what became of each line; and the main site."""
+    """A row per page view: visit, page, time."""
     db, options = reader.db, reader.options
     files = locate.files_in(source)
     if not files or files.format not in ("text", "json"):
@@ -53,7 +44,16 @@ def read_visits(reader: Reader, source: object) -> tuple[Table, Table, str | Non
         )
     )
     db.drop(*parts)
-    return visits, tally, site
+    return Layout(
+        table=visits,
+        opened=Opened(visits, reader.db.columns(visits), origin=Origin.LOG),
+        keys={"visit": Column("visit")},
+        cells={},
+        item=Column("page"),
+        roles={"moment": Column("time")},
+        tally=tally,
+        settled={"site": site},
+    )
 
 
 def _requests(reader: Reader, path: Path) -> Table:

@@ -1,6 +1,7 @@
 """Files shaped like real exports: the right answer, or a stop whose command gives it."""
 
 import json
+import re
 import shlex
 from datetime import date
 from itertools import count
@@ -10,10 +11,22 @@ import openpyxl
 import pandas as pd
 import pytest
 from helpers import baskets, cli, itemsets, one, rules, spelt
-from six_baskets import COLUMNS, LONG, MATRIX, NAMES, SAVED, SIX, assert_right
+from six_baskets import (
+    COLUMNS,
+    LONG,
+    MATRIX,
+    NAMES,
+    SAVED,
+    SIX,
+    assert_read_right,
+    assert_right,
+    read,
+)
 
 import sqlminer
 from sqlminer import SqlminerError
+from sqlminer.cli.mine import mine
+from sqlminer.options import SPECS
 
 
 @pytest.fixture
@@ -31,6 +44,21 @@ def mined(tmp_path):
         return sqlminer.load(out[1])
 
     return run
+
+
+def read_as_told(path, options, stops):
+    """The baskets that a command reads, or the one that it suggests if it must stop."""
+
+    def run(words):
+        given = mine.make_context("mine", words).params
+        return read(given["source"], **{n: v for n, v in given.items() if n in SPECS and v != ()})
+
+    words = [str(path), *shlex.split(options)]
+    if stops:
+        with pytest.raises(SqlminerError, match=re.escape(stops)) as stop:
+            run(words)
+        words = shlex.split(str(stop.value).partition("This may fit: sqlminer mine ")[2])
+    return run(words)
 
 
 @pytest.mark.parametrize(
@@ -66,8 +94,15 @@ def mined(tmp_path):
         ),
     ],
 )  # fmt: skip
-def test_the_six_baskets(mined, name, options, stops):
-    with mined(SAVED / name, options, stops) as model:
+def test_the_six_baskets(name, options, stops):
+    assert_read_right(read_as_told(SAVED / name, options, stops))
+
+
+@pytest.mark.parametrize(
+    "name", ["shop-export.csv", "nested.json", "count-first.csv", "cell-commas.csv"]
+)
+def test_the_suggested_command_gives_the_right_model(mined, name):
+    with mined(SAVED / name, stops="Name the columns") as model:
         assert_right(model)
 
 
@@ -126,7 +161,6 @@ def _onehot(header="", last=lambda row: ""):
         (REPEATS, """--basket order --item item --where '"order" > 0'""", "--fill-down"),
         (LONG + "(not set),tea\n(not set),gin\n", "--basket order --item item", "without a key"),
         (LONG + "Applied filters: Year is 2024,\n", "--basket order --item item", "a footnote"),
-        (LONG + "1,#N/A\n2,\\N\n", "--basket order --item item", None),
         (_rows(lambda key, b: ",".join([*b, "0", "0"][:3])), "--layout baskets", None),
         ("order;item\n" + _rows(lambda key, b: f"{key};" + ", ".join(f"{key} x {i}" for i in b)), "--basket order --item item", "--split ,"),
         ("order,item\n" + _rows(lambda key, b: f"{key}," + " / ".join(b)), "--basket order --item item", "--split ' / '"),
@@ -143,9 +177,12 @@ def _onehot(header="", last=lambda row: ""):
     ],
     ids=count(),
 )  # fmt: skip
-def test_others_of_each_kind(mined, file, content, options, stops):
-    with mined(file(content), options, stops) as model:
-        assert_right(model)
+def test_others_of_each_kind(file, content, options, stops):
+    assert_read_right(read_as_told(file(content), options, stops))
+
+
+def test_marks_of_a_missing_item_are_no_items(file):
+    assert_right(sqlminer.mine(file(LONG + "1,#N/A\n2,\\N\n"), **COLUMNS))
 
 
 def test_good_data_is_not_refused(file):

@@ -4,7 +4,18 @@ import pandas as pd
 import pytest
 from helpers import itemsets, one
 from scipy import sparse
-from six_baskets import COLUMNS, LINES, LONG, MATRIX, NAMES, SAVED, SIX, assert_right
+from six_baskets import (
+    COLUMNS,
+    LINES,
+    LONG,
+    MATRIX,
+    NAMES,
+    SAVED,
+    SIX,
+    assert_read_right,
+    assert_right,
+    read,
+)
 from xopen import xopen
 
 import sqlminer
@@ -21,13 +32,13 @@ def test_frames_as_pandas_users_have_them():
     assert_right(
         sqlminer.mine(pd.DataFrame(LINES, columns=["order", "item"]).set_index("order"), **COLUMNS)
     )
-    assert_right(sqlminer.mine(pd.DataFrame({"item": map(set, SIX)}), item="item"))
-    assert_right(sqlminer.mine(pd.DataFrame({"item": map(str, SIX)}), item="item"))
-    assert_right(sqlminer.mine(pd.Series(map(frozenset, SIX))))
+    assert_read_right(read(pd.DataFrame({"item": map(set, SIX)}), item="item"))
+    assert_read_right(read(pd.DataFrame({"item": map(str, SIX)}), item="item"))
+    assert_read_right(read(pd.Series(map(frozenset, SIX))))
     onehot = pd.DataFrame(MATRIX, columns=NAMES).astype(pd.SparseDtype(bool, False))
     assert_right(sqlminer.mine(onehot, layout="onehot"))
     for matrix in (MATRIX, MATRIX.astype(int), sparse.coo_matrix(MATRIX)):
-        assert_right(sqlminer.mine(matrix), 1, 0)
+        assert_read_right(read(matrix), 1, 0)
     assert_right(sqlminer.mine(MATRIX * 3, layout="onehot"), 1, 0)
 
 
@@ -39,7 +50,7 @@ def test_compressed_files(tmp_path, suffix):
     ]:
         with xopen(tmp_path / f"{name}.{suffix}", "w", threads=0) as packed:
             packed.write(content)
-        assert_right(sqlminer.mine(tmp_path / f"{name}.{suffix}", **options))
+        assert_read_right(read(tmp_path / f"{name}.{suffix}", **options))
 
 
 def test_a_folder_of_partitioned_parquet(con, file, tmp_path, monkeypatch):

@@ -6,6 +6,7 @@ import openpyxl
 import pyarrow as pa
 import pytest
 from helpers import cli, itemsets, one, spelt
+from six_baskets import counts, read
 
 import sqlminer
 from sqlminer import SqlminerError
@@ -49,7 +50,7 @@ def workbook(tmp_path):
     ids=range(12),
 )
 def test_the_same_table_saved_in_other_ways(file, content):
-    assert itemsets(sqlminer.mine(file(content), **OPTIONS)) == EXPECTED
+    assert counts(read(file(content), **OPTIONS)) == EXPECTED
 
 
 def test_encoding_and_decimal_settle_what_is_ambiguous(file):
@@ -141,8 +142,11 @@ def test_wide_names_the_cell_that_keeps_numbers_from_being_cut(file, caplog):
 def test_a_header_or_ids_among_baskets_get_a_message(file, content, message, remedy):
     with pytest.raises(SqlminerError, match=message):
         sqlminer.mine(file(content), layout="baskets")
-    model = sqlminer.mine(file(content), layout="baskets", min_count=1, **remedy)
-    assert spelt(itemsets(model)) == {"A": 2, "B": 1, "AB": 1}
+    assert spelt(counts(read(file(content), layout="baskets", **remedy))) == {
+        "A": 2,
+        "B": 1,
+        "AB": 1,
+    }
 
 
 def test_a_title_among_baskets_gets_a_message(file):

@@ -3,11 +3,16 @@ from datetime import date
 
 import pytest
 from helpers import itemsets
+from six_baskets import read
 
 import sqlminer
 from sqlminer import SqlminerError
 
 NAMES = {"basket": "b", "item": "i", "min_count": 1}
+
+
+def items_read(source, **options):
+    return sorted(set().union(*read(source, **options)))
 
 
 def items(model):
@@ -41,11 +46,11 @@ def test_dates_in_json_are_read_as_in_a_csv(file, times, options, first):
 )
 def test_text_in_json_stays_text(file, codes):
     flat = file("\n".join(json.dumps({"b": 1, "i": code}) for code in codes), "flat.json")
-    assert items(sqlminer.mine(flat, **NAMES)) == codes
+    assert items_read(flat, **NAMES) == codes
     nested = file(json.dumps([{"lines": [{"UUID": code} for code in codes]}]), "nested.json")
-    assert items(sqlminer.mine(nested, item="lines.UUID", min_count=1)) == codes
+    assert items_read(nested, item="lines.UUID", min_count=1) == codes
     lists = file(json.dumps([codes, codes]), "lists.json")
-    assert items(sqlminer.mine(lists, layout="baskets", min_count=1)) == codes
+    assert items_read(lists, layout="baskets", min_count=1) == codes
 
 
 def test_no_value_is_lost_to_a_key_in_another_case(file, tmp_path):
@@ -61,10 +66,10 @@ def test_only_folders_below_the_named_one_are_partitions(con, tmp_path, format):
     for n, pair in ((9, ["gin", "tonic"]), (10, ["milk", "tea"])):
         (path := folder / f"n={n}" / f"part.{format}").parent.mkdir(parents=True)
         con.execute(f"COPY (SELECT {n} AS b, unnest({pair}) AS i) TO '{path}'")
-    assert items(sqlminer.mine(path, **NAMES)) == ["milk", "tea"]
+    assert items_read(path, **NAMES) == ["milk", "tea"]
     sources = {"parquet": [folder, f"{folder}/*/*"], "json": [f"{folder}/**/*.json"], "csv": []}
     for source in sources[format]:
-        assert items(sqlminer.mine(source, **NAMES, where="n > 9")) == ["milk", "tea"]
+        assert items_read(source, **NAMES, where="n > 9") == ["milk", "tea"]
 
 
 @pytest.mark.parametrize("mark", [".hoodie/x", "_delta_log/x", "metadata/v1.metadata.json"])

@@ -65,9 +65,37 @@ CREATE OR REPLACE TEMP MACRO sqlminer_moment
 -- A macro that cuts or numbers a time, be it a date or a whole number.
 CREATE OR REPLACE TEMP MACRO $name (t TIMESTAMP) AS $of_time, (t BIGINT) AS $of_number;
 
--- name: call
--- Calls one of the script's own macros.
-$macro($argument);
+-- name: clean
+-- A cell of any type, trimmed if it is text.
+sqlminer_cell($column);
+
+-- name: moment
+-- A cell of any type as a time.
+sqlminer_moment($column);
+
+-- name: cut
+-- A time cut to the run's granularity.
+sqlminer_cut($time);
+
+-- name: granule
+-- The number of a time's granule.
+sqlminer_granule($time);
+
+-- name: month
+-- A number for a time's calendar month.
+sqlminer_month($time);
+
+-- name: instant
+-- A time as a number.
+sqlminer_instant($time);
+
+-- name: within
+-- The span of --within in the unit of a time's number.
+sqlminer_within($time);
+
+-- name: last
+-- The span of --last in the unit of a time's number.
+sqlminer_last($time);
 
 -- name: fail
 -- An error, if there are any examples of a problem. It aborts the script's transaction.

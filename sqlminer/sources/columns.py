@@ -1,7 +1,7 @@
 """Reads the numbers and dates that people write as text."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import product
@@ -80,14 +80,13 @@ def _warn_if_mostly_numbers(name: str, fits: Row) -> None:
         log.warning(f"Column {name!r} is read as text, because it has {cause!r}.")
 
 
-def number(
-    reader: Reader, table: Rows, name: str, type: str, separator: str | None, what: str
-) -> object:
+def number(reader: Reader, opened: Opened, name: str, what: str) -> object:
     """A column that must hold numbers."""
     value: object = Column(name)
+    type = opened.columns[name]
     if type == "VARCHAR" and reader.db.reads_files:
-        fits = _profile(reader, table, value, money=True)
-        value = _number(value, fits, reader.options, separator) if fits.filled else None
+        fits = _profile(reader, opened.table, value, money=True)
+        value = _number(value, fits, reader.options, opened.separator) if fits.filled else None
         if value is None and fits.filled:
             example = fits.not_a_number or fits.example
             raise SqlminerError(f"{what} must be finite numbers in one format, not {example!r}.")
@@ -138,15 +137,15 @@ def _number(column: object, fits: Row, options: Options, separator: str | None) 
 
 
 def times(
-    reader: Reader, table: Rows, types: Mapping[str, str], what: str, format: str | None
+    reader: Reader, opened: Opened, what: str, format: str | None
 ) -> tuple[list[object], set[TimeKind]]:
-    """Columns that must hold times: them as local times or whole numbers, and which they are.
+    """Every column as local times or whole numbers, and which of the two they are.
 
     Text columns are read together, so a date in any of them settles day-first or month-first.
     """
     values: dict[str, object] = {}
     kinds: dict[str, TimeKind] = {}
-    db, options, written = reader.db, reader.options, []
+    db, options, table, types, written = reader.db, reader.options, opened.table, opened.columns, []
     for name, type in types.items():
         column: object = Column(name)
         if type == "VARCHAR" and not db.reads_files:
@@ -160,7 +159,7 @@ def times(
             fits = _profile(reader, table, column, money=False)
             type = "BIGINT" if fits.integer else type if fits.filled else '"NULL"'
         if type == UNSEEN:
-            values[name] = SCRIPT.call(macro=Verbatim("sqlminer_moment"), argument=column)
+            values[name] = SCRIPT.moment(column=column)
             kinds[name] = "either"
         elif type.startswith(("DATE", "TIMESTAMP")):
             values[name] = TIMES.local(

@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from sqlminer.db.steps import Call, Topic
@@ -39,17 +39,6 @@ _NAMES = {
 }
 
 
-@dataclass(frozen=True)
-class _Listing:
-    """A stored table whose first column is `item_text`; the others are `fact1`, `fact2`, ..."""
-
-    table: Table
-    #: The facts' own names, and their types.
-    names: list[str]
-    types: list[str]
-    separator: str | None
-
-
 def read(reader: Reader, lines: Table) -> Facts:
     return Facts(
         item_weights=_numbers(
@@ -66,9 +55,8 @@ def read(reader: Reader, lines: Table) -> Facts:
 def availability(reader: Reader, lines: Table, scale: times.Scale) -> Call | None:
     if reader.options.availability is None:
         return None
-    listed = _listing(reader, lines, "availability", facts=2)
-    types = dict(zip(("fact1", "fact2"), listed.types, strict=True))
-    start, end = times.like_the_baskets(reader, scale, listed.table, types, "--availability")
+    listed, _ = _listing(reader, lines, "availability", facts=2)
+    start, end = times.like_the_baskets(reader, scale, listed, "--availability")
     return LINES.availability(
         listed=listed.table,
         cut_from=start["cut"],
@@ -84,8 +72,8 @@ def _numbers(
     db, name = reader.db, flag(option)
     if getattr(reader.options, option) is None:
         return None
-    listed = _listing(reader, lines, option, facts=1)
-    number = columns.number(reader, listed.table, "fact1", listed.types[0], listed.separator, name)
+    listed, _ = _listing(reader, lines, option, facts=1)
+    number = columns.number(reader, listed, "fact1", name)
     numbers = db.table(LINES.numbers(listed=listed.table, number=number))
     problem = f"{name} must be {allowed}. See {{examples}}."
     db.check(LINES.out_of_range(numbers=numbers, least=least, most=most), problem)
@@ -98,16 +86,16 @@ def _numbers(
 def _hierarchy(reader: Reader, lines: Table) -> Table | None:
     if reader.options.hierarchy is None:
         return None
-    listed = _listing(reader, lines, "hierarchy", facts=None)
-    names = (
-        LAYOUTS.attribute(name=name, column=Column(f"fact{at}"))
-        for at, name in enumerate(listed.names, 1)
-    )
+    listed, titles = _listing(reader, lines, "hierarchy", facts=None)
+    pairs = zip(titles, map(Column, listed.columns), strict=True)
+    names = (LAYOUTS.attribute(name=title, column=column) for title, column in pairs)
     return reader.db.table(LINES.paths(listed=listed.table, names=tuple(names)))
 
 
-def _listing(reader: Reader, lines: Table, option: str, facts: int | None) -> _Listing:
-    """Read an option's table as an item and facts. `facts` is how many columns follow the item."""
+def _listing(
+    reader: Reader, lines: Table, option: str, facts: int | None
+) -> tuple[Opened, list[str]]:
+    """An option's table as `item_text` and so many facts, `fact1` on; and the facts' own names."""
     db = reader.db
     with _open(reader, lines, option, facts) as opened:
         item, *names = opened.columns
@@ -121,12 +109,11 @@ def _listing(reader: Reader, lines: Table, option: str, facts: int | None) -> _L
         table = db.read(
             LINES.listed(reader.shape, source=opened.table, item=opened.cell(item), facts=cells)
         )
-    types = [opened.columns[name] for name in names]
-    for at, cell in enumerate(cells):
-        filled = CHECKS.filled(source=table, column=Column(cell.name))
-        if types[at] != UNSEEN and not db.row(filled).cells:
-            types[at] = '"NULL"'  # an empty column has whatever type its source fell back on
-    return _Listing(table, names, types, opened.separator)
+    types = {cell.name: opened.columns[name] for cell, name in zip(cells, names, strict=True)}
+    for name, type in types.items():
+        if type != UNSEEN and not db.row(CHECKS.filled(source=table, column=Column(name))).cells:
+            types[name] = '"NULL"'  # an empty column has whatever type its source fell back on
+    return Opened(table, types, separator=opened.separator), names
 
 
 def _catalog(reader: Reader, lines: Table) -> Table | None:

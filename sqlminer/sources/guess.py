@@ -83,7 +83,7 @@ def total_column(names: Sequence[str], rows: Sequence[Sequence[str]]) -> str | N
     """A column that is named as a total, and has a figure other than 0 or 1 in every row."""
     for name, *cells in zip(names, *rows, strict=False) if rows[2:] else ():
         if TOTAL.fullmatch(name) and are_figures(cells) and {"", "0", "1"}.isdisjoint(cells):
-            return name
+            return str(name)
     return None
 
 

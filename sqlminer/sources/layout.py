@@ -68,9 +68,8 @@ def pick(reader: Reader, opened: Opened, reading: Reading, stored: bool = False)
     formatted = (opened.columns[roles[role][0]] for role in roles if role.has_format)
     is_profiled = has_clock or any(type.startswith(columns.PROFILED) for type in formatted)
     if stored or typed or about_orders or is_profiled:
-        needed = tuple(
-            map(Column, dict.fromkeys(chain(keys, reading.by, cells, *roles.values(), used)))
-        )
+        names = dict.fromkeys(chain(keys, reading.by, cells, *roles.values(), used))
+        needed = tuple(map(Column, names))
         table = reader.db.table(ANY.project(source=opened.table, columns=needed))
         sparse = filling.on_first_lines(reader, opened, table, keys, about_orders)
         table = _typed(reader, opened, table, needed, typed)
@@ -98,24 +97,21 @@ def _with_role(reader: Reader, layout: Layout, role: Role, spelt: dict[str, str]
     """`spelt` has the role's columns, each with the name of its cells as written."""
     opened, table, kind, option = layout.opened, layout.table, layout.time_kind, flag(role.option)
     (name, column), *clock = spelt.items() or [("", "")]
+    own = replace(opened, table=table, columns={column: opened.columns.get(name, "")})
     if role.kind == "sql":
         value = expression(reader.db, layout, option, getattr(reader.options, role.option))
     elif role.kind == "number":
-        value = columns.number(
-            reader, table, column, opened.columns[name], opened.separator, option
-        )
+        value = columns.number(reader, own, column, option)
     elif role.kind == "time":
-        types, format = {column: opened.columns[name]}, reader.options.date_format
-        [value], kinds = columns.times(reader, table, types, f"Column {name!r}", format)
+        [value], kinds = columns.times(reader, own, f"Column {name!r}", reader.options.date_format)
         kind = next(iter(kinds), kind)
         if value and clock and kind == "numbers":
             raise SqlminerError(
                 f"Column {name!r} holds whole numbers. If they are dates, give --date-format."
             )
         if value and clock:
-            value = CELLS.at_time_of_day(
-                date=value, time=columns.time_of_day(reader, table, clock[0][1])
-            )
+            time = columns.time_of_day(reader, table, clock[0][1])
+            value = CELLS.at_time_of_day(date=value, time=time)
         value = value or TIMES.missing(whole_numbers=False)
     elif role.kind == "id" and opened.file:
         value = CELLS.unless_missing(column=opened.cell(column))

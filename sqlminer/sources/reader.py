@@ -12,7 +12,7 @@ from pathlib import Path
 from sqlminer.db.base import Database
 from sqlminer.db.render import table_named, words_in
 from sqlminer.db.steps import ANY, Call, Rows, Topic
-from sqlminer.db.values import Alias, Column, Struct, Table, Verbatim
+from sqlminer.db.values import Alias, Column, Struct, Table
 from sqlminer.errors import QueryError, SqlminerError, listing
 from sqlminer.options import Options
 from sqlminer.records import Note, Shape
@@ -50,9 +50,8 @@ class Opened:
     files: Files | None = None
 
     def cell(self, name: str) -> object:
-        if self.origin is Origin.UNSEEN_FILE:
-            return SCRIPT.call(macro=Verbatim("sqlminer_cell"), argument=Column(name))
-        return Column(name)
+        untrimmed = self.origin is Origin.UNSEEN_FILE
+        return SCRIPT.clean(column=Column(name)) if untrimmed else Column(name)
 
 
 @dataclass(frozen=True)
@@ -252,6 +251,8 @@ def _delimited(files: list[TextFile], header: Header, first: dict[str, bool]) ->
             f"{files[0].name} has the columns {listing(header.names)}, "
             f"but the first file has {listing(first)}."
         )
+    written = ((own[name.casefold()], cleaned) for name, cleaned in first.items())
+    cells = (FILES.clean(column=c, json=False) if cleaned else c for c, cleaned in written)
     return FILES.delimited(
         files=tuple(locate.pattern(file.path) for file in files),
         types=Struct(tuple((column.name, "VARCHAR") for column in own.values())),
@@ -260,10 +261,7 @@ def _delimited(files: list[TextFile], header: Header, first: dict[str, bool]) ->
         escape="\\" if files[0].backslashes else '"',
         cells=tuple(own.values()),
         **_header_again(header),
-        columns=tuple(
-            Alias(FILES.clean(column=column, json=False) if first[name] else column, name)
-            for name, column in ((name, own[name.casefold()]) for name in first)
-        ),
+        columns=tuple(map(Alias, cells, first)),
     )
 
 

@@ -30,7 +30,7 @@ def sniff(sample: Sample, options: Options) -> Reading:
     try:
         return replace(_long(sample, options, header), headers=found)
     except names.NoSuchColumn as error:
-        raise with_advice(error, sample, options, header and header.separator) from error
+        raise with_advice(error, sample, options, header.separator if header else None) from error
 
 
 def headers(texts: Sequence[TextFile], options: Options) -> tuple[Header, ...]:

@@ -197,7 +197,7 @@ def find_separator(file: TextFile) -> str | None:
         return declared[1]
 
     def rows_split(separator: str) -> tuple[int, int]:
-        widths = Counter(len(row) for _, row in file.rows(separator) if len(row) > 1)
+        widths = Counter(len(row) for row in file.cells(separator) if len(row) > 1)
         return widths.total(), max(widths.values(), default=0)
 
     ranked = sorted(_SEPARATORS, key=rows_split, reverse=True)

@@ -12,7 +12,7 @@ from sqlminer.sources import columns
 from sqlminer.sources.advice import Unclear
 from sqlminer.sources.columns import TimeKind
 from sqlminer.sources.layout import Layout
-from sqlminer.sources.reader import UNSEEN, Reader
+from sqlminer.sources.reader import UNSEEN, Opened, Reader
 
 TIMES, SCRIPT, LINES = Topic("times"), Topic("script"), Topic("lines")
 CHECKS, CELLS = Topic("checks"), Topic("cells")
@@ -23,6 +23,7 @@ _SPELT = {
     "%Y%m%d%H%M": _MONTH + _DAY + "[0-2][0-9][0-5][0-9]",
     "%Y%m%d%H%M%S": _MONTH + _DAY + "[0-2][0-9]([0-5][0-9]){2}",
 }
+_MACROS = (SCRIPT.cut, SCRIPT.granule, SCRIPT.month, SCRIPT.instant, SCRIPT.within, SCRIPT.last)
 _SECONDS = {"hour": 3600, "day": 86400, "week": 604800, "month": 1}
 
 
@@ -111,14 +112,14 @@ def measures(options: Options, kind: TimeKind, time: object) -> dict[str, object
     }
     if kind == "dates":
         return of_date
-    return {n: SCRIPT.call(macro=Verbatim(f"sqlminer_{n}"), argument=time) for n in of_date}
+    return {step.name: step(time=time) for step in _MACROS}
 
 
 def like_the_baskets(
-    reader: Reader, scale: Scale, table: Rows, types: dict[str, str], option: str
+    reader: Reader, scale: Scale, opened: Opened, option: str
 ) -> list[dict[str, object]]:
     """The measures of each of these columns."""
-    values, kinds = columns.times(reader, table, types, option, scale.date_format)
+    values, kinds = columns.times(reader, opened, option, scale.date_format)
     if kinds - {scale.kind}:
         kind = "whole numbers" if scale.kind == "numbers" else "dates"
         raise SqlminerError(f"{option} must be given in {kind}, like the time column.")
@@ -132,7 +133,7 @@ def _obsolete(reader: Reader, scale: Scale) -> Rows | None:
     text = str(reader.options.obsolete_before)
     table = ANY.value(value=int(text) if re.fullmatch(r"-?\d{1,18}", text) else text)
     types = {"value": UNSEEN} if scale.kind == "either" else reader.db.columns(table)
-    [when] = like_the_baskets(reader, scale, table, types, "--obsolete-before")
+    [when] = like_the_baskets(reader, scale, Opened(table, types), "--obsolete-before")
     return ANY.project(source=table, columns=Alias(when["granule"], "value"))
 
 

@@ -39,7 +39,7 @@ def test_a_count_and_padding_are_no_items():
         (LONG, {}, {"basket": ("order",), "item": "item"}),
         ("A,B,C\n0,1,1\n1,0,0\n", {}, {"layout": "onehot"}),
         ("Item1,Item2\nA,B\nA,\n", {"layout": "baskets"}, {"header": True}),
-        ("T1,A,B\nT2,A\nT3\n", {"layout": "baskets"}, {"basket": ("column1",)}),
+        ("T1,A,B\nT2,A\nT3\n", {"layout": "baskets"}, {"basket": ["column1"]}),
     ],
 )
 def test_a_stop_carries_its_advice(text, options, advice):

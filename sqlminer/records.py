@@ -1,4 +1,4 @@
-"""What the stages of a run hand forward: Lines -> Baskets -> Found -> Counts -> Stored."""
+"""What the stages of a run hand forward: Lines -> Baskets -> Found -> Stored."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -225,37 +225,6 @@ class Found:
     consequents: Table | None
     excluded: Table | None
     notes: tuple[Note, ...]
-
-
-@dataclass(frozen=True)
-class Counts:
-    """What the views need besides the frequent itemsets."""
-
-    #: The rules' sides, where those need not be frequent.
-    sides: Rows | None
-    #: The frequent itemsets with and without the required items.
-    wider: Rows | None
-    values: Rows | None
-    negative: Rows | None
-    #: For each pair, the count that the sizes and months of baskets would give it.
-    expected: Rows | None
-    #: The least count of a pair that is tested, and the number of items that reach it.
-    floors: Rows | None
-    customers: Rows | None
-    next_purchases: Rows | None
-    partners: Rows | None
-
-
-@dataclass(frozen=True)
-class RuleCounts:
-    """The rules that pass, counted again in each period and group."""
-
-    periods: Rows | None = None
-    by_period: Rows | None = None
-    compared: Table | None = None
-    by_group: Rows | None = None
-    habits: Rows | None = None
-    notes: tuple[Note, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -77,8 +77,8 @@ def shuffled(spark, support):
     context, run, level = spark.sparkContext, Spark._run, Counter()
 
     def labelled(self, step, sql):
-        level["at"] += step in ("apriori.held", "apriori.growing") and not (
-            step == "apriori.held" and level["at"]
+        level["at"] += step in ("pairs.held", "pairs.growing", "apriori.growing") and not (
+            step == "pairs.held" and level["at"]
         )
         context.setJobDescription(f"{label}:{level['at']}")
         return run(self, step, sql)

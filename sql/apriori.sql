@@ -12,11 +12,11 @@
 -- Apriori's join: each itemset extended by the last item of a later sibling, with the baskets that
 -- the two share. A candidate that no basket holds never appears.
 SELECT l.key AS parent, r.key AS sibling, l.word & r.word AS word,
-  l.weight,  -- if carried
+  l.weight,  -- if sums_weights
 FROM $words AS l
 JOIN $words AS r
   ON r.parent = l.parent AND r.block = l.block AND r.position < l.position
-  AND r.weight = l.weight  -- if carried
+  AND r.weight = l.weight  -- if sums_weights
 WHERE (l.word & r.word) <> 0
   AND l.grows  -- if $anchoring
   AND l.key % $batches BETWEEN $first_batch AND $last_batch  -- if $batches
@@ -27,7 +27,7 @@ WHERE (l.word & r.word) <> 0
 -- count (see classes.sql) are the next level. An itemset's key is the XOR of its items' codes.
 WITH supports AS (
   SELECT parent, sibling, CAST(sum(bit_count(word)) AS BIGINT) AS count,
-    CAST(sum(bit_count(word) * weight) AS BIGINT) AS weight,  -- if carried
+    CAST(sum(bit_count(word) * weight) AS BIGINT) AS weight,  -- if sums_weights
   FROM $candidates
   GROUP BY parent, sibling
   HAVING sum(bit_count(word)) >= (SELECT min(min_count) FROM $growing)
@@ -41,15 +41,15 @@ SELECT
   r.item_id, r.code, r.position,
   list_append(l.item_ids, r.item_id) AS item_ids,
   c.count,
-  c.weight,  -- if carried
+  c.weight,  -- if sums_weights
   l.count AS parent_count
 FROM supports AS c
 JOIN $growing AS g ON g.key = c.parent
 JOIN $level AS l ON l.key = c.parent
 JOIN $level AS r ON r.key = c.sibling
-ANTI JOIN $clashes AS k ON k.item_id = l.item_id AND k.kin_id = r.item_id  -- if $clashes
+ANTI JOIN $clashes AS k ON k.item_id = l.item_id AND k.clash_id = r.item_id  -- if $clashes
 WHERE c.count >= g.min_count
-  AND c.weight >= g.min_weight  -- if carried
+  AND c.weight >= g.min_weight  -- if sums_weights
 LIMIT $room  -- if $room unless distributed
 ;
 
@@ -57,27 +57,27 @@ LIMIT $room  -- if $room unless distributed
 -- The itemsets of a level that enter the next join: those that reach their class's least count, which
 -- may have risen, and still have a sibling.
 SELECT n.key, n.parent, n.origin, n.position, n.count, n.parent_count, true AS grows, l.min_count,
-  l.min_weight,  -- if carried
+  l.min_weight,  -- if sums_weights
 FROM $level AS n
 JOIN $limits AS l USING (class_id)
 WHERE n.count >= l.min_count
-  AND n.weight >= l.min_weight  -- if carried
+  AND n.weight >= l.min_weight  -- if sums_weights
 QUALIFY count(*) OVER (PARTITION BY n.parent) > 1;
 
 -- name: words
 -- The bitmap of each growing itemset: the AND of the two that it was joined from.
 SELECT g.key, g.parent, g.position, l.block, l.word & r.word AS word,
-  l.weight,  -- if carried
+  l.weight,  -- if sums_weights
 FROM $growing AS g
 JOIN $words AS l ON l.key = g.parent
 JOIN $words AS r ON r.key = g.origin AND r.block = l.block
-  AND r.weight = l.weight  -- if carried
+  AND r.weight = l.weight  -- if sums_weights
 WHERE (l.word & r.word) <> 0;
 
 -- name: found
 -- The levels' itemsets, in the form that both engines hand over.
 SELECT group_id, key, list_sort(item_ids) AS item_ids, count,
-  weight,  -- if carried
+  weight,  -- if sums_weights
 FROM $level;
 
 -- name: outlook
@@ -92,8 +92,8 @@ WITH families AS (
 )
 SELECT
   sum(growing * (2 * siblings - growing - 1) / 2) AS candidates,
-  sum(growing * least(siblings * ceil(count / 63), held) / 2) AS joined_words,  -- unless carried
-  sum(growing * held / 2) AS joined_words,                                      -- if carried
+  sum(growing * least(siblings * ceil(count / 63), held) / 2) AS joined_words,  -- unless sums_weights
+  sum(growing * held / 2) AS joined_words,                                      -- if sums_weights
   max(inseparable) AS inseparable,
   arg_max(parent, inseparable) AS parent
 FROM families;

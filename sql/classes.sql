@@ -22,10 +22,10 @@ FROM $item_counts;
 -- The least count, and basket weight, that an itemset of each class needs. None scores more than
 -- its count over the `scale`.
 SELECT c.class_id, greatest(t.min_count, least_count(eased(t.cut), c.scale)) AS min_count,
-  CAST(floor(least(eased(t.cut) * g.weight, 4e18)) AS BIGINT) AS min_weight,  -- if carried
+  CAST(floor(least(eased(t.cut) * g.weight, 4e18)) AS BIGINT) AS min_weight,  -- if sums_weights
 FROM $classes AS c
 JOIN $thresholds AS t USING (group_id)
-JOIN $groups AS g USING (group_id)  -- if carried
+JOIN $groups AS g USING (group_id)  -- if sums_weights
 ;
 
 -- name: ranked
@@ -36,11 +36,11 @@ WITH limited AS (
   SELECT c.*, l.min_count,
     c.priority = 1 AND  -- if $chosen_lead
     c.count >= l.min_count AS leads,
-    l.min_weight,  -- if carried
+    l.min_weight,  -- if sums_weights
   FROM $classes AS c
   JOIN $limits AS l USING (class_id)
   WHERE c.count >= (SELECT min(min_count) FROM $limits)
-    AND c.weight >= l.min_weight  -- if carried
+    AND c.weight >= l.min_weight  -- if sums_weights
   QUALIFY row_number() OVER (                                                   -- if $commonest
     PARTITION BY c.group_id ORDER BY c.count DESC, c.item_id) <= $commonest     -- if $commonest
 ), kept AS (
@@ -61,7 +61,7 @@ FROM ranked;
 -- name: singles
 -- Every item as a found itemset.
 SELECT group_id, key, [item_id] AS item_ids, count,
-  weight,  -- if carried
+  weight,  -- if sums_weights
 FROM $item_counts;
 
 -- name: support_score
@@ -74,7 +74,7 @@ JOIN $groups AS g USING (group_id);
 -- The scored itemsets that reach the thresholds. A value equal to its threshold passes.
 SELECT
   s.first, s.last, s.valid_from, s.valid_to, s.baskets,  -- if lifespan
-  s.weight,  -- if carried
+  s.weight,  -- if sums_weights
   s.score,   -- if weighted
   s.group_id, s.key, s.item_ids, s.count
 FROM $scored AS s

@@ -42,7 +42,7 @@ SELECT * FROM $item_counts ANTI JOIN $named USING (item_id);
 -- name: required_sets
 -- The required items as one itemset, in each group that has them together.
 SELECT group_id, xor(max(xor(key, code)), bit_xor(code)) AS key, list_sort(list(item_id)) AS item_ids,
-  max(weight) AS weight,  -- if carried
+  max(weight) AS weight,  -- if sums_weights
   bit_xor(code) AS code, max(count) AS count
 FROM $item_counts
 WHERE item_id IN (SELECT item_id FROM $required)
@@ -51,20 +51,20 @@ GROUP BY group_id;
 -- name: with_clashes
 -- The required items, and those that may not share an itemset with one.
 SELECT item_id FROM $required
-UNION SELECT kin_id FROM $clashes SEMI JOIN $required USING (item_id)  -- if $clashes
+UNION SELECT clash_id FROM $clashes SEMI JOIN $required USING (item_id)  -- if $clashes
 ;
 
 -- name: completed
 -- Found itemsets with the required items added, and those items alone.
 SELECT * FROM (
   SELECT f.group_id, xor(f.key, r.code) AS key, list_sort(list_concat(f.item_ids, r.item_ids)) AS item_ids,
-    f.weight,  -- if carried
+    f.weight,  -- if sums_weights
     f.count
   FROM $found AS f
   JOIN $required_sets AS r USING (group_id)
   UNION ALL
   SELECT group_id, key, item_ids,
-    weight,  -- if carried
+    weight,  -- if sums_weights
     count
   FROM $required_sets
   WHERE $alone
@@ -72,7 +72,7 @@ SELECT * FROM (
 WHERE len(item_ids) <= $max_size
   AND NOT EXISTS (                                                      -- if $clashes
     SELECT 1 FROM $clashes SEMI JOIN $required USING (item_id)              -- if $clashes
-    WHERE kin_id IN (SELECT item_id FROM $required))                    -- if $clashes
+    WHERE clash_id IN (SELECT item_id FROM $required))                    -- if $clashes
 ;
 
 -- name: wanted

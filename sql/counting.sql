@@ -29,10 +29,10 @@ FROM (
 -- Each basket's bit and block. A block goes by its first basket. The shift keeps each sort small.
 WITH numbered AS (
   SELECT basket_id, group_id, cell,
-    weight,  -- if carried
+    weight,  -- if sums_weights
     row_number() OVER (
       PARTITION BY
-        weight,  -- if carried
+        weight,  -- if sums_weights
         group_id, cell, basket_id >> 20
       ORDER BY basket_id
     ) - 1 AS place
@@ -42,7 +42,7 @@ SELECT *,
   CAST(place % 63 AS INTEGER) AS bit,
   min(basket_id) OVER (
     PARTITION BY
-      weight,  -- if carried
+      weight,  -- if sums_weights
       group_id, cell, basket_id >> 20, place // 63
   ) AS block
 FROM numbered;
@@ -50,7 +50,7 @@ FROM numbered;
 -- name: item_words
 -- A bitmap of baskets for each item that is wanted; empty words are left out.
 SELECT
-  p.weight,  -- if carried
+  p.weight,  -- if sums_weights
   p.group_id, o.item_id, p.cell, p.block,
   bit_or(CAST(1 AS BIGINT) << p.bit) AS word
 FROM $occurrences AS o
@@ -77,7 +77,7 @@ FROM placed;
 -- name: pair_words
 -- A bitmap for the two rarest items of each wanted itemset. Many share one, and most words are empty.
 SELECT
-  r.weight,  -- if carried
+  r.weight,  -- if sums_weights
   p.group_id, p.rarest, p.second, r.cell, r.block, r.word & s.word AS word
 FROM (SELECT DISTINCT group_id, rarest, second FROM $members) AS p
 JOIN $item_words AS r ON r.item_id = p.rarest
@@ -95,13 +95,13 @@ WITH itemsets AS (
   GROUP BY ALL
 ), paired AS (
   SELECT m.key, p.cell, p.block, p.word, len(m.others) AS needed, unnest(m.others) AS item_id,
-    p.weight,  -- if carried
+    p.weight,  -- if sums_weights
   FROM itemsets AS m
   JOIN $pair_words AS p ON p.rarest = m.rarest AND p.second = m.second
     AND p.group_id = m.group_id  -- unless $in_all_groups
 )
 SELECT
-  p.weight,  -- if carried
+  p.weight,  -- if sums_weights
   p.key, p.cell, p.block,
   bit_and(p.word & w.word) AS word
 FROM paired AS p
@@ -112,7 +112,7 @@ HAVING count(*) = max(p.needed) AND bit_and(p.word & w.word) <> 0;
 -- name: tallies
 -- The count of each wanted itemset in each cell in which it occurs.
 SELECT key, cell,
-  CAST(sum(bit_count(word) * weight) AS BIGINT) AS weight,  -- if carried
+  CAST(sum(bit_count(word) * weight) AS BIGINT) AS weight,  -- if sums_weights
   CAST(sum(bit_count(word)) AS BIGINT) AS count
 FROM $matches
 GROUP BY key, cell;

@@ -101,8 +101,8 @@ SELECT
   group_id, g.code,                          -- if grouped
   1 AS group_id, CAST(0 AS BIGINT) AS code,  -- unless grouped
   count(*) - count(moment) AS baskets_without_time,  -- if timed
-  CASE $weighing WHEN 'sum' THEN count(*) * max(unit) WHEN 'value' THEN max(unit)  -- if carried
-    ELSE sum(weight) END AS weight,  -- if carried
+  CASE $weighing WHEN 'sum' THEN count(*) * max(unit) WHEN 'value' THEN max(unit)  -- if sums_weights
+    ELSE sum(weight) END AS weight,  -- if sums_weights
   count(granule) AS baskets  -- if lifespan
   count(*) AS baskets        -- unless lifespan
 FROM $baskets
@@ -121,13 +121,13 @@ WITH words AS (
   SELECT item_id, basket_id // 63 AS block, count(*) AS line_count,
     group_id,       -- if grouped
     1 AS group_id,  -- unless grouped
-    weight,         -- if carried
+    weight,         -- if sums_weights
     bit_or(CAST(1 AS BIGINT) << (basket_id % 63)) AS word
   FROM $slice
   GROUP BY ALL
 )
 SELECT group_id, item_id, sum(bit_count(word)) AS count, sum(line_count) AS line_count,
-  sum(bit_count(word) * weight) AS weight,  -- if carried
+  sum(bit_count(word) * weight) AS weight,  -- if sums_weights
 FROM words
 GROUP BY group_id, item_id;
 
@@ -135,7 +135,7 @@ GROUP BY group_id, item_id;
 -- Each item as an itemset, with the number of baskets that hold it.
 WITH counts AS (
   SELECT group_id, item_id, CAST(sum(count) AS BIGINT) AS count, sum(line_count) AS line_count,
-    CAST(sum(weight) AS BIGINT) AS weight,  -- if carried
+    CAST(sum(weight) AS BIGINT) AS weight,  -- if sums_weights
   FROM $slice_counts
   GROUP BY group_id, item_id
 )

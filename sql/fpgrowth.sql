@@ -73,8 +73,8 @@ FROM $kernel_rows;
 SELECT unit(r.group_id, r.item_id) AS unit, r.item_id, r.code, r.group_id, g.code AS group_code,
   r.count, r.baskets, r.rank, r.position, r.leads,
   coalesce(l.min_count, r.min_count) AS min_count,
-  r.weight, coalesce(l.min_weight, r.min_weight) AS min_weight  -- if carried
-  0 AS weight, 0 AS min_weight  -- unless carried
+  r.weight, coalesce(l.min_weight, r.min_weight) AS min_weight  -- if sums_weights
+  0 AS weight, 0 AS min_weight  -- unless sums_weights
 FROM $ranked AS r
 JOIN $groups AS g USING (group_id)
 LEFT JOIN $limits AS l ON l.class_id = r.class_id;
@@ -88,7 +88,7 @@ SELECT group_id, CAST(round(log2(weight)) AS BIGINT) AS bits FROM $groups ORDER 
 SELECT a.position, b.position AS other
 FROM $clashes AS k
 JOIN $ranked AS a ON a.item_id = k.item_id
-JOIN $ranked AS b ON b.item_id = k.kin_id AND b.group_id = a.group_id;
+JOIN $ranked AS b ON b.item_id = k.clash_id AND b.group_id = a.group_id;
 
 -- name: anchors
 -- Each leader's second items, with the least count of the class that the two anchor.
@@ -100,7 +100,7 @@ JOIN $ranked AS b ON b.group_id = g.group_id AND b.item_id = g.item_id;
 -- name: found
 -- The kernel's itemsets, in the form that both engines hand over.
 SELECT group_id, key, item_ids, counts AS count,
-  weight,  -- if carried
+  weight,  -- if sums_weights
   items,   -- if $named
 FROM $kernel_rows;
 
@@ -116,7 +116,7 @@ SELECT s.*, [i.item] AS items FROM $singles AS s JOIN $items AS i ON i.item_id =
 -- The kernel's pairs, numbered as in pairs.sql.
 SELECT (CAST(greatest(a.rank, b.rank) AS BIGINT) * (greatest(a.rank, b.rank) - 1) >> 1)
     + least(a.rank, b.rank) AS pair,
-  f.weight,  -- if carried
+  f.weight,  -- if sums_weights
   f.count
 FROM $found AS f
 JOIN $ranked AS a ON a.group_id = f.group_id AND a.item_id = f.item_ids[1]
@@ -146,7 +146,7 @@ SELECT basket_id, number FROM $cells JOIN $cell_numbers USING (cell);
 -- name: tallies
 -- The kernel's counts, by cell.
 SELECT t.key, n.cell, t.count,
-  t.weight,  -- if carried
+  t.weight,  -- if sums_weights
 FROM $kernel_rows AS t
 JOIN $cell_numbers AS n USING (number);
 

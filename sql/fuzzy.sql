@@ -44,10 +44,10 @@ list_filter(flatten([$cells]), lambda item: item.name IS NOT NULL AND item.degre
 -- The lines, with the degree beside the item.
 SELECT * EXCLUDE (item), item.name AS item, item.degree AS degree FROM $lines;
 
--- name: kin
+-- name: clashes
 -- The peaks of one column, which no itemset holds two of.
 WITH peaks AS (SELECT item_id, regexp_extract(item, '^(.*)~', 1) AS name FROM $items WHERE contains(item, '~'))
-SELECT a.item_id, b.item_id AS kin_id FROM peaks AS a JOIN peaks AS b ON b.name = a.name AND b.item_id <> a.item_id;
+SELECT a.item_id, b.item_id AS clash_id FROM peaks AS a JOIN peaks AS b ON b.name = a.name AND b.item_id <> a.item_id;
 
 -- name: score
 -- Found itemsets with their weighted support. Whole units add up the same in any order.

@@ -50,7 +50,7 @@ WITH related AS (
   JOIN $items AS y ON y.item = r.b
   WHERE r.a <> r.b
 )
-SELECT a AS item_id, b AS kin_id FROM numbered
+SELECT a AS item_id, b AS clash_id FROM numbered
 UNION
 SELECT b, a FROM numbered;
 

@@ -5,7 +5,7 @@
 -- Each ranked item of each basket in a slice, once.
 SELECT
   DISTINCT  -- if $repeats
-  o.weight,  -- if carried
+  o.weight,  -- if sums_weights
   o.basket_id, r.rank
 FROM $slice AS o
 JOIN $ranked AS r ON r.item_id = o.item_id
@@ -26,7 +26,7 @@ WITH numbered AS (
     row_number() OVER (
       PARTITION BY
         basket_id >> 20,  -- if distributed
-        weight,           -- if carried
+        weight,           -- if sums_weights
         rank
     ) - 1 AS place
   FROM $held
@@ -36,18 +36,18 @@ WITH numbered AS (
     (CAST(rank AS BIGINT) * (rank - 1)) >> 1 AS base,  -- if $many_items
     CAST(place AS INTEGER) AS local_id,                -- unless distributed
     place AS local_id,                                 -- if distributed
-    weight,                                            -- if carried
+    weight,                                            -- if sums_weights
   FROM numbered
 ), baskets AS (
   SELECT basket_id, list(rank) AS ranks FROM $held GROUP BY basket_id
 ), paired AS (
   SELECT l.rank, l.base, l.local_id, unnest(b.ranks) AS partner,
-    l.weight,  -- if carried
+    l.weight,  -- if sums_weights
   FROM leaders AS l
   JOIN baskets AS b ON b.basket_id = l.basket_id
 )
 SELECT base + partner AS pair, local_id,
-  weight,  -- if carried
+  weight,  -- if sums_weights
 FROM paired
 WHERE partner < rank;
 
@@ -64,7 +64,7 @@ WHERE pair & ($buckets - 1) IN (
 -- name: counts
 -- How many baskets hold each pair. With one slice only, rare pairs can go at once.
 SELECT pair, count(*) AS count,
-  CAST(sum(weight) AS BIGINT) AS weight,  -- if carried
+  CAST(sum(weight) AS BIGINT) AS weight,  -- if sums_weights
 FROM $pair_candidates
 GROUP BY pair
 HAVING count(*) >= (SELECT min(min_count) FROM $ranked)  -- unless $sliced
@@ -75,7 +75,7 @@ HAVING count(*) >= (SELECT min(min_count) FROM $ranked)  -- unless $sliced
 -- numbering of pairs.
 WITH supports AS (
   SELECT pair, CAST(sum(count) AS BIGINT) AS count,
-    CAST(sum(weight) AS BIGINT) AS weight,  -- if carried
+    CAST(sum(weight) AS BIGINT) AS weight,  -- if sums_weights
   FROM $pair_counts
   GROUP BY pair
   HAVING sum(count) >= (SELECT min(min_count) FROM $ranked)
@@ -93,14 +93,14 @@ SELECT
   b.item_id, b.code, b.position,
   [a.item_id, b.item_id] AS item_ids,
   p.count,
-  p.weight,  -- if carried
+  p.weight,  -- if sums_weights
   a.count AS parent_count
 FROM decoded AS p
 JOIN $ranked AS a ON a.rank = p.first_rank
 JOIN $ranked AS b ON b.rank = p.pair - ((p.first_rank * (p.first_rank - 1)) >> 1)
-ANTI JOIN $clashes AS k ON k.item_id = a.item_id AND k.kin_id = b.item_id  -- if $clashes
+ANTI JOIN $clashes AS k ON k.item_id = a.item_id AND k.clash_id = b.item_id  -- if $clashes
 WHERE a.leads AND p.count >= a.min_count
-  AND p.weight >= a.min_weight  -- if carried
+  AND p.weight >= a.min_weight  -- if sums_weights
 LIMIT $room  -- if $room unless distributed
 ;
 
@@ -108,14 +108,14 @@ LIMIT $room  -- if $room unless distributed
 -- Each growing pair's baskets as a bitmap, in words of 63 bits; empty words are left out.
 WITH words AS (
   SELECT c.pair, c.local_id // 63 AS block, bit_or(CAST(1 AS BIGINT) << (c.local_id % 63)) AS word,
-    c.weight,  -- if carried
+    c.weight,  -- if sums_weights
   FROM $pair_candidates AS c
   JOIN (SELECT origin FROM $growing) AS g ON g.origin = c.pair
   GROUP BY ALL
 )
 SELECT
   g.grows,   -- if $anchoring
-  w.weight,  -- if carried
+  w.weight,  -- if sums_weights
   g.key, g.parent, g.position, w.block, w.word
 FROM words AS w
 JOIN $growing AS g ON g.origin = w.pair;
@@ -132,11 +132,11 @@ WHERE n.count >= l.min_count;
 -- cannot grow, but is kept if an earlier sibling that can grow asks for no more than its count.
 WITH useful AS (
   SELECT n.group_id, n.key, n.parent, n.origin, n.position, n.count, n.parent_count, l.min_count,
-    l.min_weight,  -- if carried
+    l.min_weight,  -- if sums_weights
     n.item_ids[1] AS leader_id, n.item_id, n.count >= l.min_count AS grows
   FROM $level AS n
   JOIN $limits AS l USING (class_id)
-  WHERE n.weight >= l.min_weight  -- if carried
+  WHERE n.weight >= l.min_weight  -- if sums_weights
   QUALIFY n.count >= min(CASE WHEN n.count >= l.min_count THEN l.min_count END)
     OVER (PARTITION BY n.parent ORDER BY n.position DESC)
 )

@@ -13,7 +13,7 @@ GROUP BY 1, 2;
 -- name: as_found
 -- Wanted itemsets with their counts, in the form of found ones.
 SELECT w.group_id, key, w.item_ids, t.count,
-  t.weight,  -- if carried
+  t.weight,  -- if sums_weights
 FROM $wanted AS w
 JOIN $tallies AS t USING (key);
 
@@ -78,7 +78,7 @@ GROUP BY ALL;
 -- name: known
 -- The sides, with their count if it is known.
 SELECT s.*,
-  k.weight,  -- if carried
+  k.weight,  -- if sums_weights
   k.count
 FROM $sides AS s
 LEFT JOIN $known AS k ON k.key = s.key
@@ -94,7 +94,7 @@ SELECT * FROM $known_sides WHERE count IS NULL;
 SELECT
   s.valid_from, s.valid_to, s.baskets,  -- if lifespan
   s.group_id, s.key, s.item_ids,
-  coalesce(s.weight, t.weight) AS weight,  -- if carried
+  coalesce(s.weight, t.weight) AS weight,  -- if sums_weights
   coalesce(s.count, t.count) AS count
 FROM $known_sides AS s
 LEFT JOIN $tallies AS t ON t.key = s.key

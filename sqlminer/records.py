@@ -45,11 +45,11 @@ class Shape:
     #: Two items fix a class, not one.
     anchored: bool = False
     #: The engines carry a sum of basket weights beside each count.
-    carried: bool = False
+    sums_weights: bool = False
     constrained: bool = False
     wide_consequents: bool = False
     #: The model has the view findings.
-    judged: bool = False
+    has_findings: bool = False
     #: The database is a cluster.
     distributed: bool = False
 
@@ -79,10 +79,10 @@ class Shape:
             condensed=condensed,
             downward_closed=(plain and not condensed) or by_basket or options.fuzzy,
             anchored=options.lifespan or (by_item and options.weighting != "max"),
-            carried=by_basket or long_sums or options.by_value,
+            sums_weights=by_basket or long_sums or options.by_value,
             constrained=bool(options.require or options.consequent),
             wide_consequents=options.max_consequent > 1,
-            judged=(plain or per_item)
+            has_findings=(plain or per_item)
             and options.max_consequent > 0
             and not (condensed or options.max_size == 1 or options.require[1:]),
             distributed=distributed,

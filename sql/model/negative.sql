@@ -14,15 +14,15 @@ HAVING sum(itemsets * items) > $most;
 -- The baskets that hold both, even none; kept if chi-square says that the two are not independent.
 WITH together AS (
   SELECT m.key, w.item_id,
-    sum(bit_count(m.word & w.word) * m.weight) AS weight,  -- if carried
+    sum(bit_count(m.word & w.word) * m.weight) AS weight,  -- if sums_weights
     sum(bit_count(m.word & w.word)) AS count
   FROM $matches AS m
   JOIN $item_words AS w ON w.block = m.block AND (m.word & w.word) <> 0
   GROUP BY m.key, w.item_id
 ), cells AS (
   SELECT a.group_id, a.key AS a_key, b.key AS b_key,
-    CAST(a.weight AS DOUBLE) AS a_weight, CAST(b.weight AS DOUBLE) AS b_weight,  -- if carried
-    CAST(coalesce(t.weight, 0) AS DOUBLE) AS weight,                             -- if carried
+    CAST(a.weight AS DOUBLE) AS a_weight, CAST(b.weight AS DOUBLE) AS b_weight,  -- if sums_weights
+    CAST(coalesce(t.weight, 0) AS DOUBLE) AS weight,                             -- if sums_weights
     CAST(a.count AS DOUBLE) AS a, CAST(b.count AS DOUBLE) AS b,
     CAST(coalesce(t.count, 0) AS DOUBLE) AS ab, CAST(g.baskets AS DOUBLE) AS n
   FROM $frequent AS a
@@ -36,7 +36,7 @@ WITH together AS (
   FROM cells
 )
 SELECT
-  a_weight, b_weight, weight,  -- if carried
+  a_weight, b_weight, weight,  -- if sums_weights
   group_id, a_key, b_key, CAST(ab AS BIGINT) AS count, chi_square
 FROM tested
 WHERE chi_square >= $min_chi_square * (1 - 1e-9);
@@ -54,9 +54,9 @@ WITH sides AS (
     a.itemset AS antecedent, a.items AS antecedent_items,
     b.itemset AS consequent, b.items AS consequent_items,
     a.count AS a_count, b.count AS b_count, x.count,
-    x.a_weight AS a, x.b_weight AS b, x.weight AS ab, CAST(g.weight AS DOUBLE) AS n,  -- if carried
-    CAST(a.count AS DOUBLE) AS a, CAST(b.count AS DOUBLE) AS b,                       -- unless carried
-    CAST(x.count AS DOUBLE) AS ab, CAST(g.baskets AS DOUBLE) AS n,                    -- unless carried
+    x.a_weight AS a, x.b_weight AS b, x.weight AS ab, CAST(g.weight AS DOUBLE) AS n,  -- if sums_weights
+    CAST(a.count AS DOUBLE) AS a, CAST(b.count AS DOUBLE) AS b,                       -- unless sums_weights
+    CAST(x.count AS DOUBLE) AS ab, CAST(g.baskets AS DOUBLE) AS n,                    -- unless sums_weights
     unnest(['a=>!b', '!a=>b', '!a=>!b']) AS form
   FROM $_negative_counts AS x
   JOIN $_groups AS g ON g.group_id = x.group_id

@@ -39,7 +39,7 @@ class Run:
 
     def counter(self, wanted: Rows) -> Counter:
         """It counts baskets, whatever their weights."""
-        return counter_for(self.db, self.baskets, wanted, replace(self.shape, carried=False))
+        return counter_for(self.db, self.baskets, wanted, replace(self.shape, sums_weights=False))
 
     @cached_property
     def buyers(self) -> Table:

@@ -21,7 +21,7 @@ def count(run: Run) -> Counts:
 
 
 ANALYSIS = Analysis(
-    wanted=lambda run: run.shape.judged,
+    wanted=lambda run: run.shape.has_findings,
     tables={
         "_expected": "Stored count that the sizes and months of baskets would give each pair.",
         "_floors": "Stored least count of a pair that is tested, and the items that reach it.",

@@ -29,6 +29,6 @@ def squares(
     id = Column("rule_key" if in_all_groups else "rule_id")
     keyed = db.table(CUSTOMERS.of_rules(rules=rules, id=id))
     wanted = db.table(CUSTOMERS.wanted(itemsets=itemsets, rules=keyed))
-    counter = counter_for(db, baskets, wanted, replace(shape, carried=False))
+    counter = counter_for(db, baskets, wanted, replace(shape, sums_weights=False))
     tallies = counter.tally(numbered(db, baskets), in_all_groups)
     return CUSTOMERS.squares(rules=keyed, tallies=tallies, baskets=baskets.baskets)

@@ -14,7 +14,7 @@ GIVEN_RULES = Topic("given_rules")
 
 def count(db: Database, baskets: Baskets, rules: Table, shape: Shape) -> Call:
     sides, wanted = _sides(db, baskets, rules)
-    tallies = counter_for(db, baskets, wanted, replace(shape, carried=False)).tally()
+    tallies = counter_for(db, baskets, wanted, replace(shape, sums_weights=False)).tally()
     return GIVEN_RULES.counts(rules=rules, sides=sides, tallies=tallies)
 
 

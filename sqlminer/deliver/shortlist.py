@@ -11,7 +11,7 @@ from sqlminer.store.stored import Stored
 
 DELIVER = Topic("deliver")
 # Past this many rules, judging them all would take longer than mining them did.
-_JUDGED = 100_000
+_MOST_TESTED = 100_000
 ORDER = "leverage DESC, confidence DESC, antecedent ASC, consequent ASC, rule_id ASC"
 
 
@@ -23,25 +23,25 @@ class Screen(NamedTuple):
 
 
 def first_screen(db: DuckDB, model: Stored) -> Screen:
-    judged = "findings" in model.views
-    if judged and (note := about_findings(model)):
+    has_findings = "findings" in model.views
+    if has_findings and (note := about_findings(model)):
         return Screen("findings", db.relation(model.bind(DELIVER.best_findings)), note)
     if model.main_view != "rules" or model.shape.by_value:
         note = f"Itemsets, by {'value' if model.shape.by_value else 'count'}, those of several items first."
         return Screen("itemsets", db.relation(model.bind(DELIVER.best_itemsets)), note)
     view, rules, (total, _) = "rules", model["rules"], rule_count(model)
-    if total > _JUDGED:
-        rules = db.table(DELIVER.strongest(rules=rules, size=3, most=_JUDGED // 5))
-    nothing = nothing_stands_out(model) if judged and total else ""
+    if total > _MOST_TESTED:
+        rules = db.table(DELIVER.strongest(rules=rules, size=3, most=_MOST_TESTED // 5))
+    nothing = nothing_stands_out(model) if has_findings and total else ""
     if model.options.layout == "weblog":
         view, rows = "complex_rules", db.relation(model.bind(DELIVER.ranked_pages))
         note = nothing and f"{nothing} These are the pages to recommend."
-    elif judged or "key_rules" not in model.views:
+    elif has_findings or "key_rules" not in model.views:
         rows = db.result(DELIVER.one_per_itemset(rules=rules)).order(ORDER)
         note = nothing and f"{nothing} These are the plain rules, one per itemset."
     else:
         rows, note = _key_rules(db, model, rules, total)
-    if model.shape.judged and not judged:
+    if model.shape.has_findings and not has_findings:
         note += " This model is from before findings; `sqlminer refresh` adds them."
     return Screen(view, rows, note.strip())
 
@@ -76,7 +76,7 @@ def _key_rules(db: DuckDB, model: Stored, rules: Rows, total: int) -> tuple[Rela
     if not (found := len(key)):
         note = "No rule is significant, so any of these may be chance." if total else ""
         return db.result(ANY.everything(source=rules)).order(ORDER), note
-    if total > _JUDGED:
+    if total > _MOST_TESTED:
         return key.order(ORDER), "Key rules among the strongest short ones; key_rules has them all."
     note = f"{counted(found, 'key rule')}."
     if total > found:

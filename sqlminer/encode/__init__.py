@@ -42,7 +42,9 @@ def encode(db: Database, lines: Lines, engine: Engine, options: Options, shape: 
 
 def _needs_only_items(db: Database, lines: Lines, options: Options, shape: Shape) -> bool:
     """Whether the kernel can tell the baskets apart by their keys, and no step asks about them."""
-    facts = shape.grouped or shape.timed or shape.valued or shape.carried or shape.has_customers
+    facts = (
+        shape.grouped or shape.timed or shape.valued or shape.sums_weights or shape.has_customers
+    )
     if facts or shape.fuzzy or options.negative or lines.facts.hierarchy:
         return False
     if (type := db.columns(lines.table)["basket"]) == "VARCHAR":
@@ -90,7 +92,7 @@ def _as_numbered(
         )
     )
     shelf_dates = _shelf_dates(db, facts.availability, items)
-    derived = shape.carried and not shape.basket_weighted
+    derived = shape.sums_weights and not shape.basket_weighted
     firsts = _slices(db, lines.table, baskets) if in_sql or derived else range(1)
     held = db.table(
         ENCODE.occurrences(
@@ -104,7 +106,7 @@ def _as_numbered(
     )
     skipped, rows_read = _account(db, lines, items, baskets, held, shape)
     occurrences, ancestors = Occurrences(held, firsts), None
-    clashes = db.table(FUZZY.kin(items=items)) if shape.fuzzy else None
+    clashes = db.table(FUZZY.clashes(items=items)) if shape.fuzzy else None
     if shape.valued and (engine.on_trial or engine.is_kernel):
         scale = db.row(FPGROWTH.value_scale(lines=lines.table)).scale
         occurrences = replace(occurrences, scale=scale)
@@ -117,10 +119,10 @@ def _as_numbered(
         )
     item_weights = weights.of_items(db, facts.item_weights, items, options)
     item_supports = weights.supports(db, facts.item_supports, items, options)
-    if shape.carried:
+    if shape.sums_weights:
         baskets = weights.of_baskets(db, baskets, occurrences, item_weights, options)
         if in_sql:
-            occurrences = weights.carried(db, baskets, occurrences)
+            occurrences = weights.beside_items(db, baskets, occurrences)
     flat = flattener(db, occurrences, baskets, shape)
     weighing = "value" if shape.by_value else options.weighting or ""
     groups = db.table(

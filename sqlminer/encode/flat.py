@@ -62,7 +62,7 @@ def by_basket(db: Database, baskets: Rows, number: object, size: int, missing: i
 
 
 def weights(db: Database, baskets: Table | None, shape: Shape) -> Ints:
-    if baskets and shape.carried:
+    if baskets and shape.sums_weights:
         return by_basket(db, baskets, Column("weight"), baskets.rows)
     return flat.NONE
 
@@ -72,11 +72,11 @@ def slice_counts(
 ) -> Iterator[Table]:
     weight_of = weights(db, baskets, shape)
     names = ("unit", "count", "line_count", "weight")
-    schema = pa.schema((name, pa.int64()) for name in (names if shape.carried else names[:3]))
+    schema = pa.schema((name, pa.int64()) for name in (names if shape.sums_weights else names[:3]))
 
     def count(slice: flat.Slice) -> pa.RecordBatch:
         columns = [slice.units, counts := np.diff(slice.ends), counts]
-        if shape.carried:
+        if shape.sums_weights:
             each = weight_of[slice.keys][slice.baskets[: slice.ends[-1]]]
             columns.append(np.add.reduceat(each, slice.ends[:-1]))
         return pa.record_batch(columns, schema)

@@ -61,7 +61,7 @@ def of_baskets(
     return db.table(WEIGHTED.baskets(baskets=baskets, amounts=amounts))
 
 
-def carried(db: Database, baskets: Table, occurrences: Occurrences) -> Occurrences:
+def beside_items(db: Database, baskets: Table, occurrences: Occurrences) -> Occurrences:
     weighed = db.table(
         WEIGHTED.occurrences(
             occurrences=occurrences.table, baskets=baskets, sliced=occurrences.sliced

@@ -43,7 +43,7 @@ def evaluate(db: DuckDB, source: object, options: Options, trial: Trial) -> Rela
         raise SqlminerError("--holdout-by time needs --time.")
     if not (options.top_k or hidden):
         options = replace(options, max_size=2)  # every ranking is made from pairs
-    shape = replace(Shape.of(options), judged=False)
+    shape = replace(Shape.of(options), has_findings=False)
     shape = replace(shape, timed=shape.timed or by_time)
     lines = sources.read(db, source, options, shape, "evaluate")
     split = db.table(EVALUATE.split_in_order(lines=lines.table, n=trial.holdout, by_time=by_time))

@@ -55,7 +55,7 @@ class Kernel:
         self.layout = Layout(
             space.flat(), about["unit"][by_unit], by_unit, counts,
             whole=keep != "all" or not np.array_equal(about["rank"], about["position"]),
-            valued=bool(self.scale), keyed=space.shape.carried, merging=density > 0.4 and not space.shape.carried,
+            valued=bool(self.scale), keyed=space.shape.sums_weights, merging=density > 0.4 and not space.shape.sums_weights,
         )  # fmt: skip
         self.whole_wave: Wave | None = None
         self.patience = NONE
@@ -147,7 +147,7 @@ class Kernel:
     def _hand_over(self, batches: Iterator[pa.RecordBatch]) -> Call:
         """DuckDB reads the batches where they are, and stores those that there is no room for."""
         db, shape, stored, waiting, size = self.space.db, self.space.shape, [], [], 0
-        schema = expand.schema(shape.carried, self.items)
+        schema = expand.schema(shape.sums_weights, self.items)
         found = partial(FPGROWTH.found, shape, named=self.items is not None)
         for batch in batches:
             waiting.append(batch)

@@ -220,7 +220,7 @@ def test_undefined_measures_are_null():
 
 @pytest.mark.parametrize("judged", [100_000, 500])
 def test_without_findings_the_table_shows_key_rules_and_data_formats_all(monkeypatch, judged):
-    monkeypatch.setattr(shortlist, "_JUDGED", judged)
+    monkeypatch.setattr(shortlist, "_MOST_TESTED", judged)
     shop = (
         "mine",
         ORDERS,

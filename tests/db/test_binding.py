@@ -92,7 +92,7 @@ LARGE_RUNS = [
     COUNT | CARD | TIME | {"within": 60, "engine": "auto"},
 ]
 LOW_LIMITS = {
-    "_BATCH_CANDIDATES": 20, "_BATCH_PAIRS": 5, "_MANY_JOINED": 0, "_FEW_ROWS": 0, "_JUDGED": 5,
+    "_BATCH_CANDIDATES": 20, "_BATCH_PAIRS": 5, "_MANY_JOINED": 0, "_FEW_ROWS": 0, "_MOST_TESTED": 5,
 }  # fmt: skip
 #: Runs whose refusal has SQL of its own.
 REFUSED = [

@@ -54,10 +54,7 @@ $a = $b AND exact($a) = exact($b);
 -- name: rates()
 -- A rule's four counts among some baskets, any of which may be zero, and the measures that are defined.
 SELECT
-  count AS count,
-  antecedent_count AS antecedent_count,
-  consequent_count AS consequent_count,
-  baskets AS baskets,
+  count, antecedent_count, consequent_count, baskets,
   count / nullif(baskets, 0) AS support,
   count / nullif(antecedent_count, 0) AS confidence,
   (CAST(count AS DOUBLE) * baskets)

@@ -79,7 +79,7 @@ WITH targets AS (
     microseconds IS NULL OR status IS NULL OR host IS NULL OR login IS NULL OR method IS NULL
       OR target IS NULL OR contains(line, chr(65533)) AS is_malformed
   FROM addresses
-), judged AS (
+), sorted_out AS (
   SELECT *, CASE
       WHEN trim(line) = '' OR starts_with(line, '#') THEN 'blank or comment'
       WHEN is_malformed THEN 'malformed'
@@ -110,7 +110,7 @@ SELECT
   CASE WHEN reason IS NULL THEN nullif(site_name, '') END AS site,
   path = '/robots.txt' AS asks_for_robots_txt,
   CASE WHEN reason = 'malformed' THEN left(line, 200) END AS sample
-FROM judged;
+FROM sorted_out;
 
 -- name: health
 -- How many of a file's lines are malformed, and one of them.

@@ -236,7 +236,7 @@ class Previous:
     counts: Table
     ceilings: Table
     #: The `rules` and recounts behind its own rule_changes, if it has any.
-    earlier: tuple[Table, Table] | None
+    earlier: tuple[Table, ...]
 
 
 @dataclass(frozen=True)

@@ -38,19 +38,12 @@ WITH named AS (
 SELECT
   group_id,
   CAST(row_number() OVER (PARTITION BY group_id ORDER BY round(score, 9) DESC, item_id, partner_id) AS BIGINT) AS rank,
-  rule_id AS rule_id,
-  item AS item,
-  partner AS partner,
-  item_label AS item_label,
-  partner_label AS partner_label,
-  count AS count,
-  expected AS expected,
+  rule_id, item, partner, item_label, partner_label, count, expected,
   count / expected AS adjusted_lift,
-  confidence AS confidence,
-  score AS score,
+  confidence, score,
   antecedent_count - count AS missed_baskets,
   antecedent_value + consequent_value AS pair_value,                       -- if valued
   (antecedent_count - count) * consequent_value / count AS value_at_stake,  -- if valued
-  customers AS customers,  -- if has_customers
+  customers,  -- if has_customers
 FROM scored
 WHERE either_id = item_id;

@@ -17,12 +17,9 @@ WITH keyed AS (
   LEFT JOIN $_group_counts AS c ON c.cell = g.group_id AND c.key = r.consequent_code
 )
 SELECT
-  group_id,
-  rule_id AS rule_id,
-  antecedent AS antecedent,
-  consequent AS consequent,
+  group_id, rule_id, antecedent, consequent,
   rates(),
-  rule_key AS rule_key
+  rule_key
 FROM counts;
 
 -- name: group_differences
@@ -49,16 +46,8 @@ WITH totals AS (
   FROM scattered
 )
 SELECT
-  group_id,
-  rule_key AS rule_key,
-  rule_id AS rule_id,
-  antecedent AS antecedent,
-  consequent AS consequent,
-  count AS count,
-  antecedent_count AS antecedent_count,
-  confidence AS confidence,
-  other_count AS other_count,
-  other_antecedent_count AS other_antecedent_count,
+  group_id, rule_key, rule_id, antecedent, consequent, count, antecedent_count, confidence,
+  other_count, other_antecedent_count,
   other_count / nullif(other_antecedent_count, 0) AS other_confidence,
   verdict(other_count, other_antecedent_count, count, antecedent_count, effect, comparisons, $significance) AS verdict
 FROM effects;

@@ -4,14 +4,12 @@
 -- name: partial
 -- A row per path item -> via -> partner, with the product of its two confidences.
 SELECT
-  a.group_id,
-  a.item AS item,
+  a.group_id, a.item,
   a.partner AS via,
-  b.partner AS partner,
-  a.item_label AS item_label,
+  b.partner, a.item_label,
   a.partner_label AS via_label,
-  b.partner_label AS partner_label,
-  a.confidence * b.confidence AS confidence
+  b.partner_label,
+  a.confidence * b.confidence
 FROM $first_hops AS a
 JOIN $pairs AS b ON b.group_id = a.group_id AND same_item(b.item, a.partner) AND NOT same_item(b.partner, a.item);
 
@@ -44,13 +42,7 @@ WITH sums AS (
     AND m.group_id = s.group_id      -- if $by_most if grouped
 )
 SELECT
-  group_id,
-  item AS item,
-  partner AS partner,
-  item_label AS item_label,
-  partner_label AS partner_label,
-  paths AS paths,
-  confidence AS confidence
+  group_id, item, partner, item_label, partner_label, paths, confidence
 FROM normalised
 WHERE confidence >= $min_indirect_confidence * (1 - 1e-9);
 
@@ -71,14 +63,10 @@ WITH parts AS (
   GROUP BY ALL
 )
 SELECT
-  group_id,
-  item AS item,
-  partner AS partner,
-  item_label AS item_label,
-  partner_label AS partner_label,
+  group_id, item, partner, item_label, partner_label,
   direct AS direct_confidence,
   indirect AS indirect_confidence,
-  confidence AS confidence,
+  confidence,
   CAST(row_number() OVER (
     PARTITION BY group_id, item, exact_item ORDER BY round(confidence, 12) DESC, exact_partner, partner
   ) AS BIGINT) AS rank

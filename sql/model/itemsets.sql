@@ -2,18 +2,16 @@
 
 -- name: groups
 -- A row per group, with the thresholds that it was mined at.
-SELECT group_id, baskets AS baskets, min_count AS min_count, nullif(min_score, 0) AS min_score FROM $_groups;
+SELECT group_id, baskets, min_count, nullif(min_score, 0) AS min_score FROM $_groups;
 
 -- name: items
 -- A row per item.
 SELECT
   c.group_id,
   CAST(i.item_id AS BIGINT) AS item_id,
-  i.item AS item,
-  i.label AS label,
-  c.count AS count,
+  i.item, i.label, c.count,
   c.count / size.baskets AS support,
-  c.valid_from AS valid_from, c.valid_to AS valid_to,  -- if lifespan
+  c.valid_from, c.valid_to,  -- if lifespan
   about.* EXCLUDE (item_id, "across"),  -- if $_catalog
 FROM $_item_counts AS c
 JOIN $_items AS i ON i.item_id = c.item_id
@@ -25,15 +23,15 @@ JOIN $_groups AS size ON size.group_id = c.group_id;
 SELECT
   s.group_id,
   'i' || hex(s.key) AS itemset_id,
-  s.items AS items,
-  s.itemset AS itemset,                       -- if labelled
+  s.items,
+  s.itemset,                       -- if labelled
   array_to_string(s.items, ', ') AS itemset,  -- unless labelled
   CAST(s.size AS BIGINT) AS size,
-  s.count AS count,
-  n.baskets AS baskets, s.count / n.baskets AS support,  -- unless lifespan
-  s.baskets AS baskets, s.count / s.baskets AS support,  -- if lifespan
-  s.valid_from AS valid_from, s.valid_to AS valid_to,    -- if lifespan
-  s.weighted_support AS weighted_support,                -- if weighted
+  s.count,
+  n.baskets, s.count / n.baskets AS support,  -- unless lifespan
+  s.baskets, s.count / s.baskets AS support,  -- if lifespan
+  s.valid_from, s.valid_to,    -- if lifespan
+  s.weighted_support,                -- if weighted
   CAST(v.value AS DOUBLE) AS value,                      -- if valued
 FROM $_itemsets AS s
 JOIN (SELECT key, max(itemset_value) AS value FROM $_values GROUP BY key) AS v ON v.key = s.key  -- if valued

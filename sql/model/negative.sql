@@ -78,17 +78,12 @@ WITH sides AS (
 SELECT
   group_id,
   'n' || hex(a_key) || '-' || hex(b_key) || '-' || form AS rule_id,
-  form AS form,
-  antecedent AS antecedent,
-  consequent AS consequent,
-  antecedent_items AS antecedent_items,
-  consequent_items AS consequent_items,
+  form, antecedent, consequent, antecedent_items, consequent_items,
   holding AS count,
-  baskets AS baskets,
+  baskets,
   held / n AS support,
   held / covered AS confidence,
-  interest AS interest,
-  chi_square AS chi_square
+  interest, chi_square
 FROM forms
 WHERE holding >= min_count
   AND held / nullif(n, 0) >= eased(min_score)

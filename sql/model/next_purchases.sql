@@ -144,15 +144,13 @@ ORDER BY "at";
 -- name: next_rules
 -- A row per item and item that its buyers come back for.
 SELECT
-  n.group_id,
-  a.item AS item,
+  n.group_id, a.item,
   b.item AS partner,
   a.label AS item_label,
   b.label AS partner_label,
-  n.count AS count,
-  n.occasions AS occasions,
+  n.count, n.occasions,
   n.count / n.occasions AS confidence,
-  n.expected AS expected,
+  n.expected,
   n.count / n.expected AS adjusted_lift
 FROM $_next_counts AS n
 JOIN told_apart($_items) AS a ON a.item_id = n.item_id

@@ -58,12 +58,11 @@ SELECT group_id, a, b, count, weight FROM $gram ORDER BY group_id, a, b;
 -- name: partners
 -- A row per item and partner. An item's score for a basket is the sum of its weights.
 SELECT
-  p.group_id,
-  a.item AS item,
+  p.group_id, a.item,
   b.item AS partner,
   a.label AS item_label,
   b.label AS partner_label,
-  p.weight AS weight
+  p.weight
 FROM $_partners AS p
 JOIN $_items AS a ON a.item_id = p.item_id
 JOIN $_items AS b ON b.item_id = p.partner_id;

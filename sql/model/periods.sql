@@ -18,10 +18,6 @@ WITH keyed AS (
   LEFT JOIN $_period_counts AS c ON c.cell = p.cell AND c.key = xor(g.code, r.consequent_code)
 )
 SELECT
-  group_id,
-  rule_id AS rule_id,
-  antecedent AS antecedent,
-  consequent AS consequent,
-  period AS period,
+  group_id, rule_id, antecedent, consequent, period,
   rates()
 FROM counts;

@@ -150,17 +150,9 @@ WITH best AS MATERIALIZED (
   LEFT JOIN best AS s ON s.rule_id = t.rule_id
 )
 SELECT
-  group_id,
-  rule_id AS rule_id,
-  antecedent AS antecedent,
-  consequent AS consequent,
-  count AS count,
-  support AS support,
-  confidence AS confidence,
-  lift AS lift,
+  group_id, rule_id, antecedent, consequent, count, support, confidence, lift,
   (ac + 1.9208 - 1.96 * sqrt(ac * (a - ac) / a + 0.9604)) / (a + 3.8416) * n / c AS lift_lower,
-  leverage AS leverage,
-  conviction AS conviction,
+  leverage, conviction,
   a / n AS coverage,
   ac / (a + c - ac) AS jaccard,
   ac / sqrt(a * c) AS cosine,
@@ -176,6 +168,5 @@ SELECT
   excess / nullif(greatest(ac * (n - a), a * (c - ac)), 0) AS zhang,
   confidence - coalesce(best, 0) AS improvement,
   coalesce(best >= confidence, false) AS is_redundant,
-  p_value AS p_value,
-  is_significant AS is_significant
+  p_value, is_significant
 FROM cells;

@@ -11,31 +11,23 @@ WITH cells AS (
   FROM $counts
 )
 SELECT
-  group_id,
-  rule_id AS rule_id,
-  antecedent AS antecedent,
-  consequent AS consequent,
-  antecedent_items AS antecedent_items,
-  consequent_items AS consequent_items,
+  group_id, rule_id, antecedent, consequent, antecedent_items, consequent_items,
   CAST(size AS BIGINT) AS size,
-  count AS count,
-  antecedent_count AS antecedent_count,
-  consequent_count AS consequent_count,
-  baskets AS baskets,
+  count, antecedent_count, consequent_count, baskets,
   ac / n AS support,
   ac / a AS confidence,
   (ac * n) / (a * c) AS lift,
   (ac * n - a * c) / (n * n) AS leverage,
   (a * (n - c)) / nullif(n * (a - ac), 0) AS conviction,
-  valid_from AS valid_from, valid_to AS valid_to,  -- if lifespan
-  weighted_support AS weighted_support,                                      -- if weighted
+  valid_from, valid_to,  -- if lifespan
+  weighted_support,                                      -- if weighted
   weighted_support / nullif(antecedent_weighted, 0) AS weighted_confidence,  -- if weighted
   CAST(itemset_value - consequent_value AS DOUBLE) AS antecedent_value,      -- if valued
   CAST(consequent_value AS DOUBLE) AS consequent_value,                      -- if valued
   CAST(basket_value AS DOUBLE) AS basket_value,                              -- if valued
   'r' || hex(xor(key, group_code)) || '-' || suffix AS rule_key,  -- if grouped
   rule_id AS rule_key,                                            -- unless grouped
-  customers AS customers,  -- if has_customers
+  customers,  -- if has_customers
 FROM cells;
 
 -- name: rules
@@ -119,12 +111,10 @@ WITH members AS (
   FROM (SELECT group_id, rule_id, antecedent_items, list_concat(antecedent_items, consequent_items) AS items FROM $rules)
 )
 SELECT
-  m.group_id,
-  m.rule_id AS rule_id,
+  m.group_id, m.rule_id,
   CASE WHEN m.place > len(m.antecedent_items) THEN 'consequent' ELSE 'antecedent' END AS side,
   CAST(i.item_id AS BIGINT) AS item_id,
-  i.item AS item,
-  i.label AS label
+  i.item, i.label
 FROM members AS m
 JOIN $_items AS i ON same_item(i.item, m.item);
 
@@ -136,17 +126,12 @@ WITH direct AS (
   WHERE size = 2 AND len(antecedent_items) = 1
 )
 SELECT
-  group_id,
-  item AS item,
-  partner AS partner,
+  group_id, item, partner,
   antecedent AS item_label,
   consequent AS partner_label,
-  count AS count,
-  support AS support,
-  confidence AS confidence,
-  lift AS lift,
+  count, support, confidence, lift,
   CAST(row_number() OVER (
     PARTITION BY group_id, item, exact(item) ORDER BY confidence DESC, exact(partner), partner
   ) AS BIGINT) AS rank,
-  rule_id AS rule_id
+  rule_id
 FROM direct;

@@ -2,7 +2,7 @@
 
 -- name: named
 -- A view's rows, with their group's own columns.
-SELECT g.group_id AS group_id, $names, v.* EXCLUDE (group_id)
+SELECT g.group_id, $names, v.* EXCLUDE (group_id)
 FROM $rows AS v
 JOIN $_group_names AS g ON g.group_id = v.group_id;
 
@@ -14,14 +14,10 @@ SELECT * EXCLUDE (group_id) FROM $rows;
 -- Such rows as a view's step wants them.
 SELECT 1 AS group_id, * FROM $rows;
 
--- name: with_notes
--- Format 1 has no notes on its run.
-SELECT *, '' AS notes FROM $rows;
+-- name: with_column
+-- A view of an earlier format, with a column that it lacks.
+SELECT *, $column FROM $rows;
 
--- name: with_key
--- It knows a rule in all groups only by its two sides.
-SELECT *, antecedent || chr(31) || consequent AS rule_key FROM $rows;
-
--- name: with_verdict
--- It has no verdicts.
-SELECT *, CAST(NULL AS VARCHAR) AS verdict FROM $rows;
+-- name: sides_key
+-- Format 1 knows a rule in all groups only by its two sides.
+antecedent || chr(31) || consequent;

@@ -2,23 +2,8 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, ExitStack
+from importlib import import_module
 
-from sqlminer.analyses import (
-    changes,
-    customers,
-    description,
-    findings,
-    groups,
-    indirect,
-    itemsets,
-    negative,
-    next_purchases,
-    partners,
-    periods,
-    quality,
-    rules,
-    values,
-)  # fmt: skip
 from sqlminer.analyses.base import Analysis, Run
 from sqlminer.db.base import Database, Publish
 from sqlminer.errors import SqlminerError, log
@@ -27,13 +12,9 @@ from sqlminer.store.stored import Stored
 from sqlminer.store.views import View, Writer, glossary
 
 #: In the order that they are stored and summed up. A view may read any that comes before it.
-ANALYSES: list[Analysis] = [
-    module.ANALYSIS
-    for module in (
-        values, itemsets, customers, rules, indirect, quality, findings, periods, changes, groups, negative,
-        next_purchases, partners, description,
-    )
-]  # fmt: skip
+_MODULES = """values itemsets customers rules indirect quality findings periods changes groups negative
+    next_purchases partners description"""
+ANALYSES: list[Analysis] = [import_module(f"{__name__}.{m}").ANALYSIS for m in _MODULES.split()]
 VIEWS: dict[str, View] = {view.name: view for analysis in ANALYSES for view in analysis.views}
 #: Every name that a model, of any format, may take in its schema.
 NAMES = frozenset({*VIEWS, *formats.RETIRED}.union(*(analysis.tables for analysis in ANALYSES)))
@@ -73,8 +54,5 @@ def column_names(run: Run, analyses: Sequence[Analysis]) -> set[str]:
     views = [view for analysis in analyses for view in analysis.views if view.name != "run"]
     names = set(glossary()).union(*(view.columns for view in views))
     # Users' own columns often have these two names, so they are taken only when they are needed.
-    return names - {
-        name
-        for name, given in (("value", run.options.value), ("customers", run.options.customer))
-        if not given
-    }
+    needed = {"value": run.options.value, "customers": run.options.customer}
+    return {name for name in names if needed.get(name, True)}

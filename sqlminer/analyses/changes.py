@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sqlminer.analyses.base import Analysis, Counts, Run
 from sqlminer.counts.rules import count_gone
 from sqlminer.db.steps import ANY, Call, Topic
-from sqlminer.db.values import Alias, Column, Table
+from sqlminer.db.values import Alias, Column
 from sqlminer.errors import counted
 from sqlminer.records import Previous
 from sqlminer.store.stored import Stored
@@ -18,15 +18,12 @@ CHANGES = Topic("model/changes")
 def keep(model: Stored) -> Previous:
     """Copy to scratch what the run that replaces this model compares with."""
     db = model.db
-
-    def copy(name: str) -> Table:
-        return db.table(ANY.everything(source=model[name]))
-
+    behind = (model[name] for name in ("_previous_rules", "_recounts") if model.get("_recounts"))
     return Previous(
         rules=db.table(model.bind(CHANGES.previous_rules)) if "rules" in model.views else None,
         counts=db.table(model.bind(CHANGES.previous_counts)),
         ceilings=db.table(model.bind(CHANGES.ceilings)),
-        earlier=(copy("_previous_rules"), copy("_recounts")) if model.get("_recounts") else None,
+        earlier=tuple(db.table(ANY.everything(source=rows)) for rows in behind),
     )
 
 

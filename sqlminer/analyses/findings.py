@@ -45,6 +45,6 @@ ANALYSIS = Analysis(
             order="rank ASC, score DESC, rule_id ASC",
             details=("score",),
             exported=True,
-        ),
+        )
     ],
 )

@@ -24,14 +24,10 @@ def count(run: Run, model: Stored) -> Counts:
     wanted = db.table(SIDES.of_no_group(itemsets=run.parts_of(compared), groups=baskets.groups))
     run.notes.append(SIDES.coverage(compared=compared))
     groups = cells(baskets, Column("group_id"))
-    counts: Counts = {
-        "_compared_rules": compared,
-        "_group_counts": run.counter(wanted).tally(groups, in_all_groups=True),
-    }
-    if not run.options.customer:
-        return counts
-    habits = customers.squares(db, baskets, compared, wanted, run.shape, in_all_groups=True)
-    return {**counts, "_habits": habits}
+    tallies, habits = run.counter(wanted).tally(groups, in_all_groups=True), None
+    if run.options.customer:
+        habits = customers.squares(db, baskets, compared, wanted, run.shape, in_all_groups=True)
+    return {"_compared_rules": compared, "_group_counts": tallies, "_habits": habits}
 
 
 def summary(model: Stored) -> Iterator[str]:

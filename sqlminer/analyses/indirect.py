@@ -18,10 +18,6 @@ def indirect_rules(model: Stored, paths: Rows) -> Call:
     return model.derive(INDIRECT.complete, partial_indirect_rules=paths, by_most=by_most)
 
 
-def complex_rules(model: Stored, indirect: Rows, alpha: float) -> Call:
-    return model.derive(INDIRECT.complex, indirect_rules=indirect, alpha=alpha)
-
-
 def _most_paths(model: Stored) -> Call:
     return INDIRECT.most_paths(paths=model.with_group(model["partial_indirect_rules"]))
 

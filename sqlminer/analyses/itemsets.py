@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
+from functools import partial
 from types import SimpleNamespace as Row
 
 from sqlminer.analyses.base import Analysis, Counts, Run
-from sqlminer.db.steps import Rows, Topic
+from sqlminer.db.steps import Topic
 from sqlminer.db.values import Alias, Column
 from sqlminer.errors import counted
 from sqlminer.options import Options
@@ -41,10 +42,6 @@ def count(run: Run) -> Counts:
 def checking_ids(model: Stored) -> AbstractContextManager[None]:
     problem = "Two itemsets have the same 63-bit id. Raise the threshold a little."
     return model.db.checking_keys(model.objects["_itemsets"], problem)
-
-
-def ancestry(model: Stored) -> Rows | None:
-    return None if model.options.hierarchy is None else model.bind(ITEMSETS.ancestry)
 
 
 def stopped_above_ties(model: Stored) -> bool:
@@ -84,9 +81,10 @@ def _threshold(run: Row, options: Options) -> str:
     return " and ".join(parts)
 
 
-def _all_are_kept(model: Stored) -> bool:
+def _unextended(name: str, same_count: bool, about: str) -> View:
     """It takes all frequent itemsets to tell the closed and the maximal ones."""
-    return not model.shape.condensed
+    rows = partial(Stored.bind, step=ITEMSETS.unextended, same_count=same_count)
+    return View(name, rows, about, _COLUMNS, wanted=lambda model: not model.shape.condensed)
 
 
 ANALYSIS = Analysis(
@@ -118,19 +116,13 @@ ANALYSIS = Analysis(
         View(
             "itemsets", ITEMSETS.itemsets, "One row per frequent itemset.", _COLUMNS, exported=True
         ),
-        View(
+        _unextended(
             "closed_itemsets",
-            lambda model: model.bind(ITEMSETS.unextended, same_count=True),
+            True,
             "One row per itemset that has no frequent superset of the same count.",
-            _COLUMNS,
-            wanted=_all_are_kept,
         ),
-        View(
-            "maximal_itemsets",
-            lambda model: model.bind(ITEMSETS.unextended, same_count=False),
-            "One row per itemset that has no frequent superset.",
-            _COLUMNS,
-            wanted=_all_are_kept,
+        _unextended(
+            "maximal_itemsets", False, "One row per itemset that has no frequent superset."
         ),
     ],
     summary=summary,

@@ -64,8 +64,7 @@ def count(run: Run) -> Rows:
         )
         for batch in range(batches)
     ]
-    if db.live:
-        _refuse_too_many(sum(part.rows for part in parts), options)
+    _refuse_too_many(sum(part.rows for part in parts), options)
     return NEXT_PURCHASES.next_counts(followed=db.union(parts), had=had, habits=habits)
 
 

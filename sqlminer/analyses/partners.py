@@ -11,7 +11,6 @@ from sqlminer.db.duck import DuckDB
 from sqlminer.db.steps import Rows, Topic
 from sqlminer.db.values import Table
 from sqlminer.errors import counted, log
-from sqlminer.store.stored import Stored
 from sqlminer.store.views import View
 
 PARTNERS = Topic("model/partners")
@@ -23,7 +22,7 @@ _BYTES_PER_CELL = 64
 def count(run: Run) -> Counts:
     db, baskets, shape, most = run.db, run.baskets, run.shape, run.options.partners or 0
     longest, remedy = long_baskets.MOST_ITEMS, ""
-    if isinstance(db, DuckDB) and (fitting := isqrt(db.resources[0] // _BYTES_PER_CELL)) < longest:
+    if (fitting := isqrt(db.memory() // _BYTES_PER_CELL)) < longest:
         longest, remedy = fitting, "Or raise --memory-limit."
     long_baskets.refuse(db, baskets, shape, "--partners", most=longest, remedy=remedy)
     log.info("Weighing partners")
@@ -69,10 +68,6 @@ def _solved(db: DuckDB, gram: Table, most: int) -> Iterator[list[Any]]:
         upper = ease.Matrix(np.append(diagonal, len(a)), places[b], weights)
         for items, partners, found in ease.solve(upper, counts, most, resources):
             yield [np.full(len(items), groups[first]), ids[items], ids[partners], found]
-
-
-def weights(model: Stored) -> Rows:
-    return model.bind(PARTNERS.weights)
 
 
 ANALYSIS = Analysis(

@@ -1,15 +1,11 @@
 """The wider catalogue of measures, and the rules that are significant and not redundant."""
 
 from sqlminer.analyses.base import Analysis
-from sqlminer.db.steps import Call, Rows, Topic
+from sqlminer.db.steps import Call, Topic
 from sqlminer.store.stored import Stored
 from sqlminer.store.views import View
 
 QUALITY = Topic("model/quality")
-
-
-def key_rules(model: Stored, among: Rows) -> Call:
-    return model.bind(QUALITY.key_rules, rules=among)
 
 
 def _best_sub_rules(model: Stored) -> Call:
@@ -53,7 +49,7 @@ ANALYSIS = Analysis(
         ),
         View(
             "key_rules",
-            lambda model: key_rules(model, model["rules"]),
+            lambda model: model.bind(QUALITY.key_rules),
             "One row per rule that is significant and not redundant.",
             exported=True,
         ),

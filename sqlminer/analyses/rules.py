@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from math import comb
+from operator import attrgetter
 
 from sqlminer.analyses.base import Analysis, Counts, Run
 from sqlminer.analyses.itemsets import stopped_above_ties
+from sqlminer.counts.sides import masks
 from sqlminer.db.steps import Call, Topic
 from sqlminer.errors import counted, log
 from sqlminer.store.stored import Stored
@@ -12,6 +14,7 @@ from sqlminer.store.views import View
 
 TABLES, RULES = Topic("model/tables"), Topic("model/rules")
 MANY_RULES = 10_000_000
+_MATERIALIZED = attrgetter("options.materialize")
 
 
 def count(run: Run) -> Counts:
@@ -28,8 +31,7 @@ def count_masks(run: Run, model: Stored) -> Counts:
             f"These itemsets split into {rules:,} rules, which will be slow to derive. Raise the "
             f"support or lower {'--max-consequent or --max-size' if wide else '--max-size'}."
         )
-    masks = TABLES.masks_of_every_subset if run.shape.distributed else TABLES.masks
-    return {"_masks": model.bind(masks) if wide else None}
+    return {"_masks": masks(model["_itemsets"], run.options, run.shape) if wide else None}
 
 
 def splits(model: Stored) -> int:
@@ -55,10 +57,6 @@ def _rule_keys(model: Stored) -> Call:
 def _all_rules(model: Stored) -> Call:
     by_item = not (model.shape.lifespan or model.shape.wide_consequents)
     return model.derive(RULES.all_rules, counts=model.bind(RULES.counts, by_item=by_item))
-
-
-def _materialized(model: Stored) -> bool:
-    return model.options.materialize
 
 
 def summary(model: Stored) -> Iterator[str]:
@@ -113,7 +111,7 @@ ANALYSIS = Analysis(
             "rules",
             lambda model: model.bind(RULES.rules),
             "One row per rule that passes the run's thresholds.",
-            as_table=_materialized,
+            as_table=_MATERIALIZED,
             exported=True,
         ),
         View(
@@ -121,14 +119,14 @@ ANALYSIS = Analysis(
             RULES.rule_items,
             "One row per rule, side and item.",
             {"side": "antecedent or consequent."},
-            as_table=_materialized,
+            as_table=_MATERIALIZED,
             exported=True,
         ),
         View(
             "pairs",
             RULES.pairs,
             "One row per rule between two single items.",
-            as_table=_materialized,
+            as_table=_MATERIALIZED,
             exported=True,
         ),
     ],

@@ -83,12 +83,8 @@ def mine(
         except connections.NotDuckDB as wrong:
             if db is None or source_db is not None or wrong.file != connections.local(db):
                 raise
-            place = [
-                "--source-db",
-                str(db),
-                "--out",
-                str(out or wrong.file.with_suffix(".model.duckdb")),
-            ]
+            model_file = out or wrong.file.with_suffix(".model.duckdb")
+            place = ["--source-db", str(db), "--out", str(model_file)]
             raise SqlminerError(
                 f"{wrong}\nThis may fit: {advice.command('mine', source, place, Options.parse(options).given())}"
             ) from None
@@ -169,15 +165,7 @@ def _mine(
             stored = analyses.open_model(database, schema)
             _check_folder(database, description.folder(stored), str(source), options)
             previous = changes.keep(stored)
-        elsewhere = not database.databases()[database.catalog].is_current
-        home = (
-            database.foreign.where.name
-            if database.foreign
-            else database.source_file()
-            if elsewhere
-            else None
-        )
-        pipeline.run(database, source, options, schema, home, previous)
+        pipeline.run(database, source, options, schema, database.source_home(), previous)
     if con is not None and out is not None:
         database = DuckDB(connections.connect(out))
     limits = Limits(options.memory_limit, options.threads)
@@ -225,11 +213,8 @@ def load(con: Connection | File, schema: str = "mining", *, read_only: bool = Tr
     if spark.is_session(con):
         return cast(Model, SparkModel(spark.Spark(con), schema))
     if isinstance(con, str | os.PathLike):
-        return Model.find(
-            DuckDB(connections.connect(expanded(con), read_only=read_only, create=False)),
-            schema,
-            True,
-        )
+        opened = connections.connect(expanded(con), read_only=read_only, create=False)
+        return Model.find(DuckDB(opened), schema, True)
     return Model.find(DuckDB(connections.checked(con)), schema, False)
 
 

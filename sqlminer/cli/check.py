@@ -3,14 +3,7 @@ from typing import Any
 
 import rich_click as click
 
-from sqlminer.cli.common import (
-    connected,
-    mining_options,
-    output_options,
-    progress,
-    source_db_option,
-    tell,
-)
+from sqlminer.cli import common
 from sqlminer.errors import counted
 from sqlminer.options import CHECK_OPTIONS
 
@@ -22,17 +15,10 @@ from sqlminer.options import CHECK_OPTIONS
 @click.option(
     "--db", metavar="FILE", help="The DuckDB file that holds the model or the source; only read."
 )
-@click.option(
-    "--into",
-    "--model",
-    "into",
-    default="mining",
-    metavar="NAME",
-    help="The model's schema. Default: mining.",
-)
-@source_db_option
-@mining_options(*CHECK_OPTIONS)
-@output_options()
+@common.into_option
+@common.source_db_option
+@common.mining_options(*CHECK_OPTIONS)
+@common.output_options()
 def check(source: str, db: str | None, format: str, limit: int | None, **options: Any) -> None:
     """Count a model's rules, or your own, on any source: do they still hold?
 
@@ -43,8 +29,8 @@ def check(source: str, db: str | None, format: str, limit: int | None, **options
     from sqlminer.api import questions
     from sqlminer.cli.output import print_rows
 
-    with connected(db, options, read_only=True) as con:
-        with progress():
+    with common.connected(db, options, read_only=True) as con:
+        with common.progress():
             rows = questions.check(source, con=con, **options)
         said = ""
         if "verdict" in rows.columns:
@@ -56,5 +42,5 @@ def check(source: str, db: str | None, format: str, limit: int | None, **options
                 rows = rows.order(
                     "verdict NOT IN ('stronger', 'weaker'), model_count * (1 - 1 / model_lift) DESC, rule_id"
                 )
-        tell(f"Checked {counted(len(rows), 'rule')}{said}.\n")
+        common.tell(f"Checked {counted(len(rows), 'rule')}{said}.\n")
         print_rows(con, rows, format, limit)

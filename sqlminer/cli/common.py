@@ -121,15 +121,16 @@ source_db_option = click.option(
     "--source-db", metavar="URL|FILE", panel="Input",
     help="The PostgreSQL, SQLite or DuckDB database that holds the source; only read.",
 )  # fmt: skip
+into_option = click.option("--into", "--model", "into", default="mining", metavar="NAME",
+                           help="The model's schema. Default: mining.")  # fmt: skip
 
 
 def model_options() -> Callable[[F], F]:
     return stacked(
         click.option("--db", required=True, metavar="FILE", help="The file that holds the model."),
-        click.option("--into", "--model", "into", default="mining", metavar="NAME",
-                     help="The model's schema. Default: mining."),
+        into_option,
         mining_options(*LIMITS),
-    )  # fmt: skip
+    )
 
 
 @contextmanager

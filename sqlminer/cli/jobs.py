@@ -4,14 +4,7 @@ from typing import IO, Any
 
 import rich_click as click
 
-from sqlminer.cli.common import (
-    connected,
-    mining_options,
-    model_options,
-    output_options,
-    progress,
-    tell,
-)
+from sqlminer.cli import common
 from sqlminer.errors import SqlminerError
 from sqlminer.options import LIMITS
 
@@ -19,8 +12,8 @@ from sqlminer.options import LIMITS
 @click.command()
 @click.argument("script", type=click.File(encoding="utf-8-sig"), default="-")
 @click.option("--db", metavar="FILE", help="The DuckDB file to run it in; memory if omitted.")
-@mining_options(*LIMITS)
-@output_options()
+@common.mining_options(*LIMITS)
+@common.output_options()
 def run(script: IO[str], db: str | None, format: str, limit: int | None, **limits: Any) -> None:
     """Run a file of SQL, or standard input, with CREATE MODEL and DROP MODEL.
 
@@ -36,20 +29,18 @@ def run(script: IO[str], db: str | None, format: str, limit: int | None, **limit
         text = script.read()
     except UnicodeError as error:
         raise SqlminerError(f"{script.name} must be saved as UTF-8: {error}") from error
-    with connected(db, limits) as con, progress(shown=False):
+    with common.connected(db, limits) as con, common.progress(shown=False):
         for result in jobs.run(con, text):
             if isinstance(result, Model):
-                tell(f"Model {result.schema}\n{result.summary()}")
+                common.tell(f"Model {result.schema}\n{result.summary()}")
             elif result is not None:
                 print_rows(con, result, format, limit, all_columns=True)
 
 
 @click.command()
 @click.argument("source")
-@mining_options()
-@click.option(
-    "--into", metavar="NAME", default="mining", help="The model's schema. Default: mining."
-)
+@common.mining_options()
+@common.into_option
 def compile(source: str, **options: Any) -> None:
     """Print a script that builds the model in stock DuckDB, with no Python.
 
@@ -63,7 +54,7 @@ def compile(source: str, **options: Any) -> None:
 
 
 @click.command()
-@model_options()
+@common.model_options()
 @click.option(
     "--source-db", metavar="URL|FILE", help="Where the source's tables are, if they have moved."
 )
@@ -76,6 +67,6 @@ def refresh(db: str, into: str, **options: Any) -> None:
     """
     from sqlminer.api import mining
 
-    with progress(), mining.refresh(db, into, **options) as model:
+    with common.progress(), mining.refresh(db, into, **options) as model:
         summary = model.summary()
-    tell(summary)
+    common.tell(summary)

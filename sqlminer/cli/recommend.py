@@ -4,17 +4,7 @@ from typing import Any
 
 import rich_click as click
 
-from sqlminer.cli.common import (
-    connected,
-    limited,
-    loaded,
-    mining_options,
-    model_options,
-    output_options,
-    progress,
-    source_db_option,
-    tell,
-)
+from sqlminer.cli import common
 from sqlminer.db.paths import expanded
 from sqlminer.errors import SqlminerError
 from sqlminer.options import INDIRECT_OPTIONS, INPUT_OPTIONS, WEBLOG_OPTIONS
@@ -22,10 +12,10 @@ from sqlminer.options import INDIRECT_OPTIONS, INPUT_OPTIONS, WEBLOG_OPTIONS
 
 @click.command()
 @click.argument("logs")
-@mining_options(*WEBLOG_OPTIONS)
+@common.mining_options(*WEBLOG_OPTIONS)
 @click.option("--db", "--out", metavar="FILE", help="The DuckDB file to store the table in.")
 @click.option("--table", metavar="NAME", default="visits", help="Its name. Default: visits.")
-@output_options()
+@common.output_options()
 def sessions(logs: str, format: str, limit: int | None, **options: Any) -> None:
     """Clean web server logs into a table of visits.
 
@@ -36,15 +26,19 @@ def sessions(logs: str, format: str, limit: int | None, **options: Any) -> None:
     from sqlminer.cli.output import print_rows
     from sqlminer.db.connections import workplace
 
-    with workplace(None, expanded(options.pop("db")), None) as db, db.con, limited(db.con, options):
-        with progress():
+    with (
+        workplace(None, expanded(options.pop("db")), None) as db,
+        db.con,
+        common.limited(db.con, options),
+    ):
+        with common.progress():
             visits = mining.sessions(logs, con=db.con, **options)
         print_rows(db.con, visits.order("visit, time, page"), format, limit)
 
 
 @click.command()
 @click.argument("items", nargs=-1)
-@model_options()
+@common.model_options()
 @click.option("-k", "--k", "--top", "k", default=5, help="Suggestions per basket. Default: 5.")
 @click.option("--baskets", metavar="SOURCE", help="Score a whole file, table or SELECT of baskets.")
 @click.option("--group", multiple=True, help="In a model mined with --by, the group's value(s).")
@@ -53,14 +47,10 @@ def sessions(logs: str, format: str, limit: int | None, **options: Any) -> None:
 @click.option(
     "--fill/--no-fill", default=True, help="Whether to fill a short list with popular items."
 )
-@mining_options(*INPUT_OPTIONS, *INDIRECT_OPTIONS)
-@output_options()
+@common.mining_options(*INPUT_OPTIONS, *INDIRECT_OPTIONS)
+@common.output_options()
 def recommend(
-    items: tuple[str, ...],
-    baskets: str | None,
-    format: str,
-    limit: int | None,
-    **options: Any,
+    items: tuple[str, ...], baskets: str | None, format: str, limit: int | None, **options: Any
 ) -> None:
     """Suggest what goes with a basket of ITEMS, and say why.
 
@@ -74,26 +64,26 @@ def recommend(
         raise SqlminerError("Give the items of one basket, or --baskets with a table of them.")
     if bool(baskets) != bool(options["item"] or options["layout"]):
         raise SqlminerError("--baskets goes with --basket and --item, or with --layout.")
-    with loaded(options) as model:
-        with progress():
+    with common.loaded(options) as model:
+        with common.progress():
             model.tune(store=False, **{name: options.pop(name) for name in INDIRECT_OPTIONS})
             rows = model.recommend(baskets or items, **options)
         print_rows(model.con, rows, format, limit)
 
 
 @click.command()
-@model_options()
-@mining_options(*INDIRECT_OPTIONS)
+@common.model_options()
+@common.mining_options(*INDIRECT_OPTIONS)
 def tune(**options: Any) -> None:
     """Change a stored model's indirect rules, without mining again.
 
     \b
     sqlminer tune --db web.duckdb --alpha 0.8 --indirect-norm max
     """
-    with loaded(options, read_only=False) as model:
+    with common.loaded(options, read_only=False) as model:
         model.tune(**options)
         now = model.settings
-        tell(
+        common.tell(
             f"alpha {now.alpha:g}, indirect norm {now.indirect_norm}, "
             f"least indirect confidence {now.min_indirect_confidence:g}."
         )
@@ -110,9 +100,9 @@ def tune(**options: Any) -> None:
               help="What goes with one item, or which item of a basket is hidden. Default: hidden with --partners, otherwise item.")  # fmt: skip
 @click.option("--holdout-by", type=click.Choice(["key", "time"]), default="key",
               help="With time, hold out the latest baskets. Default: key.")  # fmt: skip
-@source_db_option
-@mining_options(without=("alpha", "indirect_norm"))
-@output_options()
+@common.source_db_option
+@common.mining_options(without=("alpha", "indirect_norm"))
+@common.output_options()
 def evaluate(source: str, db: str | None, format: str, limit: int | None, **options: Any) -> None:
     """Compare rankings on held-out baskets with the bestsellers.
 
@@ -124,7 +114,7 @@ def evaluate(source: str, db: str | None, format: str, limit: int | None, **opti
     from sqlminer.api import questions
     from sqlminer.cli.output import print_rows
 
-    with connected(db, options, read_only=True) as con:
-        with progress():
+    with common.connected(db, options, read_only=True) as con:
+        with common.progress():
             rows = questions.evaluate(source, con=con, **options)
         print_rows(con, rows, format, limit)

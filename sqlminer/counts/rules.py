@@ -19,8 +19,7 @@ def count(db: Database, baskets: Baskets, rules: Table, shape: Shape) -> Call:
 
 
 def count_habits(db: Database, baskets: Baskets, rules: Table, shape: Shape) -> Call:
-    _, wanted = _sides(db, baskets, rules)
-    return customers.squares(db, baskets, rules, wanted, shape)
+    return customers.squares(db, baskets, rules, _sides(db, baskets, rules)[1], shape)
 
 
 def _sides(db: Database, baskets: Baskets, rules: Table) -> tuple[Table, Table]:

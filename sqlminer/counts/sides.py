@@ -45,10 +45,9 @@ def count_sides(
     of = {"frequent": known, "items": baskets.items, "groups": baskets.groups}
     sides = SIDES.narrow_sides(shape, **of)
     if shape.wide_consequents:
-        masks = TABLES.masks_of_every_subset if shape.distributed else TABLES.masks
         sides = SIDES.sides(
             shape,
-            masks=db.table(masks(_itemsets=sizes, max_consequent=options.max_consequent)),
+            masks=db.table(masks(sizes, options, shape)),
             **of,
         )
     known_sides = db.table(SIDES.known(shape, sides=sides, known=known))
@@ -57,3 +56,8 @@ def count_sides(
     tallies = counter.tally_in_windows(granules) if shape.lifespan else counter.tally()
     all_sides = db.table(SIDES.with_counts(shape, known_sides=known_sides, tallies=tallies))
     return db.table(found.measure.score(found=all_sides)) if shape.weighted else all_sides
+
+
+def masks(sizes: Rows, options: Options, shape: Shape) -> Call:
+    step = TABLES.masks_of_every_subset if shape.distributed else TABLES.masks
+    return step(_itemsets=sizes, max_consequent=options.max_consequent)

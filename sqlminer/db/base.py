@@ -154,6 +154,10 @@ class Database(ABC):
         """Into how many parts to cut a step over this many rows that cannot spill to disk."""
         return 1
 
+    def memory(self) -> int:
+        """The limit in bytes, where it is known."""
+        return 2**62
+
     def has_room(self, size: int) -> bool:
         """Whether a scratch table of this many bytes is cheaper than making its rows twice."""
         return False

@@ -131,8 +131,11 @@ class DuckDB(Database):
         # A million rows a thread keep the joins in the processor's cache.
         return ceil(rows / min(memory / _BYTES_PER_SLICED_ROW, 1_000_000 * max(2, threads)))
 
+    def memory(self) -> int:
+        return self.resources[0]
+
     def has_room(self, size: int) -> bool:
-        return size < min(self.resources[0] // 4, 2**30)
+        return size < min(self.memory() // 4, 2**30)
 
     @contextmanager
     def checking_keys(self, table: Table, problem: str) -> Iterator[None]:
@@ -209,6 +212,12 @@ class DuckDB(Database):
     def source_file(self) -> str | None:
         path = next(each.path for each in self.databases().values() if each.is_current)
         return str(Path(path).absolute()) if path else None
+
+    def source_home(self) -> str | None:
+        """The database in which the source's names resolve, if that is not the model's."""
+        if self.foreign:
+            return self.foreign.where.name
+        return None if self.databases()[self.catalog].is_current else self.source_file()
 
     def check_writable(self, advice: str = "Store the result in another with out=.") -> None:
         if self.databases()[self.catalog].readonly:

@@ -24,7 +24,8 @@ class Script(DuckDB):
     live = False
     # What DuckDB knows of the connection at hand does not hold for the one that runs the script.
     place, is_stored, snapshot = Database.place, Database.is_stored, Database.snapshot
-    has_room, counting_in_arrays = Database.has_room, Database.counting_in_arrays
+    memory, has_room = Database.memory, Database.has_room
+    counting_in_arrays = Database.counting_in_arrays
 
     def __init__(self, group_columns: int) -> None:
         super().__init__(duckdb.connect())

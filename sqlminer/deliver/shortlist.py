@@ -2,14 +2,13 @@
 
 from typing import NamedTuple
 
-from sqlminer.analyses import quality
 from sqlminer.analyses.rules import rule_count
 from sqlminer.db.duck import DuckDB, Relation
 from sqlminer.db.steps import ANY, Rows, Topic
 from sqlminer.errors import counted
 from sqlminer.store.stored import Stored
 
-DELIVER = Topic("deliver")
+DELIVER, QUALITY = Topic("deliver"), Topic("model/quality")
 # Past this many rules, judging them all would take longer than mining them did.
 _MOST_TESTED = 100_000
 ORDER = "leverage DESC, confidence DESC, antecedent ASC, consequent ASC, rule_id ASC"
@@ -72,7 +71,7 @@ def nothing_stands_out(model: Stored) -> str:
 
 
 def _key_rules(db: DuckDB, model: Stored, rules: Rows, total: int) -> tuple[Relation, str]:
-    key = db.result(quality.key_rules(model, rules))
+    key = db.result(model.bind(QUALITY.key_rules, rules=rules))
     if not (found := len(key)):
         note = "No rule is significant, so any of these may be chance." if total else ""
         return db.result(ANY.everything(source=rules)).order(ORDER), note

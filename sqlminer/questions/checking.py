@@ -76,10 +76,7 @@ def check(db: DuckDB, source: object, rules: object, options: Options) -> Relati
     baskets = encode(db, lines, Engine(options.engine), options, shape)
     if isinstance(rules, Stored):
         assert isinstance(rules.db, DuckDB)
-        by, wanted = (
-            rules.by_columns,
-            rules.bind(GIVEN_RULES.of_model),
-        )
+        by, wanted = (rules.by_columns, rules.bind(GIVEN_RULES.of_model))
         with rules.db.session():
             table = db.register(rules.db.arrow(wanted))
     else:

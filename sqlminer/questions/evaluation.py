@@ -110,4 +110,5 @@ def _for_single_items(
         tuned = write.views(normed, indirect.ANALYSIS.views)
         complete = db.table(ANY.everything(source=tuned["indirect_rules"]))
         for alpha in trial.alphas:
-            yield answers(indirect.complex_rules(tuned, complete, alpha)), "complex", norm, alpha
+            ranking = tuned.derive(indirect.INDIRECT.complex, indirect_rules=complete, alpha=alpha)
+            yield answers(ranking), "complex", norm, alpha

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sqlminer import sources
-from sqlminer.analyses import indirect, itemsets, partners
+from sqlminer.analyses import indirect
 from sqlminer.db.duck import DuckDB, Relation
 from sqlminer.db.steps import ANY, Call, Rows, Topic
 from sqlminer.db.values import Column, Table
@@ -17,6 +17,7 @@ from sqlminer.specs import whole_number
 from sqlminer.store.stored import Stored
 
 RECOMMEND, CONSTRAINTS = Topic("recommend"), Topic("constraints")
+ITEMSETS, PARTNERS = Topic("model/itemsets"), Topic("model/partners")
 METHODS = ("partners", "rules", "popular")
 
 
@@ -85,9 +86,9 @@ def for_lines(
             log.warning(
                 f"The model does not know {counted(first.items, 'item')}: {listing(row.name for row in unknown)}."
             )
-    basket_items = db.table(
-        RECOMMEND.basket_items(lines=lines, spellings=spellings, ancestry=itemsets.ancestry(model))
-    )
+    ancestry = None if options.hierarchy is None else model.bind(ITEMSETS.ancestry)
+    known = RECOMMEND.basket_items(lines=lines, spellings=spellings, ancestry=ancestry)
+    basket_items = db.table(known)
     lists = db.table(RECOMMEND.lists(lines=lines, basket_items=basket_items))
     evidence, reasons = None, RECOMMEND.of_nothing()
     if asked.method == "rules":
@@ -95,7 +96,7 @@ def for_lines(
         reasons = RECOMMEND.of_rules(evidence=evidence)
     elif asked.method == "partners":
         reasons = RECOMMEND.of_partners(
-            partner_weights=partners.weights(model),
+            partner_weights=model.bind(PARTNERS.weights),
             group_id=asked.group_id,
             basket_items=basket_items,
             catalog=catalog,

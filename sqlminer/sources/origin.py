@@ -36,11 +36,8 @@ def _repeatable(db: Database, source: object) -> str:
         return "<standard input>" if isinstance(source, str) else f"<{type(source).__name__}>"
     if _runs_here(db) and locate.files_in(source):
         return str(Path(source).expanduser().absolute())
-    return (
-        _as_stored(db, str(source))
-        if locate.QUERY.match(str(source))
-        else secrets.masked(str(source))
-    )
+    text = str(source)
+    return _as_stored(db, text) if locate.QUERY.match(text) else secrets.masked(text)
 
 
 def _as_stored(db: Database, sql: str) -> str:

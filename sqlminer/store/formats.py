@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from types import SimpleNamespace as Row
 
-from sqlminer.db.steps import Rows, Topic
-from sqlminer.db.values import Table
+from sqlminer.db.steps import ANY, Rows, Topic
+from sqlminer.db.values import Alias, Table
 from sqlminer.errors import SqlminerError
 
 STORE = Topic("model/store")
@@ -22,11 +22,14 @@ def adapted(run: Row, objects: Mapping[str, Table]) -> dict[str, Rows]:
         )
     if run.format_version > 1:
         return {}
-    views: dict[str, Rows] = {"run": STORE.with_notes(rows=objects["run"])}
-    for name in objects.keys() & {"rules", "all_rules", "rule_groups"}:
-        views[name] = STORE.with_key(rows=objects[name])
-    if "rule_groups" in views:
-        views["group_differences"] = STORE.with_verdict(rows=views["rule_groups"])
-    if "rule_changes" in objects:
-        views["rule_changes"] = STORE.with_verdict(rows=objects["rule_changes"])
-    return views
+    key, verdict = Alias(STORE.sides_key(), "rule_key"), Alias(ANY.text(column=None), "verdict")
+    return {
+        name: STORE.with_column(rows=objects[stored], column=column)
+        for name, stored, column in (
+            ("run", "run", Alias("", "notes")),
+            *((name, name, key) for name in ("rules", "all_rules")),
+            ("group_differences", "rule_groups", (key, verdict)),
+            ("rule_changes", "rule_changes", verdict),
+        )
+        if stored in objects
+    }

@@ -99,7 +99,7 @@ def _lists(model: Stored, items: Table) -> Iterator[tuple[str, Call]]:
             rows=model.with_group(model["pairs"]), items=items, most=_MOST_PAGES
         )
         complete = indirect.indirect_rules(model, indirect.paths(model, hops))
-        both = indirect.complex_rules(model, complete, model.options.alpha)
+        both = model.derive(indirect.INDIRECT.complex, indirect_rules=complete)
         rows = REPORT.commonest(rows=both, items=items, most=_MOST_PAGES)
     if rows:
         by_weight = "partners" in model.views

@@ -5,7 +5,7 @@ from itertools import count
 from sqlminer.counts.counter import WAYS_OUT, counter_for
 from sqlminer.counts.in_sql import ITEMSET
 from sqlminer.db.base import Database
-from sqlminer.db.steps import ANY, Rows, Topic
+from sqlminer.db.steps import ANY, Call, Rows, Topic
 from sqlminer.db.values import Table
 from sqlminer.errors import SqlminerError, log
 from sqlminer.options import Options

@@ -73,6 +73,8 @@ class Options:
         "Input", "TEXT", "How dates are written: day-first, month-first, or as in '%d/%m/%Y %H:%M'.", not_in=("Spark",))
     encoding: str | None = option(
         "Input", "TEXT", "The file's encoding, if not UTF-8, UTF-16 or Windows-1252.", not_in=_LIVE_DUCKDB)
+    as_is: bool = option(
+        "Input", "FLAG", "The source is right as it stands: turn off every check that rests on a guess.", False)
 
     log_format: str | None = option(
         "Web logs", "TEXT", "Apache's or nginx's own format string, or common, combined, vhost_combined, alb, elb, "
@@ -313,6 +315,7 @@ class Options:
 SPECS: dict[str, Spec] = {field.name: field.metadata["spec"] for field in fields(Options)}
 INPUT_OPTIONS = (
     "basket", "item", "where", "layout", "header", "split", "ignore", "fill_down", "sheet", "separator", "encoding",
+    "as_is",
 )  # fmt: skip
 INDIRECT_OPTIONS = ("alpha", "indirect_norm", "min_indirect_confidence")
 LIMITS = ("memory_limit", "threads")

@@ -9,7 +9,7 @@ SELECT
   b.partner, a.item_label,
   a.partner_label AS via_label,
   b.partner_label,
-  a.confidence * b.confidence
+  a.confidence * b.confidence AS confidence
 FROM $first_hops AS a
 JOIN $pairs AS b ON b.group_id = a.group_id AND same_item(b.item, a.partner) AND NOT same_item(b.partner, a.item);
 

@@ -31,7 +31,7 @@ WITH written AS (
   SELECT DISTINCT trim(text) AS text FROM (SELECT DISTINCT $column AS text FROM $source)
 ), cells AS (
   SELECT text, cell,
-    upper(cell) IN ('NA', 'N/A', 'NULL', 'NONE', 'NAN', '-', '?') OR regexp_full_match(cell, '#[A-Z/0]+[!?]|#N/A') AS is_mark,
+    is_missing(cell) AS is_mark,
     regexp_full_match(cell, '[+-]?(0|[1-9][\d.,]*|0?[.,]\d+)([eE][+-]?\d+)?') AS is_number
   FROM (
     SELECT text,
@@ -66,7 +66,18 @@ WHERE NOT is_mark;
 
 -- name: unless_missing
 -- Text, unless it is what programs write for none.
-CASE WHEN $column NOT IN ('NULL', 'NA', 'N/A', '#N/A', 'NaN', 'None', '\N') THEN $column END;
+CASE WHEN NOT is_missing($column) THEN $column END;
+
+-- name: stray_word
+-- How many cells of a column are numbers and how many words, and the first word with its row.
+SELECT count(*) FILTER (WHERE is_number) AS numbers, count(*) FILTER (WHERE NOT is_number) AS words,
+  arg_min(cell, place) FILTER (WHERE NOT is_number) AS word, min(place) FILTER (WHERE NOT is_number) AS place
+FROM (
+  SELECT $column AS cell, row_number() OVER () AS place,
+    TRY_CAST($column AS DOUBLE) IS NOT NULL OR regexp_full_match(bare($column), '[-+]?[\d., ''\x{a0}\x{202f}]+') AS is_number
+  FROM $source
+)
+WHERE NOT is_missing(cell);
 
 -- name: boolean
 -- Text as truth values.
@@ -103,7 +114,7 @@ WITH cells AS (
 ), readings AS (
   SELECT cell, $a AS a, $b AS b
   FROM cells
-  WHERE upper(trim(cell)) NOT IN ('', 'NA', 'N/A', '#N/A', 'NULL', 'NAN', 'NAT')
+  WHERE NOT is_missing(trim(cell))
 )
 SELECT
   min(cell) FILTER (WHERE a IS NULL) AS a_fails,
@@ -148,7 +159,7 @@ try_strptime(
 -- name: not_a_time_of_day
 -- Examples of cells that are no time of day.
 SELECT cell AS example FROM (SELECT DISTINCT CAST($column AS VARCHAR) AS cell FROM $source)
-WHERE trim(cell) <> '' AND $reading IS NULL
+WHERE NOT is_missing(trim(cell)) AND $reading IS NULL
 LIMIT 3;
 
 -- name: at_time_of_day

@@ -28,7 +28,7 @@ SELECT
   text_of(text) AS item_text,
   line_count
 FROM named
-WHERE NOT regexp_full_match(text, '\s*|#N/A|\\N')
+WHERE NOT regexp_full_match(text, blank_marks())
   AND NOT (lower(text) IN ('nan', '-nan') AND upper(typeof(item)) IN ('FLOAT', 'DOUBLE'));
 
 -- name: group_text

@@ -22,7 +22,8 @@ CASE WHEN $text >= '!' AND NOT ends_with($text, ' ') THEN $text ELSE nullif(trim
 WITH chosen AS (
   SELECT
     trimmed(CAST($label AS VARCHAR)) AS label,             -- if labelled
-    nullif(nullif(CAST($customer AS VARCHAR), ''), 'nan') AS customer,  -- if has_customers
+    CASE WHEN NOT is_missing(CAST($customer AS VARCHAR))            -- if has_customers
+      THEN nullif(CAST($customer AS VARCHAR), '') END AS customer,  -- if has_customers
     $moment AS moment,                                     -- if timed
     $weight AS weight,                                     -- if basket_weighted
     $group_key AS group_key,                               -- if grouped

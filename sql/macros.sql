@@ -20,6 +20,20 @@ lower(CAST($item AS VARCHAR))  -- if fold_case
 CAST($item AS VARCHAR)         -- unless fold_case
 ;
 
+-- name: blank_marks()
+-- The pattern of a cell that is blank, or has a mark for none that nobody would name an item.
+'\s*|#N/A|<NA>|\\N';
+
+-- name: missing_words()
+-- The pattern of the other marks for none. Among words these are items. Nan and Nat are people.
+'NA|na|[Nn]/[Aa]|NULL|[Nn]ull|NONE|[Nn]one|NaN|NAN|nan|NaT|-|\?|#[A-Z/0]+[!?]';
+
+-- name: is_missing(text)
+-- Whether a number, a time or an id is missing. Most cells are told by their first character.
+CASE WHEN ($text >= '0' AND $text < ':') OR ($text >= 'A' AND $text < 'N') THEN false
+  ELSE regexp_full_match($text, blank_marks() || '|' || missing_words())
+END;
+
 -- name: least_count(share, total)
 -- The least count that reaches a share of a total. ceil() would be wrong: 0.07 * 100 is above 7 in
 -- floating point. 7 / 100 is rounded once, to the same number as 0.07, so the two are equal.

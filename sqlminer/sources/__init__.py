@@ -8,7 +8,18 @@ from sqlminer.db.values import Struct, Table
 from sqlminer.errors import log
 from sqlminer.options import Options
 from sqlminer.records import Clock, Lines, Shape
-from sqlminer.sources import baskets, checks, facts, items, locate, survey, tabular, times, weblog
+from sqlminer.sources import (
+    baskets,
+    checks,
+    facts,
+    items,
+    locate,
+    strays,
+    survey,
+    tabular,
+    times,
+    weblog,
+)
 from sqlminer.sources.advice import Unclear, advised
 from sqlminer.sources.frames import is_list
 from sqlminer.sources.layout import Layout, expression
@@ -53,7 +64,8 @@ def _read(reader: Reader, source: object, is_mined: bool) -> Lines:
             layout = _LAYOUTS[reading.layout](reader, found, reading)
         if layout.time_kind == "either":
             times.define_macros(reader)
-        table = _store(reader, layout)
+        with strays.explaining(reader, layout.opened):
+            table = _store(reader, layout)
         table = reader.db.view(FUZZY.lines(lines=table)) if shape.fuzzy else table
         checks.refuse_odd_lines(reader, layout, table)
         table = items.tidied(reader, layout, table, is_mined)

@@ -150,6 +150,7 @@ def times(
         column: object = Column(name)
         if type == "VARCHAR" and not db.reads_files:
             problem = f"{what} must be dates, times or ISO text here, not {{examples}}."
+            column = CELLS.unless_missing(column=ANY.text(column=column))
             db.check(TIMES.not_iso(source=table, column=column), problem)
             type = "TIMESTAMP"
         elif type == "VARCHAR" and not format and _is_iso(reader, table, column):

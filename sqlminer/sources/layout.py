@@ -8,7 +8,7 @@ from sqlminer.db.base import Database
 from sqlminer.db.steps import ANY, Rows, Topic
 from sqlminer.db.values import Alias, Column, Table
 from sqlminer.errors import QueryError, SqlminerError, listing
-from sqlminer.sources import columns, filling
+from sqlminer.sources import columns, filling, strays
 from sqlminer.sources.columns import TimeKind
 from sqlminer.sources.names import Role
 from sqlminer.sources.reader import Opened, Reader
@@ -99,7 +99,7 @@ def _with_role(reader: Reader, layout: Layout, role: Role, spelt: dict[str, str]
     (name, column), *clock = spelt.items() or [("", "")]
     own = replace(opened, table=table, columns={column: opened.columns.get(name, "")})
     if role.kind == "sql":
-        value = expression(reader.db, layout, option, getattr(reader.options, role.option))
+        value = _amount(reader, layout, option, getattr(reader.options, role.option))
     elif role.kind == "number":
         value = columns.number(reader, own, column, option)
     elif role.kind == "time":
@@ -113,11 +113,19 @@ def _with_role(reader: Reader, layout: Layout, role: Role, spelt: dict[str, str]
             time = columns.time_of_day(reader, table, clock[0][1])
             value = CELLS.at_time_of_day(date=value, time=time)
         value = value or TIMES.missing(whole_numbers=False)
-    elif role.kind == "id" and opened.file:
-        value = CELLS.unless_missing(column=opened.cell(column))
     else:
         value = opened.cell(column)
     return replace(layout, roles=layout.roles | {role.column: value}, time_kind=kind)
+
+
+def _amount(reader: Reader, layout: Layout, option: str, text: str) -> object:
+    with strays.explaining(reader, layout.opened):
+        sql = expression(reader.db, layout, option, text)
+    if layout.opened.origin.has_sample:
+        types = reader.db.columns(ANY.project(source=layout.table, columns=sql))
+        if "VARCHAR" in types.values():
+            return CELLS.unless_missing(column=sql)
+    return sql
 
 
 def expression(db: Database, layout: Layout, option: str, text: str | None) -> object:

@@ -73,7 +73,8 @@ class Reader:
     folder: Path
     #: What was decided, for the summary.
     notes: list[Note] = field(default_factory=list)
-    _texts: list[TextFile] = field(default_factory=list)
+    #: Every text file that was opened.
+    texts: list[TextFile] = field(default_factory=list)
 
     def find(self, source: object, facts: int | None = None) -> Source:
         """For a table about items, `facts` is how many columns follow the item (0 for any)."""
@@ -98,7 +99,7 @@ class Reader:
             else workbook.open_sheet(path, options.sheet, named, amounts, self.folder)
             for path in files.paths
         ]
-        self._texts.extend(texts)
+        self.texts.extend(texts)
         self.notes.extend(
             f"{Path(file.name).name} is not UTF-8, and is read as Windows-1252. If letters look wrong, give --encoding."
             for file in texts
@@ -150,7 +151,7 @@ class Reader:
         if self.options.layout == "weblog":
             return
         # A sheet is the only text whose separator is known beforehand.
-        kinds = {"a workbook" if file.separator else "a text file" for file in self._texts}
+        kinds = {"a workbook" if file.separator else "a text file" for file in self.texts}
         needs = {"sheet": "a workbook", "separator": "a text file", "encoding": "a text file"}
         for name, kind in needs.items():
             if getattr(self.options, name) and kind not in kinds:
@@ -172,7 +173,7 @@ class Reader:
             if not line:
                 raise
             path = re.search(r"file = (.*)", str(error.__cause__))
-            found = [file.name for file in self._texts if path and file.path.name in path[1]]
+            found = [file.name for file in self.texts if path and file.path.name in path[1]]
             advice = " Give the file's --encoding." if "unicode" in line[2].lower() else ""
             raise SqlminerError(
                 f"Line {line[1]} of {found[0] if found else 'the file'} is malformed.{advice}\n"

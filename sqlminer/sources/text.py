@@ -164,6 +164,11 @@ def sampled(name: str, path: Path, separator: str | None = None) -> TextFile:
         return TextFile(name, path, text.read(_SAMPLE_CHARS), separator)
 
 
+def lines(file: TextFile) -> Iterator[str]:
+    with io.TextIOWrapper(_bytes(file.path), "utf-8-sig", "replace") as text:
+        yield from text
+
+
 def escaped(character: str) -> str:
     """A character as DuckDB's regular expressions match it literally."""
     return f"\\x{{{ord(character):x}}}"

@@ -144,6 +144,7 @@ def define_macros(reader: Reader) -> None:
             plain=TIMES.local(column=t, time_zone=None),
             zoned=TIMES.local(column=t, time_zone=options.time_zone or "UTC"),
             written=columns.time_in_order(options, options.date_format or "day-first", t),
+            filled=CELLS.unless_missing(column=t),
             has_format=bool(options.date_format),
             whole_numbers=not (options.granularity or options.period),
         )

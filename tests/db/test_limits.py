@@ -6,7 +6,7 @@ from helpers import ORDERS, cli
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import sqlminer
-from sqlminer import counts
+from sqlminer import analyses
 from sqlminer.analyses import groups
 from sqlminer.cli import output
 from sqlminer.db import settings
@@ -103,7 +103,7 @@ def test_sql_has_the_whole_limit_once_the_kernel_gives_up(spy, monkeypatch):
 
     monkeypatch.setattr(workers, "mine", give_up)
     monkeypatch.setattr("sqlminer.pipeline.Engine", lambda *_: sqlminer.records.Engine("fpgrowth"))
-    seen = spy(counts, "count", lambda db, *_: db.resources)
+    seen = spy(analyses, "write_model", lambda run, *_: run.db.resources)
     sqlminer.mine(ORDERS, **SHOP, **LIMITS)
     assert seen == [HELD]
 

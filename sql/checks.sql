@@ -11,7 +11,7 @@ END;
 -- a missing one.
 SELECT text AS example, item, CASE
     WHEN is_total(text) OR (item IS NULL AND ends_with(text, ' Total')) THEN 'sum'
-    WHEN strlen(text) < 5 AND text IN ('NULL', 'NA', 'N/A', '#N/A', 'NaN', 'None', '\N')
+    WHEN strlen(text) < 5 AND is_missing(text)
       THEN CASE WHEN $numbered THEN 'missing' END
     WHEN starts_with(text, '(') AND text IN ('(not set)', '(blank)', '(null)') THEN 'missing'
     WHEN item IS NULL AND len(string_split(text, ' ')) > 2 THEN CASE WHEN $numbered THEN 'note' END
@@ -46,6 +46,26 @@ HAVING count(*) = 1;
 -- name: other_than
 -- A condition that leaves out one value.
 CAST($column AS VARCHAR) IS DISTINCT FROM $value;
+
+-- name: none_of
+-- A condition that leaves out some values.
+coalesce(CAST($column AS VARCHAR), '') NOT IN ($values);
+
+-- name: not_matching
+-- A condition that leaves out the values that match a pattern.
+NOT regexp_full_match(coalesce(CAST($column AS VARCHAR), ''), $pattern);
+
+-- name: missing_items
+-- The items that are marks for none. Each range lets the database skip whole blocks of numbers.
+SELECT item FROM $lines WHERE item >= 'N' AND CASE WHEN strlen(item) < 5 THEN is_missing(item) END
+UNION
+SELECT item FROM $lines WHERE item < '0' AND item <> '' AND is_missing(item)
+ORDER BY item;
+
+-- name: word
+-- An item that is neither one of these marks, nor a number or a code; or NULL if there are only marks.
+SELECT any_value(item) AS item FROM $lines WHERE item NOT IN ($marks) AND item <> ''
+HAVING NOT coalesce(bool_and(regexp_full_match(item, '\S*\d\S*')), false);
 
 -- name: header_row
 -- An item that is named like its column, in a basket without a number.

@@ -6,28 +6,26 @@ list_filter([$cells], lambda cell: trim(CAST(cell AS VARCHAR)) <> '');
 
 -- name: is_mark(cell)
 -- Whether a cell of a one-hot table says yes, no or a quantity.
-regexp_full_match(
-  lower(trim($cell)), 'true|false|wahr|falsch|vrai|faux|verdadero|falso|t|f|yes|no|y|n|x|'
-    || 'n/?a|#n/a|nan|null|none|\?|-|[-+]?[\d.,]*(\de[-+]?\d+)?'
+is_missing(trim($cell)) OR regexp_full_match(
+  lower(trim($cell)), 'true|false|wahr|falsch|vrai|faux|verdadero|falso|t|f|yes|no|y|n|x|[-+]?[\d.,]*(\de[-+]?\d+)?'
 );
 
--- name: odd_columns
--- The columns of a one-hot table that may not be items: a cell is neither yes nor no, or no two
--- are alike.
-SELECT place, example, baskets, marks, is_unique
+-- name: onehot_columns
+-- What tells whether a column of a one-hot table is an item: a cell that is neither yes nor no, whether
+-- no two are alike, the shares of its cells that are above 0 and above 1, and its least and greatest number.
+SELECT place, sum(baskets) AS baskets, max(baskets) = 1 AND count(cell) = count(*) AS is_unique,
+  min(cell) FILTER (WHERE NOT is_mark(cell)) AS example,
+  coalesce(sum(baskets) FILTER (WHERE is_mark(cell)), 0) AS marks,
+  coalesce(sum(baskets) FILTER (WHERE number > 0), 0) / sum(baskets) AS above_0,
+  coalesce(sum(baskets) FILTER (WHERE number > 1), 0) / sum(baskets) AS above_1,
+  coalesce(min(number), 0) AS low, coalesce(max(number), 0) AS high
 FROM (
-  SELECT place, sum(baskets) AS baskets, max(baskets) = 1 AND count(cell) = count(*) AS is_unique,
-    min(cell) FILTER (WHERE NOT is_mark(cell)) AS example,
-    coalesce(sum(baskets) FILTER (WHERE is_mark(cell)), 0) AS marks
-  FROM (
-    SELECT place, cell, count(*) AS baskets
-    FROM (SELECT unnest(cells) AS cell, generate_subscripts(cells, 1) AS place FROM (SELECT [$cells] AS cells FROM $source))
-    GROUP BY ALL
-  )
-  GROUP BY place
+  SELECT place, cell, count(*) AS baskets, nullif(TRY_CAST(replace(cell, ',', '.') AS DOUBLE), 'NaN') AS number
+  FROM (SELECT unnest(cells) AS cell, generate_subscripts(cells, 1) AS place FROM (SELECT [$cells] AS cells FROM $source))
+  GROUP BY place, cell
 )
-WHERE example IS NOT NULL OR is_unique
-ORDER BY example IS NULL, place;
+GROUP BY place
+ORDER BY place;
 
 -- name: marked
 -- The names of a one-hot row's cells that say yes, or hold a quantity above zero.

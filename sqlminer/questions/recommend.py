@@ -12,12 +12,16 @@ from sqlminer.db.values import Column, Table
 from sqlminer.errors import SHARED_LABEL, SqlminerError, counted, listing, log
 from sqlminer.options import INPUT_OPTIONS, Options
 from sqlminer.records import Shape
+from sqlminer.sources.advice import Unclear, advised
+from sqlminer.sources.as_is import guesswork
 from sqlminer.sources.frames import is_list
+from sqlminer.sources.items import SEPARATORS, parts_of, without_quantity
 from sqlminer.specs import whole_number
 from sqlminer.store.stored import Stored
 
 RECOMMEND, CONSTRAINTS = Topic("recommend"), Topic("constraints")
 ITEMSETS, PARTNERS = Topic("model/itemsets"), Topic("model/partners")
+CHECKS = Topic("checks")
 METHODS = ("partners", "rules", "popular")
 
 
@@ -55,6 +59,8 @@ def suggest(
         lines: Rows = sources.read(
             db, items if is_list(source) else source, options, Shape(), None, is_mined=False
         ).table
+        if not (is_list(source) or options.split) and (stop := _packed(options, db, model, lines)):
+            raise advised(db, None, source, options, stop)
     elif hasattr(source, "columns"):
         raise SqlminerError("Name the basket and item columns with basket= and item=.")
     else:
@@ -62,6 +68,38 @@ def suggest(
             items=(None, *(str(item) for item in items if item is not None))
         )
     return db.result(for_lines(db, model, lines, asked, several, warns=True))
+
+
+@guesswork
+def _packed(options: Options, db: DuckDB, model: Stored, lines: Rows) -> Unclear | None:
+    """A stop, if many cells that the model does not know are several items that it does."""
+    if db.columns(lines)["item"] != "VARCHAR" or options.layout not in (None, "long", "baskets"):
+        return None
+    cells = sorted({line.item for line in db.rows(CHECKS.sample(lines=lines))})
+    split = {
+        (cell, separator): set(map(without_quantity, parts))
+        for cell in cells
+        for separator in SEPARATORS
+        if (parts := parts_of(cell, separator))[1:]
+    }
+    if not split:
+        return None
+    spellings = RECOMMEND.spellings(
+        model.shape,
+        lines=RECOMMEND.one_basket(items=tuple(sorted(set(cells).union(*split.values())))),
+        catalog=model.bind(RECOMMEND.catalog, group_id=1, excluded=(), consequents=()),
+    )
+    known = {row.item for row in db.rows(spellings) if row.item_id is not None}
+    unknown = [cell for cell in cells if cell not in known]
+    for separator in SEPARATORS:
+        packed = [cell for cell in unknown if len(split.get((cell, separator), set()) & known) > 1]
+        if len(packed) > len(unknown) / 3:
+            return Unclear(
+                f"The model does not know {packed[0][:80]!r}, but knows its parts. If that is several "
+                "items, give --split; if it is one, --split none.",
+                split=separator,
+            )
+    return None
 
 
 def for_lines(

@@ -6,12 +6,11 @@ from sqlminer.db.steps import Call, Rows, Topic
 from sqlminer.db.values import Alias, Column, Table
 from sqlminer.errors import listing
 from sqlminer.sources.advice import Unclear
+from sqlminer.sources.as_is import guesswork
 from sqlminer.sources.reader import Opened, Reader
 
 LAYOUTS, CHECKS, LINES = Topic("layouts"), Topic("checks"), Topic("lines")
 _LINE = Column("line of the source")
-# A cell that is about one line, such as a discount, may fall on the first of so many baskets.
-_BY_CHANCE = 3
 
 
 def keys_filled_down(opened: Opened, keys: list[str]) -> Opened:
@@ -35,15 +34,9 @@ def on_first_lines(
         )
         if not test.baskets or test.in_all or reader.options.fill_down is not None:
             return bool(test.baskets and (test.in_all or reader.options.fill_down))
-        if test.baskets <= _BY_CHANCE:
-            return False
         if line:
-            raise Unclear(
-                f"{name!r} stands on the first line of some baskets, and on no other line. If it holds "
-                "for the whole basket, add --fill-down; if for that line alone, --no-fill-down.",
-                fill_down=True,
-            )
-        return True
+            _refuse_first_lines(reader, name)
+        return not line
 
     # Only a column that passes the other tests is worth reading again, in order.
     found = [
@@ -58,6 +51,15 @@ def on_first_lines(
             f"Read from each basket's first line, for all its lines: {listing(found)}."
         )
     return found
+
+
+@guesswork
+def _refuse_first_lines(reader: Reader, name: str) -> None:
+    raise Unclear(
+        f"{name!r} stands on the first line of some baskets, and on no other line. If it holds "
+        "for the whole basket, add --fill-down; if for that line alone, --no-fill-down.",
+        fill_down=True,
+    )
 
 
 def spread(table: Rows, keys: list[str], names: list[str], more: object) -> Call:

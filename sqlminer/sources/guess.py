@@ -7,7 +7,10 @@ from itertools import pairwise
 from typing import Any
 
 from sqlminer.errors import listing
+from sqlminer.options import Options
 from sqlminer.sources.advice import Unclear
+from sqlminer.sources.as_is import guesswork
+from sqlminer.sources.missing import is_missing
 from sqlminer.sources.text import Header, TextFile
 
 BASKET = re.compile(
@@ -49,6 +52,11 @@ def is_data(first: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     """Whether a table's first row, which should name its columns, is like the rows below."""
     if any(map(is_name, first)) or not below:
         return False
+    if any(
+        re.fullmatch(r"\D+", top) and are_figures(cells)
+        for top, *cells in zip(first, *below, strict=False)
+    ):
+        return False  # a word above figures names them
     shapes = (re.sub(r"\d+", "0", cell) for cell in first)
     return any(
         "0" in shape
@@ -87,9 +95,19 @@ def total_column(names: Sequence[str], rows: Sequence[Sequence[str]]) -> str | N
     return None
 
 
-def is_only_quantity(rows: Sequence[Sequence[str]], at: int) -> bool:
-    """Whether the other columns say no more than yes or no."""
-    return all(_quantity(cell) <= 1 for row in rows for cell in (*row[:at], *row[at + 1 :]))
+def runs_on(cells: Sequence[str]) -> bool:
+    """Whether these numbers rise and never fall, or the reverse, as days and running numbers do."""
+    numbers = [_quantity(cell) for cell in cells]
+    return len(set(numbers)) > 1 and sorted(numbers) in (numbers, numbers[::-1])
+
+
+def numbers_rows(cells: Sequence[str]) -> bool:
+    """Whether these are too many of 0, 1, 2, ... or 1, 2, 3, ... to be chance."""
+    return len(cells) > 9 and _counts_up(cells)
+
+
+def _counts_up(cells: Sequence[str]) -> bool:
+    return any(list(cells) == [str(n + start) for n in range(len(cells))] for start in (0, 1))
 
 
 def sums_the_others(rows: Sequence[Sequence[str]]) -> list[int]:
@@ -123,14 +141,19 @@ def counts_items(rows: Sequence[Sequence[str]]) -> bool:
 
 def padding(rows: Sequence[Sequence[str]]) -> str | None:
     """The mark of a missing value that fills rows up to one width. No basket would repeat an item so."""
-    for mark in ("NA", "None", "NaN", "nan", "NULL", "-", "0"):
+    if len(set(map(len, rows))) != 1:
+        return None
+    cells = {cell for row in rows for cell in row}
+    for mark in sorted({row[-1] for row in rows if is_missing(row[-1]) or row[-1] == "0"} - {""}):
         at_ends = all(set(row[row.index(mark) :]) == {mark} for row in rows if mark in row)
-        if at_ends and len(set(map(len, rows))) == 1 and any(row.count(mark) > 1 for row in rows):
+        among_numbers = mark != "0" and are_figures(cells - {mark})
+        if at_ends and (among_numbers or any(row.count(mark) > 1 for row in rows)):
             return mark
     return None
 
 
-def refuse_header(file: TextFile, separator: str) -> None:
+@guesswork
+def refuse_header(options: Options, file: TextFile, separator: str) -> None:
     """In the baskets layout."""
     numbered = file.rows(separator)[file.sample.startswith("sep=") :]
     rows = [row for _, row in numbered]
@@ -139,12 +162,6 @@ def refuse_header(file: TextFile, separator: str) -> None:
             f"{file.name} seems to have a header: {listing(filter(None, header), 5)}. Add --header, "
             "or --no-header if that row is a basket.",
             **with_header(rows, header),
-        )
-    keys = [re.match(r"\w*\d+: ", row[0]) for row in rows]
-    if rows[2:] and len({key[0] for key in keys if key}) == len(rows):
-        raise Unclear(
-            f"Each line of {file.name} starts with a key and a colon, as in {rows[0][0]!r}. Put the "
-            "file's separator in the colon's place, or add --no-header if that is an item."
         )
     gaps = [below - above > 1 for (above, _), (below, _) in pairwise(numbered)]
     for at in range(min(3, len(gaps) - 1)):
@@ -162,6 +179,18 @@ def refuse_header(file: TextFile, separator: str) -> None:
             )
 
 
+@guesswork
+def refuse_keys_with_colons(options: Options, file: TextFile, separator: str) -> None:
+    """In the baskets layout."""
+    rows = file.cells(separator, file.sample.startswith("sep="))
+    keys = [re.match(r"\w*\d+: ", row[0]) for row in rows]
+    if rows[2:] and len({key[0] for key in keys if key}) == len(rows):
+        raise Unclear(
+            f"Each line of {file.name} starts with a key and a colon, as in {rows[0][0]!r}. Put the "
+            "file's separator in the colon's place."
+        )
+
+
 def with_header(rows: list[list[str]], header: list[str]) -> dict[str, Any]:
     """The options for baskets below this header."""
     names = tuple(name or f"column{at}" for at, name in enumerate(header, 1))
@@ -175,11 +204,10 @@ def other_columns(rows: list[list[str]], header: Header) -> dict[str, Any]:
     firsts, names = [row[0] for row in rows], header.names
     stems = {re.sub(r"\d+$", "#", first) for first in firsts}
     others = {re.sub(r"\d+$", "#", cell) for row in rows for cell in row[1:] if cell}
-    numbered = len(rows) > 9 and any(
-        firsts == [str(n + start) for n in range(len(rows))] for start in (0, 1)
-    )
     coded = len(set(firsts)) == len(rows) > 2 and len(stems) == 1 and not stems & others
-    is_key = bool(others) and (numbered or coded or (header.written and is_id(names[0])))
+    is_key = bool(others) and (
+        numbers_rows(firsts) or coded or (header.written and is_id(names[0]))
+    )
     series = [name for name in names if HEADING.fullmatch(name)]
     odd = [
         name
@@ -201,8 +229,20 @@ def _is_apart(rows: list[list[str]], at: int) -> bool:
     return len(later) == len(rows) and not any(are_figures([cell]) for cell in later)
 
 
+def _numbers_columns(rows: list[list[str]]) -> bool:
+    """Whether the first row is a frame's 0, 1, 2, ..., perhaps after its index's name."""
+    if not rows[1:] or not rows[0][2:] or len(set(map(len, rows))) > 1:
+        return False
+    top, *below = rows
+    has_index = not top[0].isdigit() and len({row[0] for row in below}) == len(below)
+    is_padded = any(is_missing(row[-1]) for row in below)
+    return _counts_up(top[has_index:]) and (is_padded or not top[0])
+
+
 def header_row(rows: list[list[str]]) -> list[str] | None:
     """A row near the top whose cells are names of columns, or never occur again while others do."""
+    if _numbers_columns(rows):
+        return rows[0]
     seen = Counter(cell for row in rows for cell in set(row) if cell)
     for row in rows[:5]:
         cells = [cell for cell in row if cell]
@@ -212,9 +252,7 @@ def header_row(rows: list[list[str]]) -> list[str] | None:
         headings = sum(bool(HEADING.fullmatch(cell)) for cell in cells) > 2 or all(
             HEADING.fullmatch(cell) or BASKET.search(cell) or is_id(cell) for cell in cells
         )
-        counting = cells[2:] and cells in (
-            [str(n + first) for n in range(len(cells))] for first in (0, 1)
-        )
+        counting = cells[2:] and _counts_up(cells)
         mostly_words = sum(cell.isdigit() for cell in seen) - len(cells) < len(seen) / 4
         others_like = any(HEADING.fullmatch(cell) for cell in seen if cell not in cells)
         if alone and (

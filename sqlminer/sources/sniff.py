@@ -8,6 +8,7 @@ from sqlminer.errors import SqlminerError, listing
 from sqlminer.options import Options
 from sqlminer.sources import guess, hints, items, names, text
 from sqlminer.sources.advice import Unclear
+from sqlminer.sources.as_is import guesswork
 from sqlminer.sources.nested import ROW
 from sqlminer.sources.sample import Ragged, Reading, Sample
 from sqlminer.sources.text import Header, TextFile
@@ -86,17 +87,21 @@ def _long(sample: Sample, options: Options, header: Header | None) -> Reading:
             f"{item!r} is nested. Name one of its fields, as in --item {item}.sku"
         )
     if header and options.header is None:
-        rows, top = sample.texts[0].cells(header.separator), list(columns)
-        if top in rows and guess.is_data(top, rows[rows.index(top) + 1 :]):
-            raise names.NoSuchColumn(
-                f"The first row, {listing(top, 5)}, seems to be data. Add --no-header, or --header if it is not."
-            )
+        _refuse_data_as_header(options, sample.texts[0].cells(header.separator), list(columns))
     reading = _named(columns, options)
     if item in reading.keys:
         raise SqlminerError(f"Column {item!r} cannot be both the basket and the item.")
     if columns[item].endswith("]"):
         names.refuse_roles_of_item(options, f"{item!r} holds lists")
     return reading
+
+
+@guesswork
+def _refuse_data_as_header(options: Options, rows: list[list[str]], top: list[str]) -> None:
+    if top in rows and guess.is_data(top, rows[rows.index(top) + 1 :]):
+        raise names.NoSuchColumn(
+            f"The first row, {listing(top, 5)}, seems to be data. Add --no-header, or --header if it is not."
+        )
 
 
 def _holds_lists(sample: Sample, item: str, header: Header | None) -> bool:
@@ -114,11 +119,16 @@ def _column_each(sample: Sample, options: Options, header: Header | None) -> Rea
         raise SqlminerError(f"The source has over {MOST_COLUMNS:,} columns. Use the long layout.")
     rows = sample.texts[0].cells(header.separator) if header else []
     top = next((at for at, row in enumerate(rows) if {*filter(None, row)} <= {*sample.columns}), -1)
-    if second := guess.second_header(rows[top + 1 :]):
-        raise SqlminerError(
-            f"The row below the header, {listing(second, 5)}, seems to hold units or more names. Remove it."
-        )
+    _refuse_second_header(options, rows[top + 1 :])
     return _named(sample.columns, options)
+
+
+@guesswork
+def _refuse_second_header(options: Options, rows: list[list[str]]) -> None:
+    if second := guess.second_header(rows):
+        raise Unclear(
+            f"The row below the header, {listing(second, 5)}, seems to hold units or more names. If so, remove it."
+        )
 
 
 def _baskets(sample: Sample, options: Options) -> Reading:
@@ -132,16 +142,20 @@ def _baskets(sample: Sample, options: Options) -> Reading:
         raise SqlminerError(
             f"Several columns hold lists: {listing(lists)}. Use --item, without --layout."
         )
-    numeric = [n for n in reading.cells if not types[n].startswith(("VARCHAR", "ENUM", '"NULL"'))]
-    is_mixed = not lists and 0 < len(numeric) < len(reading.cells) and options.header is not False
-    rows = sample.rows(numeric) if is_mixed and sample.rows else []
+    if not lists:
+        _refuse_figures_among_words(options, sample, reading.cells)
+    return replace(reading, cells=lists or reading.cells)
+
+
+@guesswork
+def _refuse_figures_among_words(options: Options, sample: Sample, cells: Sequence[str]) -> None:
+    numeric = [n for n in cells if not sample.columns[n].startswith(("VARCHAR", "ENUM", '"NULL"'))]
+    rows = sample.rows(numeric) if 0 < len(numeric) < len(cells) and sample.rows else []
     if full := [name for at, name in enumerate(numeric) if rows and all(row[at] for row in rows)]:
         raise Unclear(
-            f"Beside items that are text, every row has a figure in {listing(full)}. Leave that "
-            "out, or add --no-header if it is an item.",
+            f"Beside items that are text, every row has a figure in {listing(full)}. Leave that out.",
             ignore=(*options.ignore, *full),
         )
-    return replace(reading, cells=lists or reading.cells)
 
 
 def _ragged(file: TextFile, options: Options, notes: list[str]) -> Ragged:
@@ -153,7 +167,7 @@ def _ragged(file: TextFile, options: Options, notes: list[str]) -> Ragged:
         file.sample.split("\n")[:-1][:200] or [""]
     ):
         separator = "\1"  # each line is one cell, which holds a list
-    _refuse_column_of_lists(file, separator)
+    _refuse_column_of_lists(options, file, separator)
     if options.header:
         header = text.find_header(file, separator, wanted, ragged=True)
         above, top = file.rows(header.separator)[0]
@@ -162,43 +176,46 @@ def _ragged(file: TextFile, options: Options, notes: list[str]) -> Ragged:
             header = text.header_at(file, header.separator, above, top, ragged=True)
     else:
         if options.header is None:
-            guess.refuse_header(file, separator or ",")
+            guess.refuse_header(options, file, separator or ",")
+        guess.refuse_keys_with_colons(options, file, separator or ",")
         width = max((len(row) for _, row in file.rows(separator or " ")), default=1)
         header = text.Header.numbered(separator or ",", int(file.sample.startswith("sep=")), width)
     hint = "" if options.header else "Without --header, columns are numbered"
     taken = [names.find(name, header.names, hint or "The header") for name in wanted]
-    rows = file.cells(header.separator, header.skip)
-    if padding := options.header is not False and guess.padding(rows):
-        notes.append(f"{padding} at the end of a row is read as an empty cell.")
-    filled = ([cell for cell in row if cell] for row in rows)
-    if count_last := options.header is not False and guess.counts_items(
-        [row[::-1] for row in filled]
-    ):
-        notes.append("The last cell counts each basket's items, and is left out.")
-    if options.header is not False and rows:
-        if guess.counts_items(rows) and header.names[0] not in taken:
-            notes.append("The first column counts each basket's items, and is left out.")
-            taken.append(header.names[0])
-        odd = guess.other_columns(rows, header)
-        if left := [name for some in odd.values() for name in some if name not in taken]:
-            is_key = "basket" in odd and left[0] == header.names[0] and not options.basket
-            raise Unclear(
-                f"In {file.name}, {listing(left)} seems to hold no items. If it does, add --no-header.",
-                basket=left[:1] if is_key else options.basket,
-                ignore=(*options.ignore, *left[is_key:]),
-            )
     if file.separator and all(len(row) == 1 for row in file.cells(",")):
         separator = None
-    return Ragged(
-        header=header,
-        separator=separator,
-        taken=tuple(taken),
-        padding=padding or None,
-        count_last=count_last,
+    whole = Ragged(
+        header=header, separator=separator, taken=tuple(taken), padding=None, count_last=False
     )
+    return _items_only(options, file, whole, notes) or whole
 
 
-def _refuse_column_of_lists(file: TextFile, separator: str | None) -> None:
+@guesswork
+def _items_only(options: Options, file: TextFile, whole: Ragged, notes: list[str]) -> Ragged:
+    """Leaves out padding and counts, and stops at other cells that seem to be no items."""
+    header, taken = whole.header, list(whole.taken)
+    if not (rows := file.cells(header.separator, header.skip)):
+        return whole
+    if padding := guess.padding(rows):
+        notes.append(f"{padding} at the end of a row is read as an empty cell.")
+    if count_last := guess.counts_items([[cell for cell in row if cell][::-1] for row in rows]):
+        notes.append("The last cell counts each basket's items, and is left out.")
+    if guess.counts_items(rows) and header.names[0] not in taken:
+        notes.append("The first column counts each basket's items, and is left out.")
+        taken.append(header.names[0])
+    odd = guess.other_columns(rows, header)
+    if left := [name for some in odd.values() for name in some if name not in taken]:
+        is_key = "basket" in odd and left[0] == header.names[0] and not options.basket
+        raise Unclear(
+            f"In {file.name}, {listing(left)} seems to hold no items.",
+            basket=left[:1] if is_key else options.basket,
+            ignore=(*options.ignore, *left[is_key:]),
+        )
+    return replace(whole, taken=tuple(taken), padding=padding, count_last=count_last)
+
+
+@guesswork
+def _refuse_column_of_lists(options: Options, file: TextFile, separator: str | None) -> None:
     top, *rows = file.cells(separator) or [[]]
     for at, name in enumerate(top if top[1:] and rows else ()):
         if all(row[at:] for row in rows) and items.are_lists([row[at] for row in rows]):

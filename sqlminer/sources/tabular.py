@@ -3,16 +3,22 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median
+from types import SimpleNamespace as Row
+from typing import Any
 
 from sqlminer.db.steps import ANY, Topic
-from sqlminer.errors import SqlminerError
+from sqlminer.errors import SqlminerError, listing
 from sqlminer.sources import checks, columns, guess, layout
 from sqlminer.sources.advice import Unclear
+from sqlminer.sources.as_is import guesswork
 from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import Origin, Reader, Source
 from sqlminer.sources.sample import Reading
 
 LAYOUTS, CHECKS, FUZZY = Topic("layouts"), Topic("checks"), Topic("fuzzy")
+#: With fewer rows, an item's quantities may look like anything.
+_MANY_ROWS = 20
 
 
 def long(reader: Reader, source: Source, reading: Reading) -> Layout:
@@ -32,37 +38,68 @@ def long(reader: Reader, source: Source, reading: Reading) -> Layout:
 
 def onehot(reader: Reader, source: Source, reading: Reading) -> Layout:
     found = _cells(reader, source, reading)
-    rows = reader.first_rows(found.table, found.cells)
-    summed, titles = guess.sum_column(rows), list(found.cells)
-    if summed is not None and guess.TOTAL.fullmatch(titles[summed]):
-        name = titles[summed]
-        reader.notes.append(f"Column {name!r} adds up the others, and is left out.")
-        found = replace(found, cells={n: cell for n, cell in found.cells.items() if n != name})
-    elif summed is not None:
-        raise _no_item(reader, titles[summed], "adds up the others, so it seems to be no item")
-    elif total := guess.total_column(titles, rows):
-        raise _no_item(reader, total, "seems to be a total, and no item")
+    found = _without_sum(reader, found) or found
     cells = tuple(ANY.text(column=column) for column in found.cells.values())
-    for odd in reader.db.rows(LAYOUTS.odd_columns(source=found.table, cells=cells)):
-        name = list(found.cells)[odd.place - 1]
-        only_numbers = odd.baskets > 4 and guess.is_only_quantity(rows, odd.place - 1)
-        if odd.example is not None or odd.baskets >= 20 or guess.is_id(name) or only_numbers:
-            looks = (
-                "like an id"
-                if odd.example is None
-                else f"neither yes nor no: it has {odd.example!r}"
+    rows = reader.db.rows(LAYOUTS.onehot_columns(source=found.table, cells=cells))
+    profiles = dict(zip(found.cells, rows, strict=False))
+    for name, column in profiles.items():
+        if column.example is not None and column.marks > column.baskets / 2:
+            raise SqlminerError(
+                f"Column {name!r} has {column.example!r}, which is neither yes nor no. Correct that cell, or use --layout wide."
             )
-            if odd.example is not None and odd.marks > odd.baskets / 2:
-                raise SqlminerError(
-                    f"Column {name!r} has {odd.example!r}, which is neither yes nor no. Correct that cell, or use --layout wide."
-                )
-            is_key = odd.is_unique and not reader.options.basket
-            raise Unclear(
-                f"Column {name!r} looks {looks}. Name it with --basket or --ignore; or, if the cells "
-                "are values, use --layout wide.",
-                **({"basket": (name,)} if is_key else {"ignore": (*reader.options.ignore, name)}),
-            )
+    figures = _other_figures(reader, found, profiles) or []
+    words = [name for name, column in profiles.items() if column.example is not None]
+    if odd := [name for name in profiles if name in words or name in figures]:
+        cause = (
+            f"Column {words[0]!r} looks neither yes nor no: it has {profiles[words[0]].example!r}"
+            if words
+            else f"Each cell of {listing(figures)} looks like an id or another figure, and no item's quantity"
+        )
+        keys = [] if reader.options.basket else [n for n in odd if profiles[n].is_unique][:1]
+        changes: dict[str, Any] = {"basket": tuple(keys)} if keys else {}
+        if others := [name for name in odd if name not in keys]:
+            changes["ignore"] = (*reader.options.ignore, *others)
+        raise Unclear(
+            f"{cause}. Name it with --basket or --ignore; or, if the cells are values, use --layout wide.",
+            **changes,
+        )
     return replace(found, item=LAYOUTS.marked(names=tuple(found.cells), cells=cells))
+
+
+@guesswork
+def _without_sum(reader: Reader, found: Layout) -> Layout:
+    rows, titles = reader.first_rows(found.table, found.cells), list(found.cells)
+    summed = guess.sum_column(rows)
+    if summed is not None and guess.TOTAL.fullmatch(name := titles[summed]):
+        reader.notes.append(f"Column {name!r} adds up the others, and is left out.")
+        return replace(found, cells={n: cell for n, cell in found.cells.items() if n != name})
+    if summed is not None:
+        raise _no_item(reader, titles[summed], "adds up the others, so it seems to be no item")
+    return found
+
+
+@guesswork
+def _other_figures(reader: Reader, found: Layout, profiles: dict[str, Row]) -> list[str]:
+    """The columns of ids, dates, totals and the like. An item is absent from some baskets."""
+    rows = reader.first_rows(found.table, found.cells)
+    total = guess.total_column(list(found.cells), rows)
+    sparse = [column for column in profiles.values() if column.above_0 < 1 and not column.is_unique]
+    most = max((column.high for column in sparse), default=None)
+    usual = median(column.above_1 for column in sparse) if sparse else 1
+
+    def is_odd(name: str, column: Row, cells: Sequence[str]) -> bool:
+        many, runs_on = column.baskets >= _MANY_ROWS, column.baskets > 4 and guess.runs_on(cells)
+        if name == total or (column.is_unique and (many or runs_on or guess.is_id(name))):
+            return True
+        if most is None or column.high <= 1 or column.baskets < 4:
+            return False
+        if column.above_0 == 1:
+            return bool(many or runs_on or column.low > 1 or column.high > max(most, 1) + 2)
+        # An hour or a weekday is sometimes 0.
+        return bool(many and column.above_1 > 0.6 and usual < 0.2)
+
+    columns = zip(profiles.items(), zip(*rows, strict=True), strict=True)
+    return [name for (name, column), cells in columns if is_odd(name, column, cells)]
 
 
 def _no_item(reader: Reader, name: str, cause: str) -> Unclear:
@@ -71,21 +108,23 @@ def _no_item(reader: Reader, name: str, cause: str) -> Unclear:
 
 def wide(reader: Reader, source: Source, reading: Reading) -> Layout:
     found = _cells(reader, source, reading)
-    first = next(iter(found.cells))
-    ids = [cell for [cell] in reader.first_rows(found.table, [first])]
-    if (
-        guess.is_id(first)
-        and not found.keys
-        and reader.options.header is not False
-        and len(set(ids)) == len(ids) > 2
-    ):
-        raise Unclear(f"Column {first!r} looks like an id, and no attribute.", basket=(first,))
+    _refuse_id_as_attribute(reader, found)
     cells = tuple(_attribute(reader, found, name) for name in found.cells)
     return replace(
         found, item=(FUZZY.of_row if reader.shape.fuzzy else LAYOUTS.filled)(cells=cells)
     )
 
 
+@guesswork
+def _refuse_id_as_attribute(reader: Reader, found: Layout) -> None:
+    first = next(iter(found.cells))
+    ids = [cell for [cell] in reader.first_rows(found.table, [first])]
+    is_id = guess.numbers_rows(ids) if reader.options.header is False else guess.is_id(first)
+    if is_id and not found.keys and len(set(ids)) == len(ids) > 2:
+        raise Unclear(f"Column {first!r} looks like an id, and no attribute.", basket=(first,))
+
+
+@guesswork
 def _refuse_total_row(reader: Reader, found: Layout) -> None:
     db, options, opened = reader.db, reader.options, found.opened
     texts = [name for name in list(found.cells)[:3] if opened.columns[name] == "VARCHAR"]
@@ -104,7 +143,7 @@ def _refuse_total_row(reader: Reader, found: Layout) -> None:
         name, value = list(found.cells)[summed[0]], rows[-1][summed[0]]
         problem = f"The last row, with {value} in {name!r}, is a sum of the others. Remove it."
         if not found.keys:
-            raise SqlminerError(problem)
+            raise Unclear(problem)
         *others, [key] = reader.first_rows(opened.table, list(found.keys)[:1])
         if not re.search(r"\d", key) and all(re.search(r"\d", other) for [other] in others):
             raise Unclear(problem, where=checks.leaving_out(reader, next(iter(found.keys)), key))

@@ -222,9 +222,11 @@ def test_only_what_stands_on_every_first_line_is_filled_and_never_a_value(file):
     assert rules(model, "count, antecedent_value, consequent_value")[("A",), ("B",)] == (2, 30, 0)
     assert "first line, for all its lines: 'total'" in model.summary()
     assert "no number in 2 of the rows" in model.summary()
-    assert spelt(
-        itemsets(sqlminer.mine(file(content), where="coupon = 'x'", min_count=1, **COLUMNS))
-    ) == {"A": 1}
+    options = {"where": "coupon = 'x'", "min_count": 1, **COLUMNS}
+    with pytest.raises(SqlminerError, match="first line of some baskets"):
+        sqlminer.mine(file(content), **options)
+    for said in ({"fill_down": False}, {"as_is": True}):
+        assert spelt(itemsets(sqlminer.mine(file(content), **options, **said))) == {"A": 1}
     later = content.replace("1,A,10,x\n1,B,,", "1,A,,\n1,B,10,")
     assert spelt(
         itemsets(sqlminer.mine(file(later), where="total > 5", min_count=1, **COLUMNS))

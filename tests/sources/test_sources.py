@@ -104,7 +104,7 @@ def test_the_commonest_label_is_shown(file):
 
 
 def test_codes_stay_text(file):
-    codes = ["007", "7", "1.10", "1.1", "NA", "null"]
+    codes = ["007", "7", "1.10", "1.1", "NA", "null", "tea"]
     path = file("b,i\n" + "".join(f"1,{code}\n" for code in codes))
     assert found(path, max_size=1) == dict.fromkeys(codes, 1)
 

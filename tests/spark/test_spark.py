@@ -166,7 +166,7 @@ def test_groups_with_basket_weights(spark):
 def test_findings_customers_and_partners(spark):
     habits = [(b, item) for b in range(150, 330) for item in ("PQ", "RS", "TU", "VW")[b % 4]]
     extra = [
-        {"b": b, "i": i, "t": START + timedelta(b % 20), "w": 2.0, "who": b % 7} for b, i in habits
+        {"b": b, "i": i, "t": START + timedelta(b % 20), "w": 2.0, "who": b % 97} for b, i in habits
     ]
     lines = pa.concat_tables([LINES, pa.Table.from_pylist(extra, LINES.schema)])
     spark.createDataFrame(lines).createTempView("habits")

@@ -56,10 +56,11 @@ coalesce(CAST($column AS VARCHAR), '') NOT IN ($values);
 NOT regexp_full_match(coalesce(CAST($column AS VARCHAR), ''), $pattern);
 
 -- name: missing_items
--- The items that are marks for none. Each range lets the database skip whole blocks of numbers.
-SELECT item FROM $lines WHERE item >= 'N' AND CASE WHEN strlen(item) < 5 THEN is_missing(item) END
-UNION
-SELECT item FROM $lines WHERE item < '0' AND item <> '' AND is_missing(item)
+-- The items that are marks for none. Each range lets the database skip whole blocks of numbers, and
+-- min() keeps it from trying the pattern on every line.
+SELECT item FROM $lines WHERE item >= ':' AND strlen(item) < 5 GROUP BY item HAVING is_missing(min(item))
+UNION ALL
+SELECT item FROM $lines WHERE item < '0' AND item <> '' GROUP BY item HAVING is_missing(min(item))
 ORDER BY item;
 
 -- name: word

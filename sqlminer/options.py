@@ -320,7 +320,7 @@ INPUT_OPTIONS = (
 INDIRECT_OPTIONS = ("alpha", "indirect_norm", "min_indirect_confidence")
 LIMITS = ("memory_limit", "threads")
 VISIT_OPTIONS = ("log_format", "site", "timeout", "keep_query", "exclude_page", "keep_page")
-WEBLOG_OPTIONS = (*VISIT_OPTIONS, "time_zone", "encoding", *LIMITS)
+WEBLOG_OPTIONS = (*VISIT_OPTIONS, "time_zone", "encoding", "as_is", *LIMITS)
 #: What says how to read a source that rules are checked on.
 CHECK_OPTIONS = (
     *INPUT_OPTIONS, "decimal", "date_format", "fold_case", "bins", "by", "hierarchy", *VISIT_OPTIONS,

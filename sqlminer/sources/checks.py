@@ -152,7 +152,7 @@ def _also(reader: Reader, condition: Call) -> str:
 
 
 @guesswork
-def _refuse_odd_key(reader: Reader, layout: Layout, lines: Table, **more: object) -> None:
+def _refuse_odd_key(reader: Reader, /, layout: Layout, lines: Table, **more: object) -> None:
     db, names = reader.db, tuple(layout.opened.columns)[:50]
     if db.columns(lines)["basket"] != "VARCHAR":
         return

@@ -166,6 +166,10 @@ SELECT item_text AS example FROM $numbers WHERE number IS NULL ORDER BY item_id 
 -- The catalog's rows for the items of the data.
 SELECT i.item_id, c.* EXCLUDE (item_text) FROM $items AS i JOIN $catalog AS c ON c.item_text = i.item_text;
 
+-- name: blank_catalog
+-- In place of a catalog, for --across family.
+SELECT item_id, CAST(NULL AS VARCHAR) AS "across" FROM $items;
+
 -- name: uncategorised
 -- How many items have no value in the catalog's --across column, and one of them.
 SELECT count(*) AS items, min(label) AS example

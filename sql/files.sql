@@ -17,8 +17,17 @@ SELECT * FROM read_json(
   hive_partitioning = false,  -- unless $hive
   filename = $path_column,    -- if $path_column
   columns = $types,           -- if $types
+  maximum_object_size = $largest,  -- if $largest
   union_by_name = true, sample_size = -1,  -- unless $types
   dateformat = 'no date %Y', timestampformat = 'no date %Y'
+);
+
+-- name: records
+-- The fields of a column's objects, or of those in its lists.
+SELECT record.* FROM (
+  SELECT unnest($column) AS record  -- if $listed
+  SELECT $column AS record          -- unless $listed
+  FROM $source
 );
 
 -- name: differ

@@ -97,18 +97,6 @@ FROM $listed;
 SELECT item_text, $cut_from AS valid_from, $cut_to AS valid_to, $first AS first, $last AS last
 FROM $listed;
 
--- name: catalog
--- The rows of a product table.
-SELECT DISTINCT text_of($item) AS item_text, CAST($across AS VARCHAR) AS "across",
-  $columns                           -- if $columns
-  * EXCLUDE ("item of the catalog")  -- unless $columns
-FROM $source
-WHERE $item IS NOT NULL;
-
--- name: listed_twice
--- Examples of items that have several rows.
-SELECT item_text AS example FROM $listed GROUP BY item_text HAVING count(*) > 1 ORDER BY item_text LIMIT 3;
-
 -- name: ages
 -- Each basket's time, and whether it is less than a span older than the newest.
 WITH baskets AS (

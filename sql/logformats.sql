@@ -107,9 +107,15 @@ SELECT line, unnest(regexp_extract(unescaped(line), $pattern, [$names])) FROM $l
 coalesce(found[$place], '');
 
 -- name: json_values
--- The fields at some paths.
-SELECT line, $fields
+-- The fields at some paths. A server's own message, as on starting up, counts as a comment.
+SELECT $fields,
+  CASE WHEN found[$status_at] IS NULL AND found IS NOT NULL AND contains(line, '"msg"') THEN '#' ELSE line END AS  -- if $status_at
+  line
 FROM (SELECT line, CASE WHEN json_valid(line) THEN json_extract_string(line, [$paths]) END AS found FROM $log_lines);
+
+-- name: address
+-- A forwarding header, if it has an address.
+CASE WHEN is_address($text) THEN $text END;
 
 -- name: by_name
 -- Named fields in the common form. What a format does not log is empty. A time without a zone
@@ -120,7 +126,8 @@ SELECT
   CASE WHEN "time" LIKE '__:%' THEN moment("date" || ' ' || "time", 'UTC')            -- unless $time_formats
     ELSE moment("time", $zone) END AS microseconds,                                  -- unless $time_formats
   site, host,
-  CASE WHEN is_address(forwarded) THEN forwarded END AS forwarded,
+  coalesce($forwarded, NULL) AS forwarded,  -- if $forwarded
+  CAST(NULL AS VARCHAR) AS forwarded,       -- unless $forwarded
   CAST(NULL AS VARCHAR[]) AS other_addresses,
   coalesce(nullif(login, ''), '-') AS login,
   decoded_agent(agent) AS agent,
@@ -132,21 +139,25 @@ SELECT
   TRY_CAST(status AS INTEGER) AS status
 FROM $fields;
 
+-- name: directives
+-- The names in each #Fields line of a W3C log.
+SELECT line_number, regexp_split_to_array(lower(trim(substring(line, 9))), '[ \t]+') AS names
+FROM $log_lines
+WHERE starts_with(line, '#Fields:');
+
+-- name: forwarded_cell
+-- One of a W3C line's forwarding headers.
+cells[forwarded_at[$place]];
+
 -- name: w3c
 -- The fields of a W3C extended log, such as IIS writes, by the #Fields line above each line.
 -- IIS ignores the case of a path.
-WITH directives AS (
-  SELECT line_number, regexp_split_to_array(lower(trim(substring(line, 9))), '[ \t]+') AS names
-  FROM $log_lines
-  WHERE starts_with(line, '#Fields:')
-), places AS (
+WITH places AS (
   SELECT line_number, len(names) AS width,
     list_position(names, 'date') AS date_at,
     list_position(names, 'time') AS time_at,
     list_position(names, 'c-ip') AS host_at,
-    coalesce(
-      list_position(names, 'x-forwarded-for'), list_position(names, 'cs(x-forwarded-for)'), list_position(names, 'originalip')
-    ) AS forwarded_at,
+    list_transform([$headers], lambda header: list_position(names, header)) AS forwarded_at,  -- if $headers
     coalesce(list_position(names, 'x-host-header'), list_position(names, 'cs-host')) AS site_at,
     list_position(names, 'cs-username') AS login_at,
     list_position(names, 'cs(user-agent)') AS agent_at,
@@ -154,7 +165,7 @@ WITH directives AS (
     coalesce(list_position(names, 'cs-uri-stem'), list_position(names, 'cs-uri')) AS path_at,
     list_position(names, 'cs-uri-query') AS query_at,
     list_position(names, 'sc-status') AS status_at
-  FROM directives
+  FROM $directives
 ), split AS (
   SELECT l.line, p.*, string_split(replace(trim(l.line), chr(9), ' '), ' ') AS cells
   FROM $log_lines AS l
@@ -167,7 +178,8 @@ SELECT
   )) END AS microseconds,
   cells[site_at] AS site,
   cells[host_at] AS host,
-  CASE WHEN is_address(cells[forwarded_at]) THEN cells[forwarded_at] END AS forwarded,
+  coalesce($forwarded, NULL) AS forwarded,  -- if $forwarded
+  CAST(NULL AS VARCHAR) AS forwarded,       -- unless $forwarded
   CAST(NULL AS VARCHAR[]) AS other_addresses,
   coalesce(cells[login_at], '-') AS login,
   coalesce(decoded_agent(cells[agent_at]), '') AS agent,

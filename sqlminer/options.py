@@ -323,6 +323,6 @@ VISIT_OPTIONS = ("log_format", "site", "timeout", "keep_query", "exclude_page", 
 WEBLOG_OPTIONS = (*VISIT_OPTIONS, "time_zone", "encoding", "as_is", *LIMITS)
 #: What says how to read a source that rules are checked on.
 CHECK_OPTIONS = (
-    *INPUT_OPTIONS, "decimal", "date_format", "fold_case", "bins", "by", "hierarchy", *VISIT_OPTIONS,
+    *INPUT_OPTIONS, "decimal", "date_format", "fold_case", "bins", "by", "hierarchy", "catalog", *VISIT_OPTIONS,
     "customer", "significance", "engine", *LIMITS,
 )  # fmt: skip

@@ -29,10 +29,17 @@ def encode(db: Database, lines: Lines, engine: Engine, options: Options, shape: 
         keyed = engine.is_kernel and _needs_only_items(db, lines, options, shape)
         baskets = (_as_keyed if keyed else _as_numbered)(db, lines, items, engine, options, shape)
     if not lines.facts.catalog:
-        return baskets
+        blank = db.table(ENCODE.blank_catalog(items=baskets.items)) if options.across else None
+        return replace(baskets, catalog=blank)
     catalog = db.table(ENCODE.catalog(items=baskets.items, catalog=lines.facts.catalog))
     lacking = ENCODE.uncategorised(items=items, catalog=catalog)
-    if options.across and (row := db.peek(lacking)) and row.items:
+    row = db.peek(lacking) if options.across else None
+    # Where the catalog names no families, they are found in the baskets.
+    if (
+        row
+        and row.items
+        and not (str(options.across).casefold() == "family" and row.items == items.rows)
+    ):
         log.warning(
             f"--across finds nothing for {counted(row.items, 'item')} whose {options.across!r} "
             f"--catalog does not give, such as {row.example!r}."

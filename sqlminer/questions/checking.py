@@ -26,7 +26,17 @@ _MEANING = ("by", "fold_case", "hierarchy", "significance")
 _FIGURES = re.compile(
     r"verdict|model_(count|antecedent_count|support|confidence|lift|leverage)", re.I
 )
-_LAYOUT = ("basket", "item", "layout", "header", "split", "ignore", "fill_down", *VISIT_OPTIONS)
+_LAYOUT = (
+    "basket",
+    "item",
+    "layout",
+    "header",
+    "split",
+    "ignore",
+    "fill_down",
+    "catalog",
+    *VISIT_OPTIONS,
+)
 
 
 def settings(source: object, model: Stored | None, given: dict[str, Any]) -> Options:
@@ -71,7 +81,12 @@ def settings(source: object, model: Stored | None, given: dict[str, Any]) -> Opt
 
 def check(db: DuckDB, source: object, rules: object, options: Options) -> Relation:
     shape = Shape.of(options)
-    lines = sources.read(db, source, options, shape, None, is_mined=not is_list(source))
+    lines = sources.read(
+        db, source, options, shape, None, is_mined=not is_list(source), describes=False
+    )
+    for note in lines.notes:
+        if isinstance(note, str) and note.startswith("--catalog"):
+            log.warning(note)
     shape = Shape.of(options := replace(options, **lines.settled))
     baskets = encode(db, lines, Engine(options.engine), options, shape)
     if isinstance(rules, Stored):

@@ -10,6 +10,7 @@ from sqlminer.options import Options
 from sqlminer.records import Clock, Lines, Shape
 from sqlminer.sources import (
     baskets,
+    catalog,
     checks,
     facts,
     items,
@@ -42,20 +43,25 @@ def read(
     shape: Shape,
     verb: str | None = "mine",
     is_mined: bool = True,
+    describes: bool = True,
 ) -> Lines:
-    """`verb` is the command to suggest. Unless they are to be mined, all baskets may have one item."""
+    """`verb` is the command to suggest. Unless they are to be mined, all baskets may have one item.
+
+    Unless it `describes` the items, the catalog is opened only for an item that the source lacks.
+    """
     log.info("Reading the source")
     source = locate.resolved(db, source)
     try:
         with reader_for(db, options, shape) as reader:
-            return _read(reader, source, is_mined)
+            return reader.retrying(lambda: _read(reader, source, is_mined, describes))
     except Unclear as stop:
         raise advised(db, verb, source, options, stop) from None
 
 
-def _read(reader: Reader, source: object, is_mined: bool) -> Lines:
+def _read(reader: Reader, source: object, is_mined: bool, describes: bool) -> Lines:
     options, shape, clock = reader.options, reader.shape, Clock()
     with reader.explaining():
+        reader, source, lookup = catalog.plan(reader, source)
         if options.layout == "weblog" and not is_list(source):
             layout = weblog.weblog(reader, source)
         else:
@@ -69,7 +75,8 @@ def _read(reader: Reader, source: object, is_mined: bool) -> Lines:
         table = reader.db.view(FUZZY.lines(lines=table)) if shape.fuzzy else table
         checks.refuse_odd_lines(reader, layout, table)
         table = items.tidied(reader, layout, table, is_mined)
-        about_items = facts.read(reader, table)
+        table, listed = catalog.joined(reader, table, lookup, describes)
+        about_items = replace(facts.read(reader, table), catalog=listed)
         if shape.timed:
             table, scale = times.settled(reader, layout, table)
             clock = times.clock(reader, scale)

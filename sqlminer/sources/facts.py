@@ -13,25 +13,10 @@ from sqlminer.errors import SqlminerError, listing
 from sqlminer.options import HEAVIEST
 from sqlminer.records import Facts
 from sqlminer.sources import columns, frames, guess, text, times
-from sqlminer.sources.names import find, split
 from sqlminer.sources.reader import UNSEEN, Opened, Reader
 from sqlminer.specs import flag
 
 LINES, LAYOUTS, CHECKS = Topic("lines"), Topic("layouts"), Topic("checks")
-SCRIPT = Topic("script")
-_OF_ITEMS = (
-    "item",
-    "item_id",
-    "item_text",
-    "label",
-    "count",
-    "support",
-    "group_id",
-    "across",
-    "valid_from",
-    "valid_to",
-    "run_id",
-)
 _NAMES = {
     "item_weights": ["^weights?$|^(item|product)[ _]?weight$"],
     "item_supports": ["support|^mis$"],
@@ -48,7 +33,6 @@ def read(reader: Reader, lines: Table) -> Facts:
             reader, lines, "item_supports", "above 0 and at most 1", sys.float_info.min, 1.0
         ),
         hierarchy=_hierarchy(reader, lines),
-        catalog=_catalog(reader, lines),
     )
 
 
@@ -97,7 +81,7 @@ def _listing(
 ) -> tuple[Opened, list[str]]:
     """An option's table as `item_text` and so many facts, `fact1` on; and the facts' own names."""
     db = reader.db
-    with _open(reader, lines, option, facts) as opened:
+    with opening(reader, lines, option, facts) as opened:
         item, *names = opened.columns
         if len(names) < (facts or 1):
             raise SqlminerError(
@@ -116,39 +100,16 @@ def _listing(
     return Opened(table, types, separator=opened.separator), names
 
 
-def _catalog(reader: Reader, lines: Table) -> Table | None:
-    db, options = reader.db, reader.options
-    if options.catalog is None:
-        return None
-    with _open(reader, lines, "catalog", None) as opened:
-        item, *others = opened.columns
-        across = options.across
-        if opened.columns[item] != UNSEEN:
-            across = across and find(across, others, "--across")
-            if not others:
-                raise SqlminerError(f"It needs columns after the item, but has only {item!r}.")
-        taken = {*_OF_ITEMS, *(name.casefold() for name in split(options.by))}
-        cells = (
-            Alias(
-                columns.typed_if_plain(reader, opened, name),
-                f"catalog_{name}" if name.casefold() in taken else name,
-            )
-            for name in others
-        )
-        rows = LINES.catalog(
-            reader.shape, source=opened.table, item=opened.cell(item), columns=tuple(cells),
-            across=opened.cell(across) if across else None,
-        )  # fmt: skip
-        table = db.read(rows, SCRIPT.catalog_stand_in())
-    db.check(
-        LINES.listed_twice(listed=table),
-        "--catalog has rows that differ for one item. See {examples}.",
-    )
-    return table
+def columns_of(reader: Reader, option: str) -> list[str]:
+    """The columns of an option's table, before the source is read."""
+    with opening(reader, None, option, None) as opened:
+        return list(opened.columns)
 
 
 @contextmanager
-def _open(reader: Reader, lines: Table, option: str, facts: int | None) -> Iterator[Opened]:
+def opening(
+    reader: Reader, lines: Table | None, option: str, facts: int | None
+) -> Iterator[Opened]:
     source = getattr(reader.options, option)
     if isinstance(source, Mapping) or (frames.is_list(source) and hasattr(source, "items")):
         source = [
@@ -162,7 +123,8 @@ def _open(reader: Reader, lines: Table, option: str, facts: int | None) -> Itera
             opened = reader.open(
                 source, lambda file: _header(reader, lines, file, facts), facts or 0
             )
-            yield _item_first(reader, _without_index(reader, opened, facts), lines)
+            opened = _without_index(reader, opened, facts)
+            yield _item_first(reader, opened, lines) if lines else opened
     except SqlminerError as error:
         raise SqlminerError(f"{flag(option)}: {error}") from error
 
@@ -194,7 +156,9 @@ def _item_first(reader: Reader, opened: Opened, lines: Table) -> Opened:
     return opened
 
 
-def _header(reader: Reader, lines: Table, file: text.TextFile, facts: int | None) -> text.Header:
+def _header(
+    reader: Reader, lines: Table | None, file: text.TextFile, facts: int | None
+) -> text.Header:
     """The first row is data if it names an item, or has facts like those below it."""
     header = text.find_header(file, None, ())
     item, *cells = header.names
@@ -207,7 +171,8 @@ def _header(reader: Reader, lines: Table, file: text.TextFile, facts: int | None
         )
         is_data |= reader.options.header is False and not guess.is_name(item)
     if is_data or (
-        not guess.is_name(item)
+        lines
+        and not guess.is_name(item)
         and reader.db.rows(LINES.has_item(reader.shape, lines=lines, text=item))
     ):
         reader.notes.append(f"{Path(file.name).name} is read as having no header.")

@@ -47,7 +47,8 @@ def files_in(source: object) -> Files | None:
     if name == "-":
         return Files((Path(name),), "text")
     if os.path.isfile(name):  # noqa: PTH113 (a query can be too long for a path)
-        return _found([Path(name)], format_of(name) or "text", Path(name).parent)
+        format = format_of(name) or format_of(os.path.realpath(name)) or "text"
+        return _found([Path(name)], format, Path(name).parent)
     if isinstance(source, str) and QUERY.match(name):
         return None
     if re.match(r"[\w+:]{2,}://", name):  # not shown, since it may hold a password
@@ -152,7 +153,7 @@ def open_typed(db: Database, source: object, files: Files | None) -> Rows:
     if files:
         if not any(path.stat().st_size for path in files.paths):
             raise SqlminerError(f"{files.paths[0]} is empty.")
-        return _trimmed(db, typed_files.rows_of(db, files))
+        return trimmed(db, typed_files.rows_of(db, files))
     if isinstance(source, str):
         return db.user_query(source) if QUERY.match(source) else _table(db, source)
     if isinstance(source, Relation):
@@ -191,7 +192,7 @@ def _table(db: Database, name: str) -> Table:
     raise SqlminerError(f"There is no file or table {name!r}.{did_you_mean(name, known)} {there}")
 
 
-def _trimmed(db: Database, table: Rows) -> Rows:
+def trimmed(db: Database, table: Rows) -> Rows:
     def cell(name: str, type: str) -> object:
         if type not in ("VARCHAR", "JSON"):
             return Column(name)

@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import product
 
-from sqlminer.db.steps import Call, Rows, Topic
-from sqlminer.db.values import Alias
+from sqlminer.db.steps import ANY, Call, Rows, Topic
+from sqlminer.db.values import Alias, Column
 from sqlminer.errors import SqlminerError, listing
 from sqlminer.sources import locate
 from sqlminer.sources.reader import Reader
@@ -18,7 +18,20 @@ _BALANCER = '$time_iso8601 $elb $remote_addr:$port $a $b $c $d $status $e $f $g 
 _PRESETS = {"alb": "$type " + _BALANCER, "elb": _BALANCER}
 _COMMON = ("common", "combined", "vhost_combined")
 _COMMON_LINE = re.compile(r'[^"]+ \[\d\d/\w{3}/\d{4}:.*\] "[^"]*" \d{3} ')
+_JSON_LINES = 500
 _W3C_NEEDS = ("date", "time", "c-ip", "cs-method", "sc-status")
+# The headers in which proxies pass on the client's address. A line's first with an address counts.
+# A CDN's own come first, since a proxy behind it may put the CDN's address in the others.
+_HEADERS = (
+    "cf-connecting-ip", "true-client-ip", "fastly-client-ip", "fly-client-ip", "x-azure-clientip",
+    "x-original-forwarded-for", "x-forwarded-for", "x-real-ip", "x-client-ip", "forwarded-for", "originalip",
+)  # fmt: skip
+# As Apache, nginx, Traefik, the W3C's format and JSON logs spell a header.
+_SPELLINGS = "%{0} http_{1} proxy_add_{1} request_{0} cs({0}) {0} {1}"
+_FORWARDED = {
+    f"forwarded{at}": _SPELLINGS.format(header, header.replace("-", "_"))
+    for at, header in enumerate(_HEADERS)
+}
 # Each field's names, the best first: Apache's, nginx's, and those in JSON logs. Those with a
 # dot are the Elastic Common Schema's.
 _NAMES = {
@@ -26,8 +39,6 @@ _NAMES = {
     "date": "date",
     "host": "%a %h remote_addr client.ip source.ip client.address source.address "
     "client_ip clientip clienthost remote_ip remoteip c-ip ip client",
-    "forwarded": "%x-forwarded-for %x-real-ip %cf-connecting-ip http_x_forwarded_for http_x_real_ip "
-    "http_cf_connecting_ip proxy_add_x_forwarded_for x_forwarded_for x-forwarded-for forwarded_for",
     "site": "%v %V %host url.domain host http_host server_name vhost x-host-header requesthost clientrequesthost",
     "login": "%u remote_user user.name user_id",
     "request": "%r request",
@@ -49,7 +60,7 @@ _PATTERNS = {
     "status": r"\d{3}|-",
     "%s": r"\d{3}",
     "%>s": r"\d{3}",
-    **dict.fromkeys(_NAMES["forwarded"].split(), r'[^ ,"]*(?:, ?[^ ,"]+)*'),
+    **dict.fromkeys(" ".join(_FORWARDED.values()).split(), r'[^ ,"]*(?:, ?[^ ,"]+)*'),
 }
 _DIRECTIVE = re.compile(r"%[<>!\d,]*(?:\{([^}]*)\})?[<>]?([a-zA-Z%])|\$(\{\w+\}|\w+)")
 _TIME_PARTS = re.compile(r"(%\{[^}]*%[^}]*)\}t([^%]*)%\{([^}]*%[^}]*\}t)")
@@ -62,8 +73,10 @@ _NGINX_STRING = r""""((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])*)'|([^\s;]+)"""
 
 def is_log(file: TextFile) -> bool:
     lines = _first_lines(file)
-    return file.sample.startswith(("#Software", "#Version", "#Fields")) or any(
-        _COMMON_LINE.match(line) or _preset(line) or _json_paths([line]) for line in lines[:3]
+    return (
+        file.sample.startswith(("#Software", "#Version", "#Fields"))
+        or any(_COMMON_LINE.match(line) or _preset(line) for line in lines[:3])
+        or bool(_json_paths(file))
     )
 
 
@@ -73,29 +86,39 @@ def fields(reader: Reader, file: TextFile) -> Call:
         if re.search(r"^#Fields:", file.sample, re.M):
             format = "w3c"
         elif not any(map(_COMMON_LINE.match, lines)):
-            format = "json" if _json_paths(lines) else next(filter(None, map(_preset, lines)), None)
+            format = "json" if _json_paths(file) else next(filter(None, map(_preset, lines)), None)
     name, zone = (format or "combined").lower(), reader.options.time_zone or "UTC"
     read = LOGFORMATS.lines(files=locate.pattern(file.path), w3c=name == "w3c")
     if name in _COMMON:
         return LOGFORMATS.common(log_lines=read)
     if name == "w3c":
-        return _w3c(file, reader.db.table(read))
+        return _w3c(reader, file, reader.db.table(read))
     if name == "json":
-        paths = _json_paths(lines) or {"time": "$.time"}
+        paths = _json_paths(file) or {"time": "$.time"}
         columns = (
             Alias(LOGFORMATS.json_field(place=list(paths).index(f) + 1) if f in paths else "", f)
-            for f in _NAMES
+            for f in _NAMES | paths
         )
         found = LOGFORMATS.json_values(
-            log_lines=read, paths=tuple(paths.values()), fields=tuple(columns)
+            log_lines=read,
+            paths=tuple(paths.values()),
+            fields=tuple(columns),
+            status_at="status" in paths and list(paths).index("status") + 1,
         )
-        return LOGFORMATS.by_name(fields=found, time_formats=(), zone=zone)
+        return LOGFORMATS.by_name(
+            fields=found, forwarded=_addresses(paths), time_formats=(), zone=zone
+        )
     pattern, names, time_format = _compiled(_PRESETS.get(name, format or ""))
     return LOGFORMATS.by_name(
         fields=LOGFORMATS.matched(log_lines=read, pattern=pattern, names=names),
+        forwarded=_addresses(names),
         time_formats=_strptime_formats(time_format) if time_format else (),
         zone="UTC" if re.search("%z|Z|UTC|GMT", time_format or "") else zone,
     )
+
+
+def _addresses(logged: Collection[str]) -> tuple[Call, ...]:
+    return tuple(LOGFORMATS.address(text=Column(field)) for field in _FORWARDED if field in logged)
 
 
 def _strptime_formats(format: str) -> tuple[str, ...]:
@@ -118,15 +141,27 @@ def _preset(line: str) -> str | None:
     return next((name for name, start in starts.items() if re.match(start, line)), None)
 
 
-def _w3c(file: TextFile, lines: Rows) -> Call:
+def _w3c(reader: Reader, file: TextFile, lines: Rows) -> Call:
     named = re.search(r"^#Fields:(.*)", file.sample, re.M)
     if missing := [
         name for name in _W3C_NEEDS if not named or name not in named[1].lower().split()
     ]:
         raise SqlminerError(f"{file.name} does not log the fields {listing(missing)}.")
     software = re.search(r"^#Software:(.*)", file.sample, re.M)
+    directives = reader.db.table(LOGFORMATS.directives(log_lines=lines))
+    logged = {
+        name for line in reader.db.rows(ANY.everything(source=directives)) for name in line.names
+    }
+    headers = tuple(name for field, name in _best(list(logged)).items() if field in _FORWARDED)
     return LOGFORMATS.w3c(
-        log_lines=lines, ignores_case=bool(software and re.search("Microsoft|IIS", software[1]))
+        log_lines=lines,
+        directives=directives,
+        headers=headers,
+        forwarded=tuple(
+            LOGFORMATS.address(text=LOGFORMATS.forwarded_cell(place=at))
+            for at in range(1, len(headers) + 1)
+        ),
+        ignores_case=bool(software and re.search("Microsoft|IIS", software[1])),
     )
 
 
@@ -134,7 +169,7 @@ def _best(logged: list[str]) -> dict[str, str]:
     """For each field, the name that it is logged under."""
     found = {
         field: next((n for n in names.split() if n in logged), None)
-        for field, names in _NAMES.items()
+        for field, names in (_NAMES | _FORWARDED).items()
     }
     return {field: name for field, name in found.items() if name}
 
@@ -142,7 +177,7 @@ def _best(logged: list[str]) -> dict[str, str]:
 def _lacking(found: dict[str, str]) -> list[str]:
     needs = {
         "the time": ["time"],
-        "the client": ["host", "forwarded"],
+        "the client": ["host", *_FORWARDED],
         "the request": ["request", "target"],
         "the status": ["status"],
     }
@@ -205,8 +240,8 @@ def _literal(text: str) -> str:
     return re.sub(r"[][\\.^$*+?(){}|]", r"\\\g<0>", text)
 
 
-def _json_paths(lines: list[str]) -> dict[str, str]:
-    """The path of each field, if the lines are JSON with all that is needed."""
+def _json_paths(file: TextFile) -> dict[str, str]:
+    """The path of each field, if some of the first lines are JSON with all that is needed."""
 
     def leaves(value: object, keys: tuple[str, ...], path: str) -> Iterator[tuple[str, str]]:
         if isinstance(value, dict):
@@ -219,11 +254,10 @@ def _json_paths(lines: list[str]) -> dict[str, str]:
             yield ".".join(keys), path
 
     paths: dict[str, str] = {}
-    for line in lines:
+    for line in re.findall(r"^[ \t]*\{.*", file.sample, re.M)[:_JSON_LINES]:
         with suppress(ValueError):
-            paths = (
-                dict(sorted(leaves(json.loads(line), (), "$"), key=lambda leaf: -len(leaf[1])))
-                | paths
-            )
+            own = dict(sorted(leaves(json.loads(line), (), "$"), key=lambda leaf: -len(leaf[1])))
+            if not _lacking(_best(list(own))):  # a server's own messages are no requests
+                paths = own | paths
     found = _best(list(paths))
     return {} if _lacking(found) else {field: paths[name] for field, name in found.items()}

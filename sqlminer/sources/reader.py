@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from pathlib import Path
+from typing import TypeVar
 
 from sqlminer.db.base import Database
 from sqlminer.db.render import table_named, words_in
@@ -24,6 +25,13 @@ from sqlminer.sources.text import Header, TextFile
 FILES, LAYOUTS, SCRIPT = Topic("files"), Topic("layouts"), Topic("script")
 #: The type of every column that a script names.
 UNSEEN = "UNSEEN"
+
+
+T = TypeVar("T")
+
+
+class Mended(Exception):
+    """A file that DuckDB refused has been replaced by a copy that it may take."""
 
 
 class Origin(Enum):
@@ -73,33 +81,39 @@ class Reader:
     folder: Path
     #: What was decided, for the summary.
     notes: list[Note] = field(default_factory=list)
-    #: Every text file that was opened.
-    texts: list[TextFile] = field(default_factory=list)
+    #: Every text file that was opened. Standard input can be read only once.
+    texts: dict[tuple[Path, bool], TextFile] = field(default_factory=dict)
 
     def find(self, source: object, facts: int | None = None) -> Source:
         """For a table about items, `facts` is how many columns follow the item (0 for any)."""
+        if isinstance(source, Source):
+            return source
         files = locate.files_in(source)
         if files and files.format in ("text", "workbook"):
-            return Source(texts=self._as_texts(files))
-        if files and files.format == "json" and {".bz2", ".xz"} & {p.suffix for p in files.paths}:
+            return Source(texts=self._as_texts(files, is_source=facts is None))
+        if files and files.format == "json" and any(map(text.is_packed, files.paths)):
             copies = (text.decompressed(path, self.folder) for path in files.paths)
             files = replace(files, patterns=tuple(map(locate.pattern, copies)))
         origin = Origin.FILE if files else Origin.TABLE if isinstance(source, str) else Origin.FRAME
         table = locate.open_typed(self.db, frames.plain(source, names.named(self.options)), files)
+        if files and files.format == "json":
+            item = self.options.item if facts is None else None
+            if inner := typed_files.unwrapped(self.db, table, item):
+                table = locate.trimmed(self.db, inner)
         opened = Opened(table, self.db.columns(table), origin=origin, files=files)
         return Source(opened=opened)
 
-    def _as_texts(self, files: Files) -> list[TextFile]:
+    def _as_texts(self, files: Files, is_source: bool) -> list[TextFile]:
         options = self.options
         named = [*names.split(options.basket), *filter(None, [options.item])]
         amounts = words_in([options.value or ""], self.db.dialect)
-        texts = [
-            text.open_text(path, options.encoding, self.folder)
-            if files.format == "text"
-            else workbook.open_sheet(path, options.sheet, named, amounts, self.folder)
-            for path in files.paths
-        ]
-        self.texts.extend(texts)
+        for path in (path for path in files.paths if (path, is_source) not in self.texts):
+            self.texts[path, is_source] = (
+                text.open_text(path, options.encoding, self.folder)
+                if files.format == "text"
+                else workbook.open_sheet(path, options.sheet, named, amounts, self.folder)
+            )
+        texts = [self.texts[path, is_source] for path in files.paths]
         self.notes.extend(
             f"{Path(file.name).name} is not UTF-8, and is read as Windows-1252. If letters look wrong, give --encoding."
             for file in texts
@@ -151,11 +165,25 @@ class Reader:
         if self.options.layout == "weblog":
             return
         # A sheet is the only text whose separator is known beforehand.
-        kinds = {"a workbook" if file.separator else "a text file" for file in self.texts}
+        kinds = {"a workbook" if file.separator else "a text file" for file in self.texts.values()}
         needs = {"sheet": "a workbook", "separator": "a text file", "encoding": "a text file"}
         for name, kind in needs.items():
             if getattr(self.options, name) and kind not in kinds:
                 raise SqlminerError(f"--{name} is for {kind}, and this run reads none.")
+
+    def retrying(self, read: Callable[[], T]) -> T:
+        """Read again after each file that was mended. Sound files are never looked through for that."""
+        while True:
+            try:
+                return read()
+            except Mended:
+                self.notes.clear()
+
+    def _mend(self, key: tuple[Path, bool]) -> None:
+        separator = text.named_separator(self.options.separator) if key[1] else None
+        if mended := text.mended(self.texts[key], separator, self.folder):
+            self.texts[key] = mended
+            raise Mended
 
     @contextmanager
     def explaining(self) -> Iterator[None]:
@@ -173,7 +201,14 @@ class Reader:
             if not line:
                 raise
             path = re.search(r"file = (.*)", str(error.__cause__))
-            found = [file.name for file in self.texts if path and file.path.name in path[1]]
+            keys = [
+                key
+                for key, file in self.texts.items()
+                if path and file.path.resolve().name in path[1]
+            ]
+            for key in keys:
+                self._mend(key)
+            found = [self.texts[key].name for key in keys]
             advice = " Give the file's --encoding." if "unicode" in line[2].lower() else ""
             raise SqlminerError(
                 f"Line {line[1]} of {found[0] if found else 'the file'} is malformed.{advice}\n"
@@ -226,7 +261,9 @@ class ScriptReader(Reader):
         if files and files.format == "text":
             typed = [getattr(self.options, role.option) for role in names.ROLES if role.has_format]
             types = tuple((name, "VARCHAR") for name in dict.fromkeys(columns) if name not in typed)
-            table: Rows = SCRIPT.csv(files=files.patterns, types=facts is None and Struct(types))
+            table: Rows = SCRIPT.csv(
+                files=files.patterns, types=facts is None and types and Struct(types)
+            )
         elif files:
             table = typed_files.unseen_rows(files)
         elif isinstance(source, str) and not locate.QUERY.match(source):

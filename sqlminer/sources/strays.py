@@ -47,7 +47,7 @@ def _refuse_stray_word(reader: Reader, opened: Opened) -> None:
 def _line(reader: Reader, opened: Opened, name: str, word: str) -> str | None:
     """As an editor counts, with titles and empty lines."""
     at = list(opened.columns).index(name)
-    for file in reader.texts if opened.file else ():
+    for file in reader.texts.values() if opened.file else ():
         for number, line in enumerate(text.lines(file), 1):
             if word in line:
                 cells = next(csv.reader([line], delimiter=opened.separator or ","))

@@ -22,6 +22,7 @@ from bs4.dammit import UnicodeDammit
 from xopen import xopen
 
 from sqlminer.errors import SqlminerError, listing
+from sqlminer.sources import mending
 
 #: A file is decoded whole up to this size. A larger one is UTF-8 unless --encoding says otherwise.
 DECODED_BYTES = 64 * 2**20
@@ -53,6 +54,7 @@ class TextFile:
     separator: str | None = None
     #: Whether it is taken for Windows-1252 only because it is not UTF-8.
     assumed_encoding: bool = False
+    is_mended: bool = False
 
     @cached_property
     def backslashes(self) -> bool:
@@ -109,17 +111,24 @@ def open_text(path: Path, encoding: str | None, folder: Path) -> TextFile:
             start = stream.read(DECODED_BYTES + 1)
         if start.startswith(b"PK\3\4"):
             raise SqlminerError(f"{name} is a zip archive. Unpack it first.")
+        if start.startswith(b"PAR1\x15"):
+            raise SqlminerError(
+                f"{name} is Parquet. Give it as a file whose name ends in .parquet."
+            )
         found = None
         if encoding is None and len(start) <= DECODED_BYTES:
             # What it says of a file that fits none of these depends on other packages, and is not used.
             found = UnicodeDammit(start, user_encodings=["utf-8", "cp1252"]).original_encoding
         encoding = codecs.lookup(encoding or (found if found in _FOUND else "utf-8")).name
         one_ending = start.count(b"\r") in (0, start.count(b"\n"))
-        packed = path.suffix.lower() in (".zst", ".bz2", ".xz")
+        packed = is_packed(path)
         if encoding != "utf-8" or packed or not one_ending or _BLANK_LINE.search(start):
             with io.TextIOWrapper(_bytes(path), encoding) as text:
                 path = _copy((b"\n" if line.isspace() else line.encode() for line in text), folder)
         file = replace(sampled(name, path), assumed_encoding=found == "cp1252")
+        last = start[-200:].decode(encoding, "ignore").strip().rpartition("\n")[2]
+        if mending.FOOTER.fullmatch(last):
+            file = _rewritten(file, mending.without_footers(lines(file)), folder)
     if "\0" in file.sample:
         raise SqlminerError(
             f"{name} has NUL bytes. If it is UTF-16 text, give --encoding utf-16-le."
@@ -130,6 +139,33 @@ def open_text(path: Path, encoding: str | None, folder: Path) -> TextFile:
                 f"{name} is {format}, which sqlminer does not read. Save it as CSV, or as a basket a line."
             )
     return file
+
+
+def mended(file: TextFile, separator: str | None, folder: Path) -> TextFile | None:
+    """A copy without footers and stray quotes, if the file has any."""
+    if file.separator or file.is_mended:
+        return None
+    kept = mending.without_footers(lines(file))
+    if not file.backslashes:
+        kept = mending.requoted(kept, separator or find_separator(file) or ",")
+    try:
+        return replace(_rewritten(file, kept, folder), is_mended=True)
+    except (UnicodeError, OSError, EOFError, zlib.error):  # what DuckDB said of it stands
+        return None
+
+
+def _rewritten(file: TextFile, kept: Iterable[str], folder: Path) -> TextFile:
+    copy = sampled(file.name, _copy((line.encode() for line in kept), folder))
+    return replace(copy, assumed_encoding=file.assumed_encoding)
+
+
+def is_packed(path: Path) -> bool:
+    """Whether a file is compressed in a way that DuckDB would not undo. It goes by the real name."""
+    with path.open("rb") as stream:
+        start = stream.read(6)
+    if start.startswith(b"\x1f\x8b"):
+        return path.resolve().suffix.lower() != ".gz"
+    return bool(re.match(rb"BZh\d|\xfd7zXZ|\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", start))
 
 
 def open_leniently(path: Path, encoding: str | None, folder: Path) -> TextFile:
@@ -165,7 +201,7 @@ def sampled(name: str, path: Path, separator: str | None = None) -> TextFile:
 
 
 def lines(file: TextFile) -> Iterator[str]:
-    with io.TextIOWrapper(_bytes(file.path), "utf-8-sig", "replace") as text:
+    with io.TextIOWrapper(_bytes(file.path), "utf-8-sig") as text:
         yield from text
 
 

@@ -12,12 +12,13 @@ from urllib.parse import unquote
 from sqlminer.db.base import Database
 from sqlminer.db.steps import Rows, Topic
 from sqlminer.db.values import Alias, Column, Struct
-from sqlminer.errors import SqlminerError
+from sqlminer.errors import QueryError, SqlminerError
 
 if TYPE_CHECKING:
     from sqlminer.sources.locate import Files
 
 FILES = Topic("files")
+_LARGEST_OBJECT = 2**28
 _PATH = Column("file of the row")
 # A field's name is quoted, or has its type behind it.
 _GUESSED = re.compile(r'("[^"]*")|\b(?:TIME|UUID)(?=[,)[]|$)')
@@ -30,7 +31,9 @@ def rows_of(db: Database, files: "Files") -> Rows:
     hive = below == anywhere
     read = partial(FILES.parquet, files=files.patterns)
     if files.format == "json":
-        read = partial(FILES.json, files=files.patterns, types=_json_types(db, files))
+        largest, found = _json_columns(db, files)
+        types = _json_types(db, files, largest, found)
+        read = partial(FILES.json, files=files.patterns, types=types, largest=largest)
     rows = read(hive=hive, path_column=None)
     if hive or not any(below):
         return rows
@@ -50,7 +53,9 @@ def rows_of(db: Database, files: "Files") -> Rows:
 
 def unseen_rows(files: "Files") -> Rows:
     hive = not _partitions(files.root.parts)
-    read = partial(FILES.json, types=None) if files.format == "json" else FILES.parquet
+    read = (
+        partial(FILES.json, types=None, largest=None) if files.format == "json" else FILES.parquet
+    )
     return read(files=files.patterns, hive=hive, path_column=None)
 
 
@@ -70,10 +75,42 @@ def _values(partitions: list[list[tuple[str, str]]], key: str) -> tuple[object, 
     return tuple(texts)
 
 
-def _json_types(db: Database, files: "Files") -> Struct | None:
+def unwrapped(db: Database, table: Rows, item: str | None) -> Rows | None:
+    """The records in a document such as {"orders": [...]}, unless --item leads into it by itself."""
+    types = db.columns(table)
+    if item and {item.casefold(), item.partition(".")[0].casefold()} & {*map(str.casefold, types)}:
+        return None
+    holders = [name for name, type in types.items() if ")[]" in type]
+    if len(holders) != 1 or not (item or db.count(table) == 1):
+        return None
+    [name], inner = holders, Column(holders[0])
+    if types[name].startswith("STRUCT") and types[name].endswith(")[]"):
+        return db.table(FILES.records(source=table, column=inner, listed=True))
+    if types[name].startswith("STRUCT") and types[name].endswith(")"):
+        return unwrapped(db, FILES.records(source=table, column=inner, listed=False), item)
+    return None
+
+
+def _json_columns(db: Database, files: "Files") -> tuple[int | None, dict[str, str]]:
+    """The room that an object needs, if DuckDB's own is too little; and the types that it finds."""
+    read = partial(FILES.json, files=files.patterns, hive=False, path_column=None, types=None)
+    for largest in (None, 2**26, _LARGEST_OBJECT):
+        try:
+            return largest, db.columns(read(largest=largest))
+        except QueryError as error:
+            if "maximum_object_size" not in error.reason:
+                raise
+    raise SqlminerError(
+        f"{files.paths[0]} has a JSON object of over {_LARGEST_OBJECT // 2**20} MB. "
+        "Save its records as an array, or one a line."
+    )
+
+
+def _json_types(
+    db: Database, files: "Files", largest: int | None, found: dict[str, str]
+) -> Struct | None:
     """The columns' types, if DuckDB would take text such as 3:16 for a time of day, or for a UUID."""
-    read = partial(FILES.json, files=files.patterns, hive=False, path_column=None)
-    found = db.columns(read(types=None))
+    read = partial(FILES.json, files=files.patterns, hive=False, path_column=None, largest=largest)
     types = {name: _GUESSED.sub(lambda m: m[1] or "VARCHAR", type) for name, type in found.items()}
     if types == found:
         return None

@@ -8,12 +8,11 @@ from sqlminer.db.steps import Call, Topic
 from sqlminer.db.values import Column, Table
 from sqlminer.errors import SqlminerError, listing, log
 from sqlminer.sources import locate, logformats, text
+from sqlminer.sources.advice import Unclear
 from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import Opened, Origin, Reader
 
 WEBLOG = Topic("weblog")
-# A rotated file may be all but empty. One with more lines than this, and no good one, is another log.
-_FEW_LINES = 20
 
 
 def weblog(reader: Reader, source: object) -> Layout:
@@ -84,15 +83,18 @@ def _refuse_other_formats(reader: Reader, requests: dict[Path, Table]) -> None:
     health = {path: reader.db.row(WEBLOG.health(requests=rows)) for path, rows in requests.items()}
     path, worst = max(health.items(), key=lambda file: file[1].malformed - file[1].lines / 2)
     mostly = sum(file.malformed - file.lines / 2 for file in health.values()) > 0
-    if mostly or (worst.malformed > max(_FEW_LINES, worst.lines / 2)):
+    fits = any(file.malformed < file.lines for file in health.values())
+    if mostly and not (fits and reader.options.as_is):
         format = (
             "that --log-format" if reader.options.log_format else "a format that sqlminer knows"
         )
-        raise SqlminerError(
+        raise (Unclear if fits else SqlminerError)(
             f"{'Standard input' if path == Path('-') else path} is not a log in {format}: {worst.malformed:,} of its "
             f"{worst.lines:,} lines do not fit, such as\n{worst.sample!r}\nGive --log-format the text of the "
             "server's LogFormat or log_format line."
         )
+    if worst.malformed > worst.lines / 2:
+        reader.notes.append(f"Most lines of {path.name} are malformed, such as {worst.sample!r}.")
 
 
 def _pattern(page: str) -> str:

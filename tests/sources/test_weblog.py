@@ -386,3 +386,38 @@ def test_keep_page_overrides_the_list_of_assets(log):
     assert ("/a", "/wiki/Node.js") in itemsets(model)
     assert "/wiki/Node.js" in cli("sessions", path, "--keep-page", "/wiki/*").stdout
     assert "--keep-page" in cli("check", "--help").stdout
+
+
+@pytest.mark.parametrize(
+    "name", ["traefik-real-ip", "traefik-xff", "iis-cf", "caddy-cf", "caddy-startup"]
+)
+def test_forwarding_headers_and_messages_in_any_format(name):
+    assert len(visits(SAVED / f"{name}.log")) == 3
+
+
+def test_each_line_has_its_own_best_forwarding_header(log):
+    format = (
+        '$remote_addr [$time_local] "$request" $status "$http_x_real_ip" "$http_true_client_ip"'
+    )
+    entry = '10.0.0.1 [01/Mar/2024:10:00:00 +0000] "GET /%s HTTP/1.1" 200 "%s" "%s"\n'
+    lines = [
+        ("a", "192.0.2.1", "-"),
+        ("b", "192.0.2.9", "192.0.2.1"),
+        ("c", "192.0.2.9", "192.0.2.2"),
+    ]
+    assert visits(log(*(entry % each for each in lines)), log_format=format) == ["/a /b", "/c"]
+
+
+def test_a_servers_messages_may_outnumber_its_requests(log):
+    start = '{"ts": 1, "msg": "loaded", "uri": "/config", "host": "admin"}\n' * 80
+    assert len(visits(log(start, (SAVED / "caddy-cf.log").read_text()))) == 3
+
+
+def test_a_glob_is_judged_as_a_whole():
+    summary = sqlminer.mine(f"{SAVED}/rotated/*", layout="weblog").summary()
+    assert "in 50 visits" in summary
+    assert "malformed 30" in summary
+    with pytest.raises(SqlminerError, match="not a log"):
+        sqlminer.mine(SAVED / "rotated/access.log.2", layout="weblog")
+    model = sqlminer.mine(SAVED / "rotated/access.log.2", layout="weblog", as_is=True)
+    assert one(model.run, "baskets") == 10

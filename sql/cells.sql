@@ -68,6 +68,10 @@ WHERE NOT is_mark;
 -- Text, unless it is what programs write for none.
 CASE WHEN NOT is_missing($column) THEN $column END;
 
+-- name: unless_blank
+-- A name as text, unless it is blank or a mark such as #N/A.
+CASE WHEN NOT regexp_full_match(CAST($column AS VARCHAR), blank_marks()) THEN CAST($column AS VARCHAR) END;
+
 -- name: stray_word
 -- How many cells of a column are numbers and how many words, and the first word with its row.
 SELECT count(*) FILTER (WHERE is_number) AS numbers, count(*) FILTER (WHERE NOT is_number) AS words,
@@ -169,6 +173,10 @@ coalesce(date_trunc('day', $date) + $time, $date);
 -- name: dated_lines
 -- The lines, with times that are whole numbers read as the dates that they spell. 0 is none.
 SELECT * REPLACE (strptime(CAST(nullif(moment, 0) AS VARCHAR), $format) AS moment) FROM $lines;
+
+-- name: serial_lines
+-- The lines, with times that are a spreadsheet's numbers of days as their dates.
+SELECT * REPLACE (CAST(DATE '1899-12-30' + CAST(moment AS INTEGER) AS TIMESTAMP) AS moment) FROM $lines;
 
 -- name: digits
 -- Of numbers as a database writes them: the most digits before and after the point, and whether

@@ -9,7 +9,7 @@ from sqlminer.counts import rules as counting
 from sqlminer.db.duck import DuckDB, Relation
 from sqlminer.db.secrets import masked
 from sqlminer.db.steps import Call, Topic
-from sqlminer.db.values import Alias, Column
+from sqlminer.db.values import Alias, Column, Table
 from sqlminer.encode import encode
 from sqlminer.errors import SqlminerError, counted, listing, log
 from sqlminer.options import CHECK_OPTIONS, VISIT_OPTIONS, Options
@@ -17,7 +17,7 @@ from sqlminer.records import Baskets, Engine, Shape
 from sqlminer.sources import text
 from sqlminer.sources.frames import is_list
 from sqlminer.sources.names import IfPresent
-from sqlminer.sources.reader import reader_for
+from sqlminer.sources.reader import Reader, reader_for
 from sqlminer.store.stored import Stored
 
 GIVEN_RULES = Topic("given_rules")
@@ -127,6 +127,21 @@ def _written(
     db: DuckDB, rules: object, baskets: Baskets, by: tuple[str, ...], shape: Shape
 ) -> Call:
     with reader_for(db, Options(), shape) as reader:
+        written = reader.retrying(lambda: _sides(reader, rules, baskets))
+    db.check(
+        GIVEN_RULES.odd(written=written),
+        "A rule needs items on both sides, and none on both. See {examples}.",
+    )
+    names_of_groups = tuple(
+        Alias(Column(f"by{at}", "group_key"), name) for at, name in enumerate(by, 1)
+    )
+    return GIVEN_RULES.as_rules(
+        shape, written=written, groups=baskets.group_names or baskets.groups, by=names_of_groups
+    )
+
+
+def _sides(reader: Reader, rules: object, baskets: Baskets) -> Table:
+    with reader.explaining():
         opened = reader.open(_arrow(rules) if is_list(rules) else rules, _header)
         named = {name.casefold().rstrip("s"): name for name in opened.columns}
         names = [
@@ -140,22 +155,12 @@ def _written(
         antecedent, consequent = (
             Column(name)
             if opened.columns[name].endswith("]")
-            else GIVEN_RULES.side(shape, column=Column(name), items=baskets.items)
+            else GIVEN_RULES.side(reader.shape, column=Column(name), items=baskets.items)
             for name in (filter(None, names) if all(names) else opened.columns)
         )
-        written = db.table(
+        return reader.db.table(
             GIVEN_RULES.written(source=opened.table, antecedent=antecedent, consequent=consequent)
         )
-    db.check(
-        GIVEN_RULES.odd(written=written),
-        "A rule needs items on both sides, and none on both. See {examples}.",
-    )
-    names_of_groups = tuple(
-        Alias(Column(f"by{at}", "group_key"), name) for at, name in enumerate(by, 1)
-    )
-    return GIVEN_RULES.as_rules(
-        shape, written=written, groups=baskets.group_names or baskets.groups, by=names_of_groups
-    )
 
 
 def _header(file: text.TextFile) -> text.Header:

@@ -10,7 +10,7 @@ from sqlminer.options import Options
 from sqlminer.sources import columns, facts, frames, names, sniff
 from sqlminer.sources.reader import UNSEEN, Opened, Origin, Reader, ScriptReader, Source
 
-CATALOG, SCRIPT = Topic("catalog"), Topic("script")
+CATALOG, CELLS, SCRIPT = Topic("catalog"), Topic("cells"), Topic("script")
 #: What --across may name though no catalog has it.
 FAMILY = "family"
 _OF_ITEMS = ("item", "item_id", "item_text", "label", "count", "support", "group_id", "across", "valid_from", "valid_to", "run_id")  # fmt: skip
@@ -179,6 +179,7 @@ def _rows(reader: Reader, opened: Opened, item: str, others: list[str]) -> Table
         across = opened.cell(options.across)
     elif options.across and (options.across.casefold() != FAMILY or _among(FAMILY, others)):
         across = opened.cell(names.find(options.across, others, "--across"))
+    across = across and CELLS.unless_blank(column=across)
     if not (others or is_unseen):
         return None
     taken = {*_OF_ITEMS, *(name.casefold() for name in names.split(options.by))}

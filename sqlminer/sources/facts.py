@@ -17,6 +17,7 @@ from sqlminer.sources.reader import UNSEEN, Opened, Reader
 from sqlminer.specs import flag
 
 LINES, LAYOUTS, CHECKS = Topic("lines"), Topic("layouts"), Topic("checks")
+CELLS = Topic("cells")
 _NAMES = {
     "item_weights": ["^weights?$|^(item|product)[ _]?weight$"],
     "item_supports": ["support|^mis$"],
@@ -72,7 +73,10 @@ def _hierarchy(reader: Reader, lines: Table) -> Table | None:
         return None
     listed, titles = _listing(reader, lines, "hierarchy", facts=None)
     pairs = zip(titles, map(Column, listed.columns), strict=True)
-    names = (LAYOUTS.attribute(name=title, column=column) for title, column in pairs)
+    names = (
+        LAYOUTS.attribute(name=title, column=CELLS.unless_blank(column=column))
+        for title, column in pairs
+    )
     return reader.db.table(LINES.paths(listed=listed.table, names=tuple(names)))
 
 
@@ -89,6 +93,8 @@ def _listing(
                 f"but has {listing(opened.columns)}."
             )
         names = _chosen(reader, opened, option, names) if facts and names[facts:] else names
+        if facts == 2 and _by_name(option, names) == [names[1:], names[:1]]:
+            names.reverse()
         cells = tuple(Alias(Column(name), f"fact{at}") for at, name in enumerate(names, 1))
         table = db.read(
             LINES.listed(reader.shape, source=opened.table, item=opened.cell(item), facts=cells)
@@ -180,11 +186,14 @@ def _header(
     return header
 
 
+def _by_name(option: str, names: list[str]) -> list[list[str]]:
+    """For each fact, the columns that are named like it."""
+    return [[n for n in names if re.search(pattern, n, re.I)] for pattern in _NAMES[option]]
+
+
 def _chosen(reader: Reader, opened: Opened, option: str, names: list[str]) -> list[str]:
     """Of more columns than it needs: those that are named so, or else the only ones with numbers."""
-    by_name = [
-        [name for name in names if re.search(pattern, name, re.I)] for pattern in _NAMES[option]
-    ]
+    by_name = _by_name(option, names)
     chosen = [found[0] for found in by_name if len(found) == 1]
     if len(set(chosen)) < len(by_name):
         rows = reader.first_rows(opened.table, names)

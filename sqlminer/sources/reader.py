@@ -105,13 +105,16 @@ class Reader:
 
     def _as_texts(self, files: Files, is_source: bool) -> list[TextFile]:
         options = self.options
-        named = [*names.split(options.basket), *filter(None, [options.item])]
+        named = [*names.split(options.basket if is_source else ()), *filter(None, [options.item])]
+        taken = {
+            f.name for (_, own), f in self.texts.items() if own and f.separator and not is_source
+        }
         amounts = words_in([options.value or ""], self.db.dialect)
         for path in (path for path in files.paths if (path, is_source) not in self.texts):
             self.texts[path, is_source] = (
                 text.open_text(path, options.encoding, self.folder)
                 if files.format == "text"
-                else workbook.open_sheet(path, options.sheet, named, amounts, self.folder)
+                else workbook.open_sheet(path, options.sheet, named, amounts, taken, self.folder)
             )
         texts = [self.texts[path, is_source] for path in files.paths]
         self.notes.extend(

@@ -50,6 +50,9 @@ def settled(reader: Reader, layout: Layout, lines: Table) -> tuple[Table, Scale]
         ):
             reader.notes.append(f"Times such as {seen[0]} are read as dates.")
             return db.table(CELLS.dated_lines(lines=lines, format=format)), Scale("dates", format)
+    if seen and _are_serials(reader, layout, lines):
+        reader.notes.append(f"Times such as {seen[0]} are read as a spreadsheet's dates.")
+        return db.table(CELLS.serial_lines(lines=lines)), Scale("dates", None)
     if reader.options.period == "hour-of-day" and kind != "numbers" and not layout.tally:
         problem = "--period hour-of-day needs times of day, and --time has only dates, such as {examples}."
         try:
@@ -60,6 +63,15 @@ def settled(reader: Reader, layout: Layout, lines: Table) -> tuple[Table, Scale]
                     raise Unclear(str(error), time=f"{reader.options.time},{name}") from None
             raise
     return lines, Scale(kind, reader.options.date_format)
+
+
+def _are_serials(reader: Reader, layout: Layout, lines: Table) -> bool:
+    """Whether a file's dates have lost their format, and are days from 1995 to 2036."""
+    options = reader.options
+    is_date = re.search("date|day|datum|fecha", str(options.time), re.I)
+    if options.as_is or not (layout.opened.file and is_date):
+        return False
+    return bool(reader.db.rows(CHECKS.number_like(lines=lines, pattern="(3[5-9]|4[0-9])[0-9]{3}")))
 
 
 def clock(reader: Reader, scale: Scale) -> Clock:

@@ -11,17 +11,26 @@ from sqlminer.sources import text
 
 
 def open_sheet(
-    path: Path, sheet: str | None, named: Sequence[str], amounts: set[str], folder: Path
+    path: Path,
+    sheet: str | None,
+    named: Sequence[str],
+    amounts: set[str],
+    taken: set[str],
+    folder: Path,
 ) -> text.TextFile:
     """The sheet asked for; otherwise the only one that has rows, or the named columns.
 
-    `amounts` are the names, case-folded, of the columns that are added up.
+    `amounts` are the names, case-folded, of the columns that are added up. `taken` names the
+    sheets that the baskets came from, which a table about items is not in.
     """
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
         book = CalamineWorkbook.from_path(path)
         names = book.sheet_names
+        names = [name for name in names if _title(path, name) not in taken] or names
+        if taken and str(sheet).strip().casefold() not in (n.strip().casefold() for n in names):
+            sheet = None  # it was the baskets'
         if sheet is not None:
             asked = [name for name in names if name.strip().casefold() == sheet.strip().casefold()]
             names = asked or [name for at, name in enumerate(names, 1) if str(at) == sheet]
@@ -36,7 +45,7 @@ def open_sheet(
             ) as copy:
                 rows = _rows(book, name, amounts, has_merges=path.suffix.lower() != ".ods")
                 csv.writer(copy).writerows(map(_cell, row) for row in rows)
-            files[name] = text.sampled(f"{path}, sheet {name!r}", Path(copy.name), ",")
+            files[name] = text.sampled(_title(path, name), Path(copy.name), ",")
     except (CalamineError, OSError) as error:
         raise SqlminerError(f"Cannot read {path}: {error}") from error
 
@@ -49,9 +58,18 @@ def open_sheet(
     ]
     if len(filled) > 1 and len(fitting) != 1:
         raise SqlminerError(
-            f"{path} has several sheets: {listing(filled)}. Choose one with --sheet."
+            f"{path} has several sheets: {listing(filled)}. "
+            + (
+                "Save the one that is meant as a file of its own."
+                if taken
+                else "Choose one with --sheet."
+            )
         )
     return fitting[0] if fitting else next(iter(filled.values()))
+
+
+def _title(path: Path, sheet: str) -> str:
+    return f"{path}, sheet {sheet!r}"
 
 
 def _rows(book: Any, name: str, amounts: set[str], has_merges: bool) -> list[list[object]]:

@@ -315,3 +315,14 @@ def test_collated_columns(spark):
             for table in (model.view(view).toArrow(), pa.table(expected.view(view)))
         )  # fmt: skip
         assert ours == theirs != []
+
+
+def test_an_item_and_a_label_from_the_catalog(spark):
+    lines = "SELECT * FROM (VALUES (1, 'a'), (1, 'b'), (1, 'c'), (2, 'a'), (2, 'x')) AS l(b, sku)"
+    catalog = "SELECT * FROM (VALUES ('a', 'P', 'p'), ('b', 'P', 'p'), ('c', 'Q', 'q')) AS c(sku, kind, name)"
+    options = {"basket": "b", "item": "kind", "label": "name", "min_count": 1, "max_size": 2}
+    model = sqlminer.mine(lines, con=spark, catalog=catalog, across="family", **options)
+    assert {(row.item, row.label, row["count"]) for row in model.items.collect()} == {
+        ("P", "p", 2),
+        ("Q", "q", 1),
+    }

@@ -22,8 +22,9 @@ SELECT item_text AS example FROM $listed GROUP BY item_text HAVING count(*) > 1 
 -- name: not_in_source
 -- Those of some names that are no column of the source.
 SELECT name AS example
-FROM (SELECT unnest([$names]) AS name), (SELECT * FROM $source LIMIT 1) AS "whole row"
-WHERE NOT list_contains(list_transform(json_keys(to_json("whole row")), lambda key: lower(key)), lower(name));
+FROM (SELECT unnest([$names]) AS name),
+  (SELECT json_keys(to_json("whole row")) AS own FROM (SELECT * FROM $source LIMIT 1) AS "whole row")
+WHERE NOT list_contains(list_transform(own, lambda key: lower(key)), lower(name));
 
 -- name: varying
 -- An item whose rows differ in a column, if there is one.

@@ -163,12 +163,8 @@ LEFT JOIN $numbers AS n USING (item_text);
 SELECT item_text AS example FROM $numbers WHERE number IS NULL ORDER BY item_id LIMIT 3;
 
 -- name: catalog
--- The catalog's rows for the items of the data.
-SELECT i.item_id, c.* EXCLUDE (item_text) FROM $items AS i JOIN $catalog AS c ON c.item_text = i.item_text;
-
--- name: blank_catalog
--- In place of a catalog, for --across family.
-SELECT item_id, CAST(NULL AS VARCHAR) AS "across" FROM $items;
+-- What the catalog says of each item of the data.
+SELECT i.item_id, c.* EXCLUDE (item_text) FROM $items AS i LEFT JOIN $catalog AS c ON c.item_text = i.item_text;
 
 -- name: uncategorised
 -- How many items have no value in the catalog's --across column, and one of them.

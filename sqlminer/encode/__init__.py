@@ -15,7 +15,7 @@ from sqlminer.records import Baskets, Engine, LazyFlat, Lines, Occurrences, Shap
 from sqlminer.specs import flag
 
 ENCODE, TEMPORAL, WEBLOG = Topic("encode"), Topic("temporal"), Topic("weblog")
-FPGROWTH, FUZZY = Topic("fpgrowth"), Topic("fuzzy")
+FPGROWTH, FUZZY, SCRIPT = Topic("fpgrowth"), Topic("fuzzy"), Topic("script")
 _NARROW_KEYS = ("TINYINT", "SMALLINT", "UTINYINT", "USMALLINT", "UINTEGER")
 
 
@@ -28,10 +28,10 @@ def encode(db: Database, lines: Lines, engine: Engine, options: Options, shape: 
             engine = choice.choose(db, lines.table, items, shape)
         keyed = engine.is_kernel and _needs_only_items(db, lines, options, shape)
         baskets = (_as_keyed if keyed else _as_numbered)(db, lines, items, engine, options, shape)
-    if not lines.facts.catalog:
-        blank = db.table(ENCODE.blank_catalog(items=baskets.items)) if options.across else None
-        return replace(baskets, catalog=blank)
-    catalog = db.table(ENCODE.catalog(items=baskets.items, catalog=lines.facts.catalog))
+    if not (lines.facts.catalog or options.across):
+        return baskets
+    listed = lines.facts.catalog or SCRIPT.catalog_stand_in()
+    catalog = db.table(ENCODE.catalog(items=baskets.items, catalog=listed))
     lacking = ENCODE.uncategorised(items=items, catalog=catalog)
     row = db.peek(lacking) if options.across else None
     # Where the catalog names no families, they are found in the baskets.

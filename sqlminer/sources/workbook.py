@@ -7,7 +7,7 @@ from tempfile import NamedTemporaryFile
 from typing import Any
 
 from sqlminer.errors import SqlminerError, listing
-from sqlminer.sources import text
+from sqlminer.sources import mending, text
 
 
 def open_sheet(
@@ -85,6 +85,8 @@ def _rows(book: Any, name: str, amounts: set[str], has_merges: bool) -> list[lis
     for (top, column), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
         for row in rows[top + 1 : bottom + 1] if column not in summed else ():
             row[column : column + 1] = rows[top][column : column + 1]
+    if rows and mending.FOOTER.fullmatch("".join(map(str, rows[-1])).strip()):
+        rows.pop()
     return [row[sheet.start[1] :] for row in rows]
 
 

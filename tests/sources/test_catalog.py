@@ -84,6 +84,8 @@ def test_a_table_in_sqlite(shop, tmp_path):
 
 def test_a_script_refuses_by_name(shop, con):
     lines, options = shop
+    own = f"SELECT *, 'n' AS name, 1 AS key FROM '{lines}'"
+    con.execute(sqlminer.compile(own, item="key", min_count=1, max_size=2, **options))
     with pytest.raises(duckdb.Error, match="cannot take --item or --label from --catalog"):
         con.execute(sqlminer.compile(lines, item="type", min_count=1, max_size=2, **options))
 

@@ -31,8 +31,10 @@ def rows_of(db: Database, files: "Files") -> Rows:
     hive = below == anywhere
     read = partial(FILES.parquet, files=files.patterns)
     if files.format == "json":
-        largest, found = _json_columns(db, files)
+        largest, first, found = _first_reading(db, files)
         types = _json_types(db, files, largest, found)
+        if largest and not (types or any(below)):
+            return first
         read = partial(FILES.json, files=files.patterns, types=types, largest=largest)
     rows = read(hive=hive, path_column=None)
     if hive or not any(below):
@@ -91,12 +93,14 @@ def unwrapped(db: Database, table: Rows, item: str | None) -> Rows | None:
     return None
 
 
-def _json_columns(db: Database, files: "Files") -> tuple[int | None, dict[str, str]]:
-    """The room that an object needs, if DuckDB's own is too little; and the types that it finds."""
+def _first_reading(db: Database, files: "Files") -> tuple[int | None, Rows, dict[str, str]]:
+    """The room that an object needs, if DuckDB's own is too little; the rows; and their types."""
     read = partial(FILES.json, files=files.patterns, hive=False, path_column=None, types=None)
     for largest in (None, 2**26, _LARGEST_OBJECT):
         try:
-            return largest, db.columns(read(largest=largest))
+            # A large document is stored, since each look at it would parse it whole.
+            rows: Rows = db.table(read(largest=largest)) if largest else read(largest=None)
+            return largest, rows, db.columns(rows)
         except QueryError as error:
             if "maximum_object_size" not in error.reason:
                 raise

@@ -131,6 +131,8 @@ class Lines:
     notes: tuple[Note, ...] = ()
     #: Options that the data settled, and that a refresh must keep.
     settled: Mapping[str, Any] = field(default_factory=dict)
+    #: In a run without --customer, a column that clearly holds customers.
+    likely_customer: str | None = None
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from sqlminer.db.steps import ANY
 from sqlminer.db.user_sql import Token
 from sqlminer.errors import QueryError, SqlminerError
 from sqlminer.options import Options
+from sqlminer.syntax import written_for
 
 _FORM = "CREATE [OR REPLACE] MODEL [IF NOT EXISTS] name OPTIONS (option = value, ...) AS SELECT ..."
 _WORD = re.compile(r'"(?:[^"]|"")*"|\w+|.', re.S)
@@ -107,7 +108,8 @@ def _create(con: Connection, words: _Words, replace: bool) -> Model:
         if if_absent:
             return mining.load(con, name)
         raise SqlminerError(f"The model {name!r} exists. Use CREATE OR REPLACE MODEL.")
-    return mining.mine(_text(words.tokens).strip(), con=con, into=name, **options)
+    with written_for("sql"):
+        return mining.mine(_text(words.tokens).strip(), con=con, into=name, **options)
 
 
 def _name(con: Connection, tokens: list[Token]) -> str:

@@ -84,7 +84,7 @@ def mine(
             if db is None or source_db is not None or wrong.file != connections.local(db):
                 raise
             model_file = out or wrong.file.with_suffix(".model.duckdb")
-            place = ["--source-db", str(db), "--out", str(model_file)]
+            place = {"source_db": db, "out": model_file}
             raise SqlminerError(
                 f"{wrong}\nThis may fit: {advice.command('mine', source, place, Options.parse(options).given())}"
             ) from None

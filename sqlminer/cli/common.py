@@ -18,6 +18,7 @@ from sqlminer.errors import SqlminerError, log
 from sqlminer.options import LIMITS, SPECS, Options
 from sqlminer.signals import unwinding_on_sigterm
 from sqlminer.specs import flag
+from sqlminer.syntax import written_for
 
 if TYPE_CHECKING:
     from sqlminer.api.model import Model
@@ -44,7 +45,7 @@ class Commands(click.RichGroup):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         try:
-            with unwinding_on_sigterm():
+            with unwinding_on_sigterm(), written_for("shell"):
                 return super().invoke(ctx)
         except SqlminerError as error:
             tell(f"Error: {error}")

@@ -97,6 +97,7 @@ def _read(reader: Reader, source: object, is_mined: bool, describes: bool) -> Li
         tally=layout.tally,
         notes=notes,
         settled=settled,
+        likely_customer=survey.likely_customer(reader, source, layout),
     )
 
 

@@ -16,6 +16,8 @@ class Sample:
     columns: Mapping[str, str] = field(default_factory=dict)
     #: Some columns of the first rows, as text. Scripts and Spark have no rows to show.
     rows: Callable[[Sequence[str]], list[list[str]]] | None = None
+    #: The same, up to about so many cells.
+    many_rows: Callable[[Sequence[str], int], list[list[str]]] | None = None
     #: The paths into lists of objects, such as lines.sku.
     fields: Callable[[], list[str]] = list
     #: The start of a JSON file, which may be a log.

@@ -6,7 +6,7 @@ from itertools import chain
 
 from sqlminer.errors import SqlminerError, listing
 from sqlminer.options import Options
-from sqlminer.sources import guess, hints, items, names, text
+from sqlminer.sources import guess, items, names, suggestion, text
 from sqlminer.sources.advice import Unclear
 from sqlminer.sources.as_is import guesswork
 from sqlminer.sources.nested import ROW
@@ -44,11 +44,7 @@ def headers(texts: Sequence[TextFile], options: Options) -> tuple[Header, ...]:
 def with_advice(
     error: Exception, sample: Sample, options: Options, separator: str | None
 ) -> Exception:
-    if changes := hints.options_for(sample, options, separator):
-        return Unclear(str(error), **changes)
-    return SqlminerError(
-        f"{error}\nIf each row is a basket, give --layout baskets, onehot or wide."
-    )
+    return suggestion.stop(error, sample, options, separator)
 
 
 def _named(columns: Mapping[str, str], options: Options) -> Reading:

@@ -1,12 +1,21 @@
 """Takes a source's sample, and has `sniff` decide on it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from sqlminer.db.duck import Relation
+from sqlminer.db.steps import ANY, Rows, Topic
+from sqlminer.db.values import Column
 from sqlminer.errors import SqlminerError
-from sqlminer.sources import frames, names, nested, sniff, text
-from sqlminer.sources.reader import Reader, Source
+from sqlminer.sources import evidence, extras, frames, names, nested, sniff, text
+from sqlminer.sources.layout import Layout
+from sqlminer.sources.reader import Opened, Origin, Reader, Source
 from sqlminer.sources.sample import Reading, Sample
+
+SUGGESTION = Topic("suggestion")
+#: Every run looks for customers, so in a small sample.
+_GLANCE = 4000
 
 
 def decide(reader: Reader, source: object) -> tuple[Source, Reading]:
@@ -44,6 +53,39 @@ def _sample(reader: Reader, source: Source) -> Sample:
         texts=source.texts,
         columns=opened.columns,
         rows=partial(reader.first_rows, opened.table) if opened.origin.has_sample else None,
+        many_rows=partial(_first_rows, reader, opened.table) if opened.origin.has_sample else None,
         fields=partial(nested.fields_in_lists, reader, opened),
         as_text=lambda: text.sampled("", json.paths[0]) if json else None,
     )
+
+
+def _first_rows(reader: Reader, table: Rows, columns: Sequence[str], cells: int) -> list[list[str]]:
+    texts = tuple(ANY.text(column=Column(name)) for name in columns)
+    call = SUGGESTION.first_rows(source=table, cells=texts, most=max(20, cells // len(texts)))
+    return [[(cell or "").strip() for cell in row.cells] for row in reader.db.rows(call)]
+
+
+def likely_customer(reader: Reader, source: object, layout: Layout) -> str | None:
+    """The column that --customer would name, if the source is quick to look at again."""
+    opened, titles = layout.opened, list(layout.opened.columns)
+    spare = set(titles) - {*layout.keys, *layout.cells, *layout.by}
+    if reader.options.customer or reader.options.layout not in (None, "long") or not spare:
+        return None
+    is_parquet = opened.files and opened.files.format == "parquet"
+    if opened.file and opened.separator:
+        rows = evidence.first_rows(opened.file, opened.separator, 0, _GLANCE)
+        rows = [row for row in rows if len(row) == len(titles)][1:]
+    elif is_parquet or _is_at_hand(reader, source, opened):
+        rows = _first_rows(reader, opened.table, titles, _GLANCE)
+    else:
+        return None
+    columns = evidence.columns_of(titles, rows)
+    key = evidence.key_of([column for column in columns if column.name in layout.keys], len(rows))
+    return extras.customer([column for column in columns if column.name in spare], key)
+
+
+def _is_at_hand(reader: Reader, source: object, opened: Opened) -> bool:
+    """A frame or a stored table. A view, a query or a relation would run again."""
+    if opened.origin is Origin.FRAME:
+        return not isinstance(source, Relation) and hasattr(source, "shape")
+    return opened.origin is Origin.TABLE and reader.db.is_stored(opened.table)

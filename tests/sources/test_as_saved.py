@@ -27,6 +27,7 @@ import sqlminer
 from sqlminer import SqlminerError
 from sqlminer.cli.mine import mine
 from sqlminer.options import SPECS
+from sqlminer.syntax import written_for
 
 
 @pytest.fixture
@@ -55,7 +56,7 @@ def read_as_told(path, options, stops):
 
     words = [str(path), *shlex.split(options)]
     if stops:
-        with pytest.raises(SqlminerError, match=re.escape(stops)) as stop:
+        with written_for("shell"), pytest.raises(SqlminerError, match=re.escape(stops)) as stop:
             run(words)
         words = shlex.split(str(stop.value).partition("This may fit: sqlminer mine ")[2])
     return run(words)

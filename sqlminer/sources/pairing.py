@@ -1,0 +1,126 @@
+"""Which columns of a table of lines are the basket and the item, judged by the baskets they give."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import add
+
+from sqlminer.sources import guess
+from sqlminer.sources.evidence import Cells, grouped
+
+#: How many keys, and how many items, are tried against each other.
+_TRIED = 7
+#: A sample this long may be the start of a file whose baskets are scattered far beyond it.
+_CUT = 1000
+
+
+@dataclass(frozen=True)
+class Pair:
+    keys: tuple[Cells, ...]
+    item: Cells
+    score: float
+
+    @property
+    def key(self) -> Cells:
+        return reduce(add, self.keys)
+
+
+def best(columns: Sequence[Cells], keys: Sequence[Cells], item: Cells | None) -> Pair | None:
+    """The best of the pairs that are good. `keys` and `item` are what the user has named."""
+    ids = [c for c in columns if not c.is_amount]
+    if len(columns[0].cells) < 3:  # there is nothing to judge by but names
+        named = [c for c in ids if guess.BASKET.search(c.name)][:1]
+        item = item or next((c for c in ids if guess.ITEM.search(c.name)), None)
+        return Pair(tuple(keys or named), item, 0) if item and (keys or named) else None
+    own_id = next((c for c in ids if c.is_unique), None)
+    items = [c for c in ids if c is not own_id and not (c.is_date or c.is_quantity)]
+    items = [item] if item else sorted(items, key=lambda c: -len(c.counts))[:_TRIED]
+    repeating = (c for c in ids if c.shared and not (c.is_quantity and c.in_runs < 0.9))
+    tried = sorted(repeating, key=_as_key, reverse=True)[:_TRIED]
+    found = (
+        _judged(tuple(keys) or _completed(key, one, ids), one)
+        for key in keys[:1] or tried
+        for one in items
+        if one is not key and one not in keys
+    )
+    return max(filter(None, found), key=lambda pair: pair.score, default=None)
+
+
+def _as_key(column: Cells, whole: Cells | None = None) -> float:
+    """A key has many values, is a code, and in most files keeps its rows together."""
+    key = whole or column
+    fineness = math.log(len(key.counts)) / math.log(len(key.cells))
+    return (
+        2 * fineness + 0.7 * key.in_runs * key.shared**0.25 - 0.6 * column.is_words - column.is_date
+    )
+
+
+def _completed(key: Cells, item: Cells, columns: Sequence[Cells]) -> tuple[Cells, ...]:
+    """With the columns within which it starts again: a store, or a day."""
+    keys, whole = [key], key
+    for scope in columns:
+        if scope not in (key, item) and all(scope.cells) and _restarts(whole, scope, item):
+            keys, whole = [*keys, scope], whole + scope
+    return tuple(sorted(keys, key=lambda column: column.place))
+
+
+def _restarts(key: Cells, scope: Cells, item: Cells) -> bool:
+    if not scope.is_date and (key.is_words or scope.place > max(key.place, item.place)):
+        return False
+    both = key + scope
+    if len(both.counts) in (len(key.counts), len(scope.counts)) or both.shared < 0.05:
+        return False
+    if item.shared and max(item.fixes(scope), item.fixes(key)) > 0.98:  # a category
+        return False
+    if both.in_runs > 0.95 > key.in_runs and both.shared > key.shared / 2:
+        return True
+    splits = len(both.counts) > 1.2 * len(key.counts)
+    if scope.is_date:  # a member's rows share a day far more often than any two rows do
+        by_chance = sum(n * n for n in scope.counts.values()) / len(scope.cells) ** 2
+        return splits and (both.shared > key.shared / 2 or key.fixes(scope) > 5 * by_chance)
+    is_scattered = key.in_runs < 0.5 and scope.place < key.place
+    if is_scattered and scope.is_quantity and len(scope.counts) > 2:
+        return False
+    return splits and len(scope.counts) < len(key.counts) and (is_scattered or both.in_runs > 0.95)
+
+
+def _judged(keys: tuple[Cells, ...], item: Cells) -> Pair | None:
+    key = reduce(add, keys)
+    baskets, rows = grouped(key, item), len(item.cells)
+    sizes = [len(set(basket)) for basket in baskets]
+    lines = sum(map(len, baskets))
+    if len(baskets) < 2 or max(sizes) < 2 or lines < rows / 2 or item.numbers_lines(key):
+        return None
+    if key.numbers_lines(item):
+        return None
+    apart = (sum(sizes) - len(baskets)) / (lines - len(baskets))
+    several = sum(size for size in sizes if size > 1) / sum(sizes)
+    recurring = 1 - len(item.counts) / sum(sizes)
+    is_scattered = key.in_runs < 0.5
+    may_not_recur = item.is_unique and not (item.is_words or is_scattered)  # a large catalog
+    if apart < (0.7 if is_scattered else 0.3) or not (recurring or may_not_recur):
+        return None
+    if is_scattered and rows >= _CUT:
+        several = several**0.1
+    elif several < 0.1 or (is_scattered and len(item.counts) < min(4, rows / 3)):
+        return None
+    main = max(keys, key=_as_key)
+    as_item = (
+        apart
+        + min(1, 10 * recurring)
+        + 0.4 * math.log(len(item.counts)) / math.log(rows)
+        - 1.5 * item.are(r"([7-9]|1\d)\d{8}(\d{3})?")  # Unix times
+        - 0.5 * item.are(r"\d+0|\d")  # round prices, and marks
+    )
+    order = 0.4 * (main.place < item.place) - 0.02 * item.place
+    names = 0.15 * (bool(guess.BASKET.search(main.name)) + bool(guess.ITEM.search(item.name)))
+    return Pair(
+        keys,
+        item,
+        _as_key(main, main if is_scattered else key)
+        + min(1, 2 * several)
+        + as_item
+        + order
+        + names,
+    )

@@ -1,0 +1,274 @@
+"""The options for a source whose columns are not named: its sample is read in each plausible way."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
+from typing import Any
+
+from sqlminer.errors import listing
+from sqlminer.options import Options
+from sqlminer.sources import extras, guess, items, logformats, names, pairing, text
+from sqlminer.sources.advice import Undecided
+from sqlminer.sources.evidence import Cells, columns_of, first_rows, grouped, key_of, mixing
+from sqlminer.sources.sample import Sample
+
+Rows = list[list[str]]
+#: The time to suggest grows with these two, and not with the source.
+_CELLS, _COLUMNS = 60_000, 80
+_ABSENT = re.compile(r"|0+([.,]0+)?|f(alse|alsch|aux)?|no?|n/?an?|\?|-", re.I)
+_PRESENT = r"(?i)1(\.0+)?|t(rue)?|wahr|vrai|y(es)?|x"
+#: The bytes of each script's common letters. The narrowest comes first, and wins a tie.
+_LETTERS = {
+    "cp949": rb"[\xb0-\xc8][\xa1-\xfe]",
+    "cp1251": rb"[\xc0-\xdf]?[\xe0-\xff]{2,}|(?<![\x80-\xff])[\xc0-\xdf]+(?![\x80-\xff])",
+    "gbk": rb"[\xa1\xa3\xb0-\xd7][\xa1-\xfe]",
+    "cp932": rb"[\x81-\x83\x88-\x98][\x40-\xfc]",
+    "big5": rb"[\xa1\xa4-\xc6][\x40-\x7e\xa1-\xfe]",
+}
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    options: dict[str, Any]
+    #: As those options read the sample.
+    baskets: Sequence[Sequence[str]] = ()
+    #: Options that mining gains by, and other commands have no use for.
+    extras: dict[str, str] = field(default_factory=dict)
+
+    def plus(self, **options: Any) -> "Suggestion":
+        return replace(self, options=options | self.options)
+
+
+def stop(error: Exception, sample: Sample, options: Options, separator: str | None) -> Exception:
+    """The error, with the best reading and its first baskets."""
+    found = _suggest(sample, options, separator)
+    if not found:
+        return Undecided(
+            f"{error}\nNo reading of the first rows gives good baskets. If each row is one, give "
+            "--layout baskets, --layout onehot or --layout wide."
+        )
+    known = {
+        name.casefold()
+        for name in (*sample.columns, *names.split(options.basket), options.item or "")
+    }
+    lacking = [n for n in names.named(options, sample.columns) if n.casefold() not in known]
+    if lacking and found.options.keys().isdisjoint({"header", "encoding"}):
+        return Undecided(str(error))  # the suggestion would stop at the same column
+    several = (list(dict.fromkeys(basket)) for basket in found.baskets[:200] if basket)
+    shown = dict.fromkeys(f"[{listing(b, 5)}]" for b in sorted(several, key=lambda b: len(b) < 2))
+    examples = f"\nBaskets would be read as {' and '.join(list(shown)[:2])}." if shown else ""
+    unclear = Undecided(f"{error}{examples}", **found.options)
+    unclear.extras = found.extras
+    return unclear
+
+
+def _suggest(sample: Sample, options: Options, separator: str | None) -> Suggestion | None:
+    """None, if no reading gives good baskets."""
+    if any(map(_is_log, filter(None, sample.texts[:20] or [sample.as_text()]))):
+        found: Suggestion | None = Suggestion({"layout": "weblog"})
+    elif sample.texts:
+        found = _of_text(sample.texts[0], options, separator or ",")
+    else:
+        found = _of_typed(sample, options)
+    return found and found.plus(basket=None, item=None)
+
+
+def _is_log(file: text.TextFile) -> bool:
+    """A server may log its start before the first request."""
+    lines = file.sample[:100_000].splitlines(keepends=True)[:99]
+    starts = ("".join(lines[at : at + 4]) for at in range(0, len(lines), 3))
+    return any(logformats.is_log(replace(file, sample=start)) for start in starts)
+
+
+def _of_typed(sample: Sample, options: Options) -> Suggestion | None:
+    flat = [name for name, type in sample.columns.items() if not type.startswith("STRUCT")]
+    if not sample.many_rows:
+        return None
+    if fields := sample.fields():
+        return Suggestion({"item": next(filter(_names_items, fields), fields[0])})
+    rows = sample.many_rows(flat, _CELLS) if flat else []
+    return _of_table(flat, rows, options) or _a_basket_a_row(rows, {})
+
+
+def _names_items(path: str) -> bool:
+    return bool(guess.ITEM.search(path.rpartition(".")[2]))
+
+
+def _of_text(file: text.TextFile, options: Options, separator: str) -> Suggestion | None:
+    if encoding := _encoding(file):
+        decoded = file.sample.encode("cp1252", "replace").decode(encoding, "replace")
+        file = replace(file, sample=decoded, assumed_encoding=False)
+        found = _of_text(file, options, separator) or Suggestion({})
+        return found.plus(encoding=encoding)
+    first = file.cells(separator)
+    if all(len(row) == 1 for row in first):
+        return _one_column(file, [row[0] for row in first])
+    header = text.find_header(file, separator, ())
+    top, *rows = first_rows(file, separator, header.skip - 1, _CELLS) or [[]]
+    heading = guess.header_row(first) if options.header is not False else None
+    below = first[first.index(heading) + 1 :] if heading else first
+    numbered = text.Header.numbered("", 0, max(map(len, first)))
+    told = guess.with_header(first, heading) if heading else guess.other_columns(first, numbered)
+    if found := _a_basket_a_row(
+        below,
+        told,
+        [cell or name for cell, name in zip(heading or (), numbered.names, strict=False)]
+        or numbered.names,
+    ):
+        return found
+    if sum(len(row) != len(header.names) for row in rows) > len(rows) / 10 + (len(rows) > 10):
+        return None
+    if options.header or (options.header is None and not is_data(top, rows[:200])):
+        return _of_table(header.names, [row for row in rows if row != top], options)
+    found = _of_table(numbered.names[: len(top)], [top, *rows], options)
+    return found and found.plus(header=False)
+
+
+def _encoding(file: text.TextFile) -> str | None:
+    """Western letters with accents stand alone. In runs, they are another script's bytes."""
+    raw = file.sample[:20_000].encode("cp1252", "replace") if file.assumed_encoding else b""
+    runs = re.findall(rb"[\x80-\xff]+", raw)
+    if sum(len(run) for run in runs if len(run) > 2) <= sum(map(len, runs)) / 3:
+        return None
+    return min(_LETTERS, key=lambda name: sum(b > 127 for b in re.sub(_LETTERS[name], b"", raw)))
+
+
+def is_data(top: list[str], rows: Rows) -> bool:
+    """Whether the first row is no header. One word above a column of codes makes it one."""
+    columns = [
+        (top[c.place], c)
+        for c in columns_of(top, [row for row in rows if row != top])
+        if top[c.place]
+    ]
+    if any(c.are(r".*\d.*") and not re.search(r"\d", name) for name, c in columns):
+        return False
+    return any(name in c.counts for name, c in columns) or guess.is_data(top, rows)
+
+
+def _one_column(file: text.TextFile, cells: list[str]) -> Suggestion | None:
+    is_numbers = bool(re.fullmatch(r"[\d\s]*", file.sample))
+    has_header = bool(guess.header_row([[cell] for cell in cells]))
+    found = _packed(Cells("", 0, cells[has_header:]), trusted=is_numbers)
+    split = None if is_numbers or not found else found.options["split"]
+    changes = {"layout": "baskets", "split": split, "header": has_header or None}
+    return found and Suggestion(changes, found.baskets)
+
+
+def _a_basket_a_row(
+    rows: Rows, told: dict[str, Any], titles: Sequence[str] = ()
+) -> Suggestion | None:
+    left_out = {*told.get("basket", ()), *told.get("ignore", ())}
+    taken = {at for at, name in enumerate(titles) if name in left_out}
+    taken |= {0} if guess.counts_items(rows) else set()
+    cells = [[cell for at, cell in enumerate(row) if at not in taken] for row in rows]
+    baskets = [[cell for cell in row if cell] for row in cells]
+    if not any(baskets):
+        return None
+    sizes = set(map(len, baskets))
+    is_tidy = sum(
+        row[: len(b)] == b and len({*b}) == len(b) for row, b in zip(cells, baskets, strict=True)
+    )
+    padding = guess.padding(rows)
+    has_figures = any(
+        c.is_amount or c.is_date or c.are(r"\d+") for c in columns_of(["", "", ""], cells)
+    )
+    firsts = {basket[0] for basket in baskets if basket}
+    is_good = (
+        (padding or is_tidy >= 0.8 * len(rows))
+        and (len(sizes) > 2 or not has_figures)
+        and (len(firsts) < len(rows) or len(rows) < 4)
+        and mixing(baskets) >= 0.3
+    )
+    shown = [[cell for cell in basket if cell != padding] for basket in baskets]
+    return Suggestion({"layout": "baskets", **told}, shown) if is_good else None
+
+
+def _of_table(titles: Sequence[str], rows: Rows, options: Options) -> Suggestion | None:
+    if not (columns := columns_of(titles, rows)):
+        return None
+    if found := _onehot(columns):
+        return found
+    columns, by_name = columns[:_COLUMNS], {c.name.casefold(): c for c in columns}
+    keys = [
+        by_name[n]
+        for name in names.split(options.basket, titles)
+        if (n := name.casefold()) in by_name
+    ]
+    item = by_name.get((options.item or "").casefold())
+    pair = pairing.best(columns, keys, item)
+    for column in [item] if item else columns:
+        # The tags of a line's item are no basket.
+        is_of_item = (
+            pair
+            and column not in (pair.item, *pair.keys)
+            and pair.item.shared
+            and pair.key.in_runs > 0.9
+            and pair.item.fixes(column) == 1
+        )
+        if not is_of_item and (found := _packed(column)):
+            more = extras.found(
+                [c for c in columns if c is not column], key_of(keys, len(rows)), None
+            )
+            return replace(found, extras=more).plus(basket=tuple(key.name for key in keys))
+    filled = {}
+    if not pair and (
+        gappy := next((c for c in columns if c.cells[0] and not c.shared and not c.is_unique), None)
+    ):
+        down = replace(
+            gappy, cells=list(accumulate(gappy.cells, lambda above, cell: cell or above))
+        )
+        columns = [down if c is gappy else c for c in columns]
+        pair, filled = pairing.best(columns, [down], item), {"fill_down": True}
+    if not pair:
+        return None
+    more = extras.found(columns, pair.key, pair.item)
+    shown = by_name[more["label"].casefold()] if "label" in more else pair.item
+    changes = {"basket": tuple(key.name for key in pair.keys), "item": pair.item.name, **filled}
+    return Suggestion(changes, grouped(pair.key, shown), more)
+
+
+def _onehot(columns: list[Cells]) -> Suggestion | None:
+    def is_item(column: Cells) -> bool:
+        marks = Cells("", 0, [cell for cell in column.counts if not _ABSENT.fullmatch(cell)])
+        is_index = column.is_unique and list(column.cells[:3]) == ["0", "1", "2"]
+        absent = 1 - sum(column.counts[cell] for cell in marks.cells) / len(column.cells)
+        return (
+            not marks.cells
+            or marks.are(_PRESENT)
+            or (absent > 0.1 and not is_index and marks.are(r"\d+([.,]\d+)?"))
+        )
+
+    marked = list(filter(is_item, columns))
+    others = [column for column in columns if not is_item(column)]
+    if len(marked) < max(len(others), 3 if others else 2):
+        return None
+    rows = range(min(50, len(columns[0].cells)))
+    baskets = [[c.name for c in marked if not _ABSENT.fullmatch(c.cells[at])] for at in rows]
+    if not any(basket[1:] for basket in baskets) and len(marked) < 10:
+        return None
+    option = "basket" if len(others) == 1 and others[0].is_unique else "ignore"
+    left_out = {option: tuple(column.name for column in others)} if others else {}
+    return Suggestion({"layout": "onehot", **left_out}, baskets)
+
+
+def _packed(column: Cells, trusted: bool = False) -> Suggestion | None:
+    """A column whose cells hold several items."""
+    cells = [cell[:5000] for cell in column.cells if cell][:500]
+    if cells and items.are_lists(cells):
+        if path := items.field_of(cells):
+            return Suggestion({"item": f"{column.name}.{path}", "split": None})
+        baskets = [re.findall(r"""[^\s,'"\[\]{}()][^,'"\[\]{}()]*""", cell) for cell in cells]
+        return Suggestion({"item": column.name, "split": None}, baskets)
+    if len(cells) < len(column.cells[:500]) / 2 or not (split := items.packed_by(cells)):
+        return None
+    if not trusted and (column.is_date or (column.is_amount and "." in "".join(cells))):
+        return None
+    mark = {**text.SPELT_OUT, "newline": "\n"}.get(split, split)
+    baskets = [[part.strip() for part in cell.split(mark) if part.strip()] for cell in cells]
+    has_fields = all(re.search(r"\w:.*\|\w+:", cell) for cell in cells)
+    several = sum(len(basket) > 1 for basket in baskets) / len(baskets)
+    is_good = several > 0.2 and not has_fields and mixing(baskets) > (0.7 if mark == " " else 0.4)
+    return (
+        Suggestion({"item": column.name, "split": split}, baskets) if trusted or is_good else None
+    )

@@ -13,7 +13,7 @@ from sqlminer.db.steps import ANY, Call, Rows, Topic
 from sqlminer.db.values import Column, Verbatim
 from sqlminer.errors import SqlminerError, listing, log
 from sqlminer.options import Options
-from sqlminer.sources.advice import Unclear
+from sqlminer.sources.advice import Undecided
 from sqlminer.sources.reader import UNSEEN, Opened, Reader
 
 CELLS, TIMES, SCRIPT = Topic("cells"), Topic("times"), Topic("script")
@@ -105,7 +105,7 @@ def number_if_any(
     if fits and fits.filled and (opened.separator or fits.is_money):
         value = _number(column, fits, reader.options, opened.separator)
         if value is None and fits.numbers > 20 and fits.filled - fits.numbers in (1, 2):
-            raise Unclear(
+            raise Undecided(
                 f"Column {name!r} has numbers, but also {fits.not_a_number!r}. Correct or empty that "
                 "cell, or leave the column out.",
                 ignore=(*reader.options.ignore, name),
@@ -128,7 +128,7 @@ def _number(column: object, fits: Row, options: Options, separator: str | None) 
     if options.decimal in marks:
         marks = [options.decimal]
     if len(marks) > 1 and fits.example and (separator == ";" or fits.has_comma or fits.is_money):
-        raise Unclear(
+        raise Undecided(
             f"Numbers such as {fits.example!r} could have a decimal mark or a thousands "
             "separator. Give --decimal . or --decimal ,",
             decimal="," if separator == ";" or not fits.has_comma else ".",

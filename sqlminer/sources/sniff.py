@@ -31,7 +31,9 @@ def sniff(sample: Sample, options: Options) -> Reading:
     try:
         return replace(_long(sample, options, header), headers=found)
     except names.NoSuchColumn as error:
-        raise with_advice(error, sample, options, header.separator if header else None) from error
+        raise suggestion.stop(
+            error, sample, options, header.separator if header else None
+        ) from error
 
 
 def headers(texts: Sequence[TextFile], options: Options) -> tuple[Header, ...]:
@@ -39,12 +41,6 @@ def headers(texts: Sequence[TextFile], options: Options) -> tuple[Header, ...]:
     if options.header is False:
         return tuple(text.no_header(file, separator) for file in texts)
     return tuple(text.find_header(file, separator, names.named(options)) for file in texts)
-
-
-def with_advice(
-    error: Exception, sample: Sample, options: Options, separator: str | None
-) -> Exception:
-    return suggestion.stop(error, sample, options, separator)
 
 
 def _named(columns: Mapping[str, str], options: Options) -> Reading:
@@ -95,7 +91,7 @@ def _long(sample: Sample, options: Options, header: Header | None) -> Reading:
 @guesswork
 def _refuse_data_as_header(options: Options, rows: list[list[str]], top: list[str]) -> None:
     if top in rows and guess.is_data(top, rows[rows.index(top) + 1 :]):
-        raise names.NoSuchColumn(
+        raise suggestion.HeaderIsData(
             f"The first row, {listing(top, 5)}, seems to be data. Add --no-header, or --header if it is not."
         )
 

@@ -9,7 +9,7 @@ from typing import Any
 from sqlminer.errors import listing
 from sqlminer.options import Options
 from sqlminer.sources import extras, guess, items, logformats, names, pairing, text
-from sqlminer.sources.advice import Undecided
+from sqlminer.sources.advice import Unclear, Undecided
 from sqlminer.sources.evidence import Cells, columns_of, first_rows, grouped, key_of, mixing
 from sqlminer.sources.sample import Sample
 
@@ -28,6 +28,10 @@ _LETTERS = {
 }
 
 
+class HeaderIsData(names.NoSuchColumn):
+    """The columns are named, but by what seems to be the first row of data."""
+
+
 @dataclass(frozen=True)
 class Suggestion:
     options: dict[str, Any]
@@ -43,8 +47,9 @@ class Suggestion:
 def stop(error: Exception, sample: Sample, options: Options, separator: str | None) -> Exception:
     """The error, with the best reading and its first baskets."""
     found = _suggest(sample, options, separator)
+    kind = Unclear if isinstance(error, HeaderIsData) else Undecided
     if not found:
-        return Undecided(
+        return kind(
             f"{error}\nNo reading of the first rows gives good baskets. If each row is one, give "
             "--layout baskets, --layout onehot or --layout wide."
         )
@@ -54,11 +59,11 @@ def stop(error: Exception, sample: Sample, options: Options, separator: str | No
     }
     lacking = [n for n in names.named(options, sample.columns) if n.casefold() not in known]
     if lacking and found.options.keys().isdisjoint({"header", "encoding"}):
-        return Undecided(str(error))  # the suggestion would stop at the same column
+        return kind(str(error))  # the suggestion would stop at the same column
     several = (list(dict.fromkeys(basket)) for basket in found.baskets[:200] if basket)
     shown = dict.fromkeys(f"[{listing(b, 5)}]" for b in sorted(several, key=lambda b: len(b) < 2))
     examples = f"\nBaskets would be read as {' and '.join(list(shown)[:2])}." if shown else ""
-    unclear = Undecided(f"{error}{examples}", **found.options)
+    unclear = kind(f"{error}{examples}", **found.options)
     unclear.extras = found.extras
     return unclear
 
@@ -119,7 +124,7 @@ def _of_text(file: text.TextFile, options: Options, separator: str) -> Suggestio
         return found
     if sum(len(row) != len(header.names) for row in rows) > len(rows) / 10 + (len(rows) > 10):
         return None
-    if options.header or (options.header is None and not is_data(top, rows[:200])):
+    if options.header or (options.header is None and not _is_data(top, rows[:200])):
         return _of_table(header.names, [row for row in rows if row != top], options)
     found = _of_table(numbered.names[: len(top)], [top, *rows], options)
     return found and found.plus(header=False)
@@ -134,7 +139,7 @@ def _encoding(file: text.TextFile) -> str | None:
     return min(_LETTERS, key=lambda name: sum(b > 127 for b in re.sub(_LETTERS[name], b"", raw)))
 
 
-def is_data(top: list[str], rows: Rows) -> bool:
+def _is_data(top: list[str], rows: Rows) -> bool:
     """Whether the first row is no header. One word above a column of codes makes it one."""
     columns = [
         (top[c.place], c)

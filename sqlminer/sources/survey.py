@@ -8,7 +8,7 @@ from sqlminer.db.duck import Relation
 from sqlminer.db.steps import ANY, Rows, Topic
 from sqlminer.db.values import Column
 from sqlminer.errors import SqlminerError
-from sqlminer.sources import evidence, extras, frames, names, nested, sniff, text
+from sqlminer.sources import evidence, extras, frames, names, nested, sniff, suggestion, text
 from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import Opened, Origin, Reader, Source
 from sqlminer.sources.sample import Reading, Sample
@@ -39,7 +39,7 @@ def decide(reader: Reader, source: object) -> tuple[Source, Reading]:
             if opened.origin.has_sample:
                 found = replace(found, opened=nested.opened_up(reader, opened))
         except names.NoSuchColumn as error:
-            raise sniff.with_advice(
+            raise suggestion.stop(
                 error, _sample(reader, found), options, opened.separator
             ) from error
     return found, sniff.sniff(_sample(reader, found), options)

@@ -9,7 +9,7 @@ from sqlminer.errors import SqlminerError
 from sqlminer.options import Options
 from sqlminer.records import Clock
 from sqlminer.sources import columns
-from sqlminer.sources.advice import Unclear
+from sqlminer.sources.advice import Undecided
 from sqlminer.sources.columns import TimeKind
 from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import UNSEEN, Opened, Reader
@@ -60,7 +60,7 @@ def settled(reader: Reader, layout: Layout, lines: Table) -> tuple[Table, Scale]
         except SqlminerError as error:
             for name in filter(re.compile("time|hour", re.I).search, layout.opened.columns):
                 if name.casefold() != str(reader.options.time).casefold():
-                    raise Unclear(str(error), time=f"{reader.options.time},{name}") from None
+                    raise Undecided(str(error), time=f"{reader.options.time},{name}") from None
             raise
     return lines, Scale(kind, reader.options.date_format)
 

@@ -66,7 +66,7 @@ def _value(columns: Sequence[Cells], key: Cells, item: Cells) -> str | None:
     money = [c for c in money if not c.are(r"\d+([.,]\d)?") and not c.are(r"0([.,]\d+)?")]
     money = [c for c in money if key.fixes(c) < 0.9 or len(c.counts) == 1]
     counts = [c for c in columns if c.are(r"-?[1-9]\d{0,4}", 0.95) and c.are(r"-?\d+")]
-    counts = [c for c in counts if c.counts.most_common(1)[0][0] in ("1", "2")]
+    counts = [c for c in counts if c.counts.most_common(1)[0][0] in ("1", "2") and c.shared]
     counts = [
         c for c in counts if not c.numbers_lines(key) and (key.fixes(c) < 1 or len(c.counts) == 1)
     ]

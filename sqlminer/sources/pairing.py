@@ -13,6 +13,7 @@ from sqlminer.sources.evidence import Cells, grouped
 _TRIED = 7
 #: A sample this long may be the start of a file whose baskets are scattered far beyond it.
 _CUT = 1000
+_UNIX_TIME = r"([7-9]|1\d)\d{8}(\d{3})?"
 
 
 @dataclass(frozen=True)
@@ -44,16 +45,25 @@ def best(columns: Sequence[Cells], keys: Sequence[Cells], item: Cells | None) ->
         for one in items
         if one is not key and one not in keys
     )
-    return max(filter(None, found), key=lambda pair: pair.score, default=None)
+    ranked = sorted(filter(None, found), key=lambda pair: -pair.score)
+    return next((pair for pair in ranked if keys or not _is_chance(pair, columns)), None)
+
+
+def _is_chance(pair: Pair, columns: Sequence[Cells]) -> bool:
+    """Among many columns, one says something of the basket or of the item. In a survey, none does."""
+    key, others = pair.key, [c for c in columns if c not in (*pair.keys, pair.item)]
+    if key.in_runs > 0.5 or len(others) < 3:
+        return False
+    varied = (c for c in others if max(c.counts.values()) < 0.7 * len(c.cells))
+    return not any(max(key.fixes(c), pair.item.fixes(c)) > 0.9 for c in varied)
 
 
 def _as_key(column: Cells, whole: Cells | None = None) -> float:
     """A key has many values, is a code, and in most files keeps its rows together."""
     key = whole or column
+    is_time = column.is_date or (column.in_runs < 0.5 and column.are(_UNIX_TIME))
     fineness = math.log(len(key.counts)) / math.log(len(key.cells))
-    return (
-        2 * fineness + 0.7 * key.in_runs * key.shared**0.25 - 0.6 * column.is_words - column.is_date
-    )
+    return 2 * fineness + 0.7 * key.in_runs * key.shared**0.25 - 0.6 * column.is_words - is_time
 
 
 def _completed(key: Cells, item: Cells, columns: Sequence[Cells]) -> tuple[Cells, ...]:
@@ -98,7 +108,9 @@ def _judged(keys: tuple[Cells, ...], item: Cells) -> Pair | None:
     several = sum(size for size in sizes if size > 1) / sum(sizes)
     recurring = 1 - len(item.counts) / sum(sizes)
     is_scattered = key.in_runs < 0.5
-    may_not_recur = item.is_unique and not (item.is_words or is_scattered)  # a large catalog
+    may_not_recur = item.is_unique and not (
+        item.is_words or is_scattered or keys[0].is_date
+    )  # a large catalog
     if apart < (0.7 if is_scattered else 0.3) or not (recurring or may_not_recur):
         return None
     if is_scattered and rows >= _CUT:
@@ -110,7 +122,7 @@ def _judged(keys: tuple[Cells, ...], item: Cells) -> Pair | None:
         apart
         + min(1, 10 * recurring)
         + 0.4 * math.log(len(item.counts)) / math.log(rows)
-        - 1.5 * item.are(r"([7-9]|1\d)\d{8}(\d{3})?")  # Unix times
+        - 1.5 * item.are(_UNIX_TIME)
         - 0.5 * item.are(r"\d+0|\d")  # round prices, and marks
     )
     order = 0.4 * (main.place < item.place) - 0.02 * item.place

@@ -101,7 +101,7 @@ def _names_items(path: str) -> bool:
 
 
 def _of_text(file: text.TextFile, options: Options, separator: str) -> Suggestion | None:
-    if encoding := _encoding(file):
+    if file.assumed_encoding and (encoding := encoding_of(file.sample.encode("cp1252", "replace"))):
         decoded = file.sample.encode("cp1252", "replace").decode(encoding, "replace")
         file = replace(file, sample=decoded, assumed_encoding=False)
         found = _of_text(file, options, separator) or Suggestion({})
@@ -130,9 +130,9 @@ def _of_text(file: text.TextFile, options: Options, separator: str) -> Suggestio
     return found and found.plus(header=False)
 
 
-def _encoding(file: text.TextFile) -> str | None:
+def encoding_of(start: bytes) -> str | None:
     """Western letters with accents stand alone. In runs, they are another script's bytes."""
-    raw = file.sample[:20_000].encode("cp1252", "replace") if file.assumed_encoding else b""
+    raw = start[:20_000]
     runs = re.findall(rb"[\x80-\xff]+", raw)
     if sum(len(run) for run in runs if len(run) > 2) <= sum(map(len, runs)) / 3:
         return None

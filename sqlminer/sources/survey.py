@@ -9,6 +9,7 @@ from sqlminer.db.steps import ANY, Rows, Topic
 from sqlminer.db.values import Column
 from sqlminer.errors import SqlminerError
 from sqlminer.sources import evidence, extras, frames, names, nested, sniff, suggestion, text
+from sqlminer.sources.advice import Unclear, Undecided
 from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import Opened, Origin, Reader, Source
 from sqlminer.sources.sample import Reading, Sample
@@ -31,7 +32,7 @@ def decide(reader: Reader, source: object) -> tuple[Source, Reading]:
                 "A list of baskets has no columns, and no other layout than 'baskets'."
             )
         source, options = frames.list_baskets(source), replace(options, layout="baskets")
-    found = reader.find(source)
+    found = _find(reader, source)
     if options.layout in (None, "long") and any("." in name for name in names.named(options)):
         opened = reader.rows_of(found, sniff.headers(found.texts, options))
         found = replace(found, opened=opened)
@@ -43,6 +44,26 @@ def decide(reader: Reader, source: object) -> tuple[Source, Reading]:
                 error, _sample(reader, found), options, opened.separator
             ) from error
     return found, sniff.sniff(_sample(reader, found), options)
+
+
+def _find(reader: Reader, source: object) -> Source:
+    """If it cannot be decoded, the advice is for the source as another encoding reads it."""
+    try:
+        return reader.find(source)
+    except SqlminerError as error:
+        cause, options = error.__cause__, reader.options
+        if not isinstance(cause, UnicodeDecodeError) or options.encoding or source == "-":
+            raise
+        if not (encoding := suggestion.encoding_of(cause.object)):
+            raise
+        try:
+            decide(replace(reader, options=replace(options, encoding=encoding)), source)
+        except Unclear as stop:
+            stop.changes["encoding"] = encoding
+            raise
+        except SqlminerError:
+            raise error from None
+        raise Undecided(str(error), encoding=encoding) from error
 
 
 def _sample(reader: Reader, source: Source) -> Sample:

@@ -15,6 +15,7 @@ import sqlminer
 from sqlminer import SqlminerError
 from sqlminer.cli.mine import mine
 from sqlminer.options import SPECS
+from sqlminer.syntax import written_for
 
 CODES = dict(zip(NAMES, ("11", "12", "13", "14"), strict=True))
 CODED = [[CODES[item] for item in basket] for basket in SIX]
@@ -28,7 +29,7 @@ def run(words):
 
 def stop_of(words, cause):
     """The message of a stop that --as-is lifts."""
-    with pytest.raises(SqlminerError, match=re.escape(cause)) as stop:
+    with written_for("shell"), pytest.raises(SqlminerError, match=re.escape(cause)) as stop:
         run(words)
     assert run([*words, "--as-is"])
     return str(stop.value)

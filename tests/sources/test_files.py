@@ -56,7 +56,7 @@ def test_the_same_table_saved_in_other_ways(file, content):
 def test_encoding_and_decimal_settle_what_is_ambiguous(file):
     path = file("order;item;price\n1;чай;1,200\n".encode("cp1251"))
     options = OPTIONS | {"where": "price > 2", "encoding": "cp1251"}
-    with pytest.raises(SqlminerError, match="--decimal"):
+    with pytest.raises(SqlminerError, match="decimal="):
         sqlminer.mine(path, **options)
     assert itemsets(sqlminer.mine(path, decimal=".", **options)) == {("чай",): 1}
     assert itemsets(sqlminer.mine(path, decimal=",", **options)) == {}
@@ -105,7 +105,7 @@ def test_onehot(file, content):
     model = sqlminer.mine(file(content), layout="onehot", basket="id", min_count=1)
     assert spelt(itemsets(model)) == {"A": 2, "B": 1, "AB": 1}
     assert one(model.run, "baskets") == 3
-    with pytest.raises(SqlminerError, match="--basket id"):
+    with pytest.raises(SqlminerError, match='basket="id"'):
         sqlminer.mine(file(content), layout="onehot")
 
 
@@ -129,14 +129,14 @@ def test_wide_names_the_cell_that_keeps_numbers_from_being_cut(file, caplog):
 @pytest.mark.parametrize(
     ("content", "message", "remedy"),
     [
-        ("Item1,Item2\nA,B\nA,\n", "--header", {"header": True}),
-        ("0,1,2\nA,B,\nA,,\n", "--header", {"header": True}),
+        ("Item1,Item2\nA,B\nA,\n", "header=True", {"header": True}),
+        ("0,1,2\nA,B,\nA,,\n", "header=True", {"header": True}),
         (
             "id,first,second\n" + "1,A,B\n" * 9 + "2,A\n",
-            "--header",
+            "header=True",
             {"header": True, "basket": "id"},
         ),
-        ("T1,A,B\nT2,A\nT3\n", "--basket column1", {"basket": "column1"}),
+        ("T1,A,B\nT2,A\nT3\n", 'basket="column1"', {"basket": "column1"}),
     ],
 )
 def test_a_header_or_ids_among_baskets_get_a_message(file, content, message, remedy):

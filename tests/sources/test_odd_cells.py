@@ -18,7 +18,7 @@ def test_brackets_are_a_list_only_around_the_whole_cell(file):
 
 
 def test_row_numbers_before_numeric_items_get_a_stop(file):
-    with pytest.raises(SqlminerError, match="--basket column1"):
+    with pytest.raises(SqlminerError, match='basket="column1"'):
         sqlminer.mine(file("".join(f"{n},{n % 3},7\n" for n in range(1, 20))), layout="baskets")
 
 
@@ -49,7 +49,7 @@ def test_amounts_that_are_unclear_or_no_numbers(file):
 
     assert mined("US $2.50")[("milk",), ("tea",)] == (7.5,)
     assert mined("Rp 25.000", decimal=",")[("milk",), ("tea",)] == (75_000,)
-    for amount, cause in (("Rp 25.000", "--decimal ,"), ("call", "--value must be a number")):
+    for amount, cause in (("Rp 25.000", 'decimal=","'), ("call", "--value must be a number")):
         with pytest.raises(SqlminerError, match=cause):
             mined(amount)
 

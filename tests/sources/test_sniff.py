@@ -57,4 +57,4 @@ def test_without_rows_the_options_fix_the_reading_and_nothing_is_guessed():
     }
     with pytest.raises(SqlminerError, match="Name the columns") as stop:
         sniff(sample, Options())
-    assert not isinstance(stop.value, Unclear)
+    assert not stop.value.changes

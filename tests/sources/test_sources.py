@@ -148,7 +148,7 @@ def test_a_basket_a_line(file, content, options, expected):
         ("nowhere.csv", {}, "no file nowhere.csv"),
         ("line", {}, "Did you mean 'lines'"),
         ("lines", {"item": "sku"}, "no column 'sku'.*'b', 'i'"),
-        ("lines", {"basket": None}, "--basket and --item"),
+        ("lines", {"basket": None}, "basket= and item="),
         ("lines", {"where": "q > 0"}, "(?s)--where.*'b', 'i'"),
         ("lines", {"where": "true); DROP TABLE lines; --"}, "not an SQL expression"),
         ("SELECT 1; DROP TABLE lines", {}, "single SELECT"),

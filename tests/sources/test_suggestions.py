@@ -115,7 +115,7 @@ def shop(orders, seed=1):
 
 
 def nameless(lines, columns, path, shuffled=False):
-    """Saved with names that say nothing. Returns how to spell them back."""
+    """Saves them under names that say nothing. Returns how to spell them back."""
     lines = lines.sample(frac=1, random_state=2) if shuffled else lines
     titles = [f"fält_{letter}" for letter in "abcdefghijklmn"[: len(columns)]]
     lines[columns].to_csv(path, header=titles, index=False)
@@ -179,6 +179,20 @@ def test_no_command_is_better_than_a_wrong_one(tmp_path, columns):
     assert "may fit" not in message
     assert "No reading" in message
     assert "'fält_c'" in message
+
+
+def test_a_survey_has_no_baskets(file):
+    rng = random.Random(3)
+    answers = [range(17, 80), range(10**4, 10**6), "abcdefg", range(10, 60), "mf"]
+    rows = (",".join(str(rng.choice(some)) for some in answers) for _ in range(3000))
+    assert not suggested(file("age,weight,work,hours,sex\n" + "\n".join(rows)))
+
+
+def test_shuffled_ratings_without_a_header(tmp_path):
+    ratings = shop(3000).sample(frac=1, random_state=1)[["member", "sku", "stars", "unix"]]
+    ratings.loc[ratings.index[:20], "unix"] = 1_200_000_000
+    ratings.to_csv(path := tmp_path / "u.data", sep="\t", header=False, index=False)
+    assert suggested(path) == {"basket": ("column1",), "item": "column2", "header": False}
 
 
 def test_titles_are_no_items():

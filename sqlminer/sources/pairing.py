@@ -52,7 +52,7 @@ def best(columns: Sequence[Cells], keys: Sequence[Cells], item: Cells | None) ->
 def _is_chance(pair: Pair, columns: Sequence[Cells]) -> bool:
     """Among many columns, one says something of the basket or of the item. In a survey, none does."""
     key, others = pair.key, [c for c in columns if c not in (*pair.keys, pair.item)]
-    if key.in_runs > 0.5 or len(others) < 3:
+    if key.in_runs > 0.5 or len(columns) < 5:
         return False
     varied = (c for c in others if max(c.counts.values()) < 0.7 * len(c.cells))
     return not any(max(key.fixes(c), pair.item.fixes(c)) > 0.9 for c in varied)
@@ -63,7 +63,12 @@ def _as_key(column: Cells, whole: Cells | None = None) -> float:
     key = whole or column
     is_time = column.is_date or (column.in_runs < 0.5 and column.are(_UNIX_TIME))
     fineness = math.log(len(key.counts)) / math.log(len(key.cells))
-    return 2 * fineness + 0.7 * key.in_runs * key.shared**0.25 - 0.6 * column.is_words - is_time
+    return (
+        2 * fineness
+        + 0.7 * key.in_runs * math.pow(key.shared, 0.25)
+        - 0.6 * column.is_words
+        - is_time
+    )
 
 
 def _completed(key: Cells, item: Cells, columns: Sequence[Cells]) -> tuple[Cells, ...]:

@@ -70,7 +70,7 @@ def stop(error: Exception, sample: Sample, options: Options, separator: str | No
 
 def _suggest(sample: Sample, options: Options, separator: str | None) -> Suggestion | None:
     """None, if no reading gives good baskets."""
-    if any(map(_is_log, filter(None, sample.texts[:20] or [sample.as_text()]))):
+    if any(file and _is_log(file) for file in [*sample.texts[:20], sample.as_text()]):
         found: Suggestion | None = Suggestion({"layout": "weblog"})
     elif sample.texts:
         found = _of_text(sample.texts[0], options, separator or ",")
@@ -104,8 +104,7 @@ def _of_text(file: text.TextFile, options: Options, separator: str) -> Suggestio
     if file.assumed_encoding and (encoding := encoding_of(file.sample.encode("cp1252", "replace"))):
         decoded = file.sample.encode("cp1252", "replace").decode(encoding, "replace")
         file = replace(file, sample=decoded, assumed_encoding=False)
-        found = _of_text(file, options, separator) or Suggestion({})
-        return found.plus(encoding=encoding)
+        return (_of_text(file, options, separator) or Suggestion({})).plus(encoding=encoding)
     first = file.cells(separator)
     if all(len(row) == 1 for row in first):
         return _one_column(file, [row[0] for row in first])
@@ -182,6 +181,7 @@ def _a_basket_a_row(
     is_good = (
         (padding or is_tidy >= 0.8 * len(rows))
         and (len(sizes) > 2 or not has_figures)
+        and (len(sizes) > 1 or not taken)
         and (len(firsts) < len(rows) or len(rows) < 4)
         and mixing(baskets) >= 0.3
     )
@@ -216,14 +216,11 @@ def _of_table(titles: Sequence[str], rows: Rows, options: Options) -> Suggestion
                 [c for c in columns if c is not column], key_of(keys, len(rows)), None
             )
             return replace(found, extras=more).plus(basket=tuple(key.name for key in keys))
-    filled = {}
-    if not pair and (
-        gappy := next((c for c in columns if c.cells[0] and not c.shared and not c.is_unique), None)
-    ):
-        down = replace(
-            gappy, cells=list(accumulate(gappy.cells, lambda above, cell: cell or above))
-        )
-        columns = [down if c is gappy else c for c in columns]
+    filled, gappy = {}, [c for c in columns if c.cells[0] and not (c.shared or c.is_unique)]
+    if gappy and not pair:  # a key that stands on its basket's first row only
+        cells: list[str] = list(accumulate(gappy[0].cells, lambda above, cell: cell or above))
+        down = replace(gappy[0], cells=cells)
+        columns = [down if c is gappy[0] else c for c in columns]
         pair, filled = pairing.best(columns, [down], item), {"fill_down": True}
     if not pair:
         return None

@@ -50,7 +50,7 @@ class Cells:
     def is_quantity(self) -> bool:
         """Whole numbers that are most often one, or none."""
         [(commonest, times)] = self.counts.most_common(1)
-        is_often = commonest in ("0", "1", "1.0") and times > 0.4 * self.counts.total()
+        is_often = commonest in ("0", "1", "1.0") and times > max(3, 0.4 * self.counts.total())
         return is_often and self.are(r"-?\d+(\.0)?")
 
     @cached_property

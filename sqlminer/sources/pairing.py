@@ -107,7 +107,8 @@ def _judged(keys: tuple[Cells, ...], item: Cells) -> Pair | None:
     lines = sum(map(len, baskets))
     if len(baskets) < 2 or max(sizes) < 2 or lines < rows / 2 or item.numbers_lines(key):
         return None
-    if key.numbers_lines(item):
+    is_class = len(baskets) < min(20, rows / 30) and key.in_runs < 0.95  # such as a sex
+    if is_class or key.numbers_lines(item):
         return None
     apart = (sum(sizes) - len(baskets)) / (lines - len(baskets))
     several = sum(size for size in sizes if size > 1) / sum(sizes)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate
 from typing import Any
 
 from sqlminer.errors import listing
@@ -218,7 +217,8 @@ def _of_table(titles: Sequence[str], rows: Rows, options: Options) -> Suggestion
             return replace(found, extras=more).plus(basket=tuple(key.name for key in keys))
     filled, gappy = {}, [c for c in columns if c.cells[0] and not (c.shared or c.is_unique)]
     if gappy and not pair:  # a key that stands on its basket's first row only
-        cells: list[str] = list(accumulate(gappy[0].cells, lambda above, cell: cell or above))
+        above = ""
+        cells = [above := cell or above for cell in gappy[0].cells]
         down = replace(gappy[0], cells=cells)
         columns = [down if c is gappy[0] else c for c in columns]
         pair, filled = pairing.best(columns, [down], item), {"fill_down": True}

@@ -89,7 +89,7 @@ class Cells:
         found = [sorted(map(int, filter(str.isdecimal, b))) for b in grouped(key, self)[:300]]
         steps = Counter(b - a for some in found for a, b in pairwise(some))
         starts = Counter(some[0] for some in found if some)
-        return all(c and max(c.values()) > 0.9 * c.total() for c in (steps, starts))
+        return steps.total() > 2 and all(max(c.values()) > 0.9 * c.total() for c in (steps, starts))
 
 
 def first_rows(file: TextFile, separator: str, skip: int, cells: int) -> list[list[str]]:

@@ -35,6 +35,7 @@ _LAYOUT = (
     "ignore",
     "fill_down",
     "catalog",
+    "as_is",
     *VISIT_OPTIONS,
 )
 

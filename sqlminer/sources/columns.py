@@ -13,7 +13,8 @@ from sqlminer.db.steps import ANY, Call, Rows, Topic
 from sqlminer.db.values import Column, Verbatim
 from sqlminer.errors import SqlminerError, listing, log
 from sqlminer.options import Options
-from sqlminer.sources.advice import Undecided
+from sqlminer.sources.advice import Unclear, Undecided
+from sqlminer.sources.as_is import guesswork
 from sqlminer.sources.reader import UNSEEN, Opened, Reader
 
 CELLS, TIMES, SCRIPT = Topic("cells"), Topic("times"), Topic("script")
@@ -104,15 +105,20 @@ def number_if_any(
     fits = type == "VARCHAR" and _profile(reader, table, column, money=True)
     if fits and fits.filled and (opened.separator or fits.is_money):
         value = _number(column, fits, reader.options, opened.separator)
-        if value is None and fits.numbers > 20 and fits.filled - fits.numbers in (1, 2):
-            raise Undecided(
-                f"Column {name!r} has numbers, but also {fits.not_a_number!r}. Correct or empty that "
-                "cell, or leave the column out.",
-                ignore=(*reader.options.ignore, name),
-            )
         if value is None:
+            _refuse_stray_word(reader, name, fits)
             _warn_if_mostly_numbers(name, fits)
     return CELLS.double(column=value) if value else None
+
+
+@guesswork
+def _refuse_stray_word(reader: Reader, name: str, fits: Row) -> None:
+    if fits.numbers > 20 and fits.filled - fits.numbers in (1, 2):
+        raise Unclear(
+            f"Column {name!r} has numbers, but also {fits.not_a_number!r}. Correct or empty that "
+            "cell, or leave the column out.",
+            ignore=(*reader.options.ignore, name),
+        )
 
 
 def _number(column: object, fits: Row, options: Options, separator: str | None) -> Call | None:

@@ -10,7 +10,10 @@ from sqlminer.db.render import table_named
 from sqlminer.db.steps import ANY, Rows, Topic
 from sqlminer.db.values import Alias, Column, Table, Verbatim, parenthesised
 from sqlminer.errors import SqlminerError
-from sqlminer.sources import locate
+from sqlminer.options import SPECS, Options
+from sqlminer.sources import locate, names
+from sqlminer.sources.advice import Unclear
+from sqlminer.sources.as_is import guesswork
 
 CELLS = Topic("cells")
 _TIMES = ("date", "timestamp without time zone", "timestamp with time zone")
@@ -31,19 +34,24 @@ _SAMPLE = 200
 
 
 def fetch(
-    db: Database, foreign: Foreign, source: str, choose: Callable[[list[str]], list[str] | None]
+    db: Database,
+    foreign: Foreign,
+    source: str,
+    choose: Callable[[list[str]], list[str] | None],
+    options: Options,
 ) -> Rows:
     """`choose` picks from the source's columns. If it cannot, a few rows of them all come."""
     connected = sqlite.connected if foreign.where.kind == "sqlite" else postgres.connected
     with connected(foreign.where) as remote:
-        rows, names = _locate(remote, source)
-        most, chosen = (None, picked) if (picked := choose(names)) else (_SAMPLE, names)
+        rows, found = _locate(remote, source)
+        most, chosen = (None, picked) if (picked := choose(found)) else (_SAMPLE, found)
+        counted = _counted(options, source, chosen) if picked else []
         columns = [Column(name) for name in chosen]
         types = _types(remote, rows, columns)
         cells = []
         for column, type in zip(columns, types, strict=True):
-            if picked and _is_loose(remote, rows, column, type):
-                _refuse_two_spellings(remote, rows, column, type)
+            if column.name in counted:
+                _refuse_two_spellings(options, remote, rows, column, type)
             cells.append(Alias(_remote(column, type), column.name))
         with remote.stream(FOREIGN.select(source=rows, columns=tuple(cells), most=most)) as batches:
             copy = db.table(ANY.everything(source=(stream := db.register(batches))))
@@ -56,6 +64,22 @@ def fetch(
     return table
 
 
+def _counted(options: Options, source: str, columns: list[str]) -> list[str]:
+    """The columns of keys, items, groups and customers, in which a second spelling changes a count."""
+    named = [*names.split([*options.basket, *options.by], columns), options.item, options.customer]
+    texts = {name: value for name, value in options.given().items() if isinstance(value, str)}
+    tables = {name for name in texts if SPECS[name].kind == "SOURCE" and texts[name] == source}
+    if "hierarchy" in tables:
+        return columns
+    if tables:  # a side table starts with its items
+        named = [columns[0], options.item, options.across]
+    elif options.layout in ("baskets", "wide"):
+        others = {name.casefold() for name in names.named(options, columns)}
+        named += [column for column in columns if column.casefold() not in others]
+    wanted = {name.strip().casefold() for name in named if name}
+    return [column for column in columns if column.casefold() in wanted]
+
+
 def _locate(remote: Transaction, source: str) -> tuple[object, list[str]]:
     """A name is read as the database itself would read it, or else as it is spelt."""
     if locate.QUERY.match(source):
@@ -66,11 +90,11 @@ def _locate(remote: Transaction, source: str) -> tuple[object, list[str]]:
     failures = []
     for rows in spellings:
         try:
-            names = remote.names(FOREIGN.no_rows(source=rows))
+            columns = remote.names(FOREIGN.no_rows(source=rows))
         except SqlminerError as error:
             failures.append(error)
         else:
-            return rows, names
+            return rows, columns
     raise failures[0]
 
 
@@ -92,8 +116,13 @@ def _is_loose(remote: Transaction, rows: object, column: Column, type: str) -> b
     return element == "citext"
 
 
-def _refuse_two_spellings(remote: Transaction, rows: object, column: Column, type: str) -> None:
+@guesswork
+def _refuse_two_spellings(
+    options: Options, remote: Transaction, rows: object, column: Column, type: str
+) -> None:
     """DuckDB lacks the other database's collations, so it would count such spellings apart."""
+    if not _is_loose(remote, rows, column, type):
+        return
     bytewise = Verbatim("BINARY" if type == "sqlite" else '"C"')
     found = remote.rows(
         FOREIGN.two_spellings(
@@ -101,7 +130,7 @@ def _refuse_two_spellings(remote: Transaction, rows: object, column: Column, typ
         )
     )
     if found:
-        raise SqlminerError(
+        raise Unclear(
             f"{remote.where.name} takes {found[0].one!r} and {found[0].other!r} in the column "
             f"{column.name!r} for one value, and sqlminer would count two. Give a SELECT that "
             "spells them alike, as lower() does."

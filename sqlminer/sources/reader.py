@@ -226,7 +226,9 @@ class ForeignReader(Reader):
         foreign = self.db.foreign
         if not (foreign and isinstance(source, str)) or locate.files_in(source):
             return super().find(source, facts)
-        table = fetch(self.db, foreign, source, self._needed if facts is None else list)
+        table = fetch(
+            self.db, foreign, source, self._needed if facts is None else list, self.options
+        )
         opened = Opened(table, self.db.columns(table), origin=Origin.TABLE)
         if foreign.where.kind == "sqlite":  # it keeps dates, and often numbers, as text
             separator = None if self.options.layout == "baskets" and facts is None else ","

@@ -194,3 +194,14 @@ def test_packed_cells_in_baskets_to_recommend_for(file, between, split):
     found = model.recommend(carts, split=split.strip("'"), **COLUMNS).fetchall()
     assert found == model.recommend(apart, **COLUMNS).fetchall()
     assert model.recommend(carts, as_is=True, **COLUMNS).fetchall() != found
+
+
+def test_check_reads_as_the_model_did(file):
+    path = file(LONG + "Total,tea\nTotal,milk\n")
+    checked = sqlminer.check(path, rules=sqlminer.mine(path, as_is=True, **COLUMNS))
+    assert checked.aggregate("max(count)").fetchall() == [(4,)]
+
+
+def test_a_word_among_numbers_may_be_meant(file):
+    path = file("n,kind\n" + "".join(f"{n},a\n" for n in [*range(30), "many"]))
+    stop_of([str(path), "--layout", "wide"], "but also 'many'")

@@ -364,6 +364,8 @@ def test_two_spellings_of_one_value_are_not_counted_apart(pg, lite, type):
         for source in ("t", "SELECT * FROM t WHERE b < 3"):
             with pytest.raises(SqlminerError, match="column 'who' for one value"):
                 sqlminer.mine(source, source_db=database, **KEYS | {role: "who"})
+    for allowed in ({"label": "who"}, {"where": "who <> ''"}, {"basket": "who", "as_is": True}):
+        assert one(sqlminer.mine("t", source_db=database, **KEYS | allowed).run, "baskets") == 3
     for source in (
         "SELECT trim(lower(who)) AS b, i FROM t",
         "SELECT who AS b, i FROM t WHERE b > 1",

@@ -2,12 +2,27 @@
 
 import math
 import numbers
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal
 
 from sqlminer.errors import SqlminerError, listing
+
+#: Where the user writes options, which is how advice must spell them.
+Syntax = Literal["python", "shell", "sql"]
+SYNTAX = ContextVar[Syntax]("syntax", default="python")
+
+
+@contextmanager
+def written_for(syntax: Syntax) -> Iterator[None]:
+    token = SYNTAX.set(syntax)
+    try:
+        yield
+    finally:
+        SYNTAX.reset(token)
 
 
 @dataclass(frozen=True)

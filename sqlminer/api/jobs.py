@@ -16,7 +16,7 @@ from sqlminer.db.steps import ANY
 from sqlminer.db.user_sql import Token
 from sqlminer.errors import QueryError, SqlminerError
 from sqlminer.options import Options
-from sqlminer.syntax import written_for
+from sqlminer.specs import written_for
 
 _FORM = "CREATE [OR REPLACE] MODEL [IF NOT EXISTS] name OPTIONS (option = value, ...) AS SELECT ..."
 _WORD = re.compile(r'"(?:[^"]|"")*"|\w+|.', re.S)

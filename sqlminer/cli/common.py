@@ -17,8 +17,7 @@ from sqlminer.db.paths import expanded
 from sqlminer.errors import SqlminerError, log
 from sqlminer.options import LIMITS, SPECS, Options
 from sqlminer.signals import unwinding_on_sigterm
-from sqlminer.specs import flag
-from sqlminer.syntax import written_for
+from sqlminer.specs import flag, written_for
 
 if TYPE_CHECKING:
     from sqlminer.api.model import Model

@@ -37,6 +37,10 @@ class Renderer:
         parts[1::2] = (texts[name] for name in parts[1::2])
         return "".join(parts)
 
+    def literal(self, value: float | str) -> str:
+        """As a person would write it."""
+        return exp.convert(value).sql(self.dialect)
+
     def value(self, value: object) -> str:
         match value:
             case Call():
@@ -73,6 +77,13 @@ def table_named(text: str, dialect: str) -> Table | None:
         return None
     plain = all(isinstance(part, exp.Identifier) for part in table.parts) and not table.alias
     return Table(tuple(part.name for part in table.parts)) if plain else None
+
+
+def as_name(column: str) -> str:
+    """For a person to read: in quotes only if DuckDB needs them."""
+    is_plain = re.fullmatch(r"[A-Za-z]\w*", column)
+    is_reserved = column.lower() in _generator("duckdb").RESERVED_KEYWORDS
+    return exp.to_identifier(column, quoted=is_reserved or not is_plain).sql("duckdb")
 
 
 def words_in(expressions: Iterable[str], dialect: str) -> set[str]:

@@ -7,14 +7,13 @@ import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from sqlglot import exp
+from sqlminer.db.render import Renderer
 
 from sqlminer.db.base import Database
 from sqlminer.errors import SqlminerError
 from sqlminer.options import SPECS, Options
 from sqlminer.sources import locate
-from sqlminer.specs import flag
-from sqlminer.syntax import SYNTAX
+from sqlminer.specs import SYNTAX, flag
 
 #: Text in quotes is the user's own, and holds no options.
 _FLAG = re.compile(
@@ -126,7 +125,7 @@ def _literal(value: object) -> str:
         return _literal(value[0]) if len(value) == 1 else f"[{', '.join(map(_literal, value))}]"
     value = value if isinstance(value, int | float) else str(value)
     if SYNTAX.get() == "sql":
-        return exp.convert(value).sql("duckdb")
+        return Renderer("duckdb").literal(value)
     return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
 
 

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from sqlglot import exp
-from sqlglot.dialects.duckdb import DuckDB
+from sqlminer.db.render import as_name
 
 from sqlminer.sources.evidence import Cells
 
@@ -76,19 +75,11 @@ def _value(columns: Sequence[Cells], key: Cells, item: Cells) -> str | None:
         pairs = zip(total.cells, counts[0].cells, strict=True)
         each = [f"{_number(t) / _number(n):.2f}" if _number(n) else "" for t, n in pairs]
         if item.fixes(Cells("", 0, each)) > max(0.6, item.fixes(total)):
-            return _sql(total)
+            return as_name(total.name)
     prices = [c for c in money if item.fixes(c) > 0.4]
-    return " * ".join(map(_sql, (*counts, *prices))) if len(prices) == 1 else None
+    return " * ".join(as_name(c.name) for c in (*counts, *prices)) if len(prices) == 1 else None
 
 
 def _number(cell: str) -> float:
     digits = re.search(r"\d+(\.\d+)?", cell.replace(",", "."))
     return float(digits[0]) if digits else 0
-
-
-def _sql(column: Cells) -> str:
-    is_plain = (
-        re.fullmatch(r"[A-Za-z]\w*", column.name)
-        and column.name.lower() not in DuckDB.Generator.RESERVED_KEYWORDS
-    )
-    return exp.to_identifier(column.name, quoted=not is_plain).sql("duckdb")

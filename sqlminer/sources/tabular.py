@@ -10,7 +10,7 @@ from typing import Any
 from sqlminer.db.steps import ANY, Topic
 from sqlminer.errors import SqlminerError, listing
 from sqlminer.sources import checks, columns, guess, layout
-from sqlminer.sources.advice import Unclear
+from sqlminer.sources.advice import Unclear, Undecided
 from sqlminer.sources.as_is import guesswork
 from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import Origin, Reader, Source
@@ -59,7 +59,7 @@ def onehot(reader: Reader, source: Source, reading: Reading) -> Layout:
         changes: dict[str, Any] = {"basket": tuple(keys)} if keys else {}
         if others := [name for name in odd if name not in keys]:
             changes["ignore"] = (*reader.options.ignore, *others)
-        raise Unclear(
+        raise (Undecided if words else Unclear)(
             f"{cause}. Name it with --basket or --ignore; or, if the cells are values, use --layout wide.",
             **changes,
         )

@@ -15,7 +15,7 @@ import sqlminer
 from sqlminer import SqlminerError
 from sqlminer.cli.mine import mine
 from sqlminer.options import SPECS
-from sqlminer.syntax import written_for
+from sqlminer.specs import written_for
 
 CODES = dict(zip(NAMES, ("11", "12", "13", "14"), strict=True))
 CODED = [[CODES[item] for item in basket] for basket in SIX]

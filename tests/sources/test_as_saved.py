@@ -27,7 +27,7 @@ import sqlminer
 from sqlminer import SqlminerError
 from sqlminer.cli.mine import mine
 from sqlminer.options import SPECS
-from sqlminer.syntax import written_for
+from sqlminer.specs import written_for
 
 
 @pytest.fixture

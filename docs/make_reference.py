@@ -26,6 +26,8 @@ VARIANTS = {
     "--customer": {"customer": "n"},
     "--within": {"customer": "n", "time": "t", "within": 1},
     "--partners": {"partners": 1},
+    "--bundles": {"bundles": True},
+    "--substitutes": {"customer": "n", "substitutes": True},
     "--negative": {"negative": True},
 }
 

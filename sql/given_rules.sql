@@ -128,9 +128,12 @@ SELECT
   (1 - consequent_count / nullif(baskets, 0)) / nullif(1 - confidence, 0) AS conviction,
   model_count, model_antecedent_count, model_support, model_confidence, model_lift,  -- if $of_model
   verdict,  -- if $verdicts
+  CASE WHEN len(antecedent_items || consequent_items) = 2 THEN coalesce(e.expected, 0) END AS expected,
+  count / nullif(e.expected, 0) AS adjusted_lift
 FROM $rules
 JOIN here USING (rule_id)
 JOIN $verdicts USING (rule_id)  -- if $verdicts
+LEFT JOIN (SELECT key AS "its key", expected FROM $expected) AS e ON e."its key" = key_in(rule_id)
 ORDER BY
   model_leverage DESC,  -- if $of_model
   leverage DESC, antecedent, consequent, rule_id;

@@ -98,10 +98,22 @@ CASE
   ELSE 'weaker'
 END;
 
--- name: told_apart(items)
--- The items, with the item itself after a label that others share.
-SELECT item_id, item,
-  CASE WHEN count(*) OVER (PARTITION BY md5(label)) > 1 THEN label || ' (' || CAST(item AS VARCHAR) || ')'
-    ELSE label
-  END AS label
-FROM $items;
+-- name: surprise(observed, expected)
+-- Minus the logarithm of a bound on the chance that a Poisson count is so high; 0 if it is not high.
+CASE WHEN $observed > $expected THEN $observed * ln($observed / $expected) - ($observed - $expected) ELSE 0 END;
+
+-- name: by_score(rows)
+-- Findings or bundles, each with its `excess` over what is expected. That is divided by its places in
+-- all its items' lists, so that no bestseller or family fills the top. Rounding keeps floating point
+-- from deciding a tie.
+SELECT r.*, r.excess / p.product AS score,
+  CAST(row_number() OVER (PARTITION BY r.group_id ORDER BY round(r.excess / p.product, 9) DESC, r.item_ids) AS BIGINT) AS rank
+FROM $rows AS r
+JOIN (
+  SELECT key, list_product(list(place)) AS product
+  FROM (
+    SELECT key, row_number() OVER (PARTITION BY group_id, member ORDER BY round(excess, 9) DESC, item_ids) AS place
+    FROM (SELECT group_id, key, excess, item_ids, unnest(item_ids) AS member FROM $rows)
+  )
+  GROUP BY key
+) AS p ON p.key = r.key;

@@ -1,8 +1,14 @@
 -- The items to suggest for a basket, each with its reason.
 
+-- name: plain(item, label)
+-- A label without the item that tells it apart from others.
+CASE WHEN ends_with($label, ' (' || CAST($item AS VARCHAR) || ')')
+  THEN left($label, -length(CAST($item AS VARCHAR)) - 3) ELSE $label
+END;
+
 -- name: is_among(item, label, names)
 -- Whether an option names an item.
-list_contains(list_transform($names, lambda name: text_of(name)), text_of($item)) OR list_contains($names, $label);
+list_contains(list_transform($names, lambda name: text_of(name)), text_of($item)) OR list_contains($names, plain($item, $label));
 
 -- name: catalog
 -- The model's items, each once, with their count in the group; and whether the run would suggest them.
@@ -34,7 +40,8 @@ SELECT g.item, g.text AS name, coalesce(i.item_id, labelled.item_id) AS item_id,
   text_of(labelled.item) AS item_text
 FROM given AS g
 LEFT JOIN $catalog AS i ON text_of(i.item) = g.text
-LEFT JOIN $catalog AS labelled ON i.item_id IS NULL AND text_of(labelled.label) = g.text;
+LEFT JOIN (SELECT item_id, item, unnest(list_distinct([label, plain(item, label)])) AS name FROM $catalog) AS labelled
+  ON i.item_id IS NULL AND text_of(labelled.name) = g.text;
 
 -- name: unknown
 -- How many are not items of the model, and a few of them.

@@ -11,6 +11,8 @@ from sqlminer.errors import SqlminerError, did_you_mean
 from sqlminer.specs import Spec, checked, flag, option
 
 DEFAULT_TOP = 1000
+#: What --across may name without a catalog.
+FAMILY = "family"
 #: Beyond this, sums of weights could overflow.
 HEAVIEST = 1e100
 #: One item, or a collection of them.
@@ -97,7 +99,7 @@ class Options:
         "Thresholds", "N", "The least number of baskets that hold an itemset.", least=1)
     top: int | None = option(
         "Thresholds", "N", "Find the support that gives this many itemsets of two or more items; "
-        f"{DEFAULT_TOP:,} if no support or count is given.", least=1, conflicts=_PER_ITEM)
+        f"with no threshold, {DEFAULT_TOP:,} and every finding.", least=1, conflicts=_PER_ITEM)
     min_confidence: float = option(
         "Thresholds", "F", "The least confidence of a rule in `rules`.", 0.1, most=1)
     min_lift: float | None = option(
@@ -193,8 +195,10 @@ class Options:
     catalog: object = option(
         "Analysis", "SOURCE", "A product table: the item, then any columns, which the view items gains.", not_in=("evaluate",))
     across: str | None = option(
-        "Analysis", "COL", "Only findings whose two items differ in this column of --catalog.",
-        needs=("catalog",), conflicts=("lifespan", *_WEIGHTS))
+        "Analysis", "COL", "Only findings whose two items differ in this column of --catalog; or, as 'family', in their family.",
+        conflicts=("lifespan", *_WEIGHTS), not_in=("evaluate",))
+    bundles: bool = option(
+        "Analysis", "FLAG", "Add the view bundles: three items that go together beyond their pairs.", False, not_in=("evaluate",))
     significance: float = option(
         "Analysis", "F", "The level for findings, verdicts and key_rules.", 0.05, most=1, above=True)
 
@@ -205,6 +209,9 @@ class Options:
     within: float | None = option(
         "Customers", "F", "Add the view next_rules: what is bought next, within this many days (or units of a "
         "whole-number time). Needs --time.", above=True, most=100_000_000, needs=("customer",), conflicts=(*_MEASURES, "require"))
+    substitutes: bool = option(
+        "Customers", "FLAG", "Add the view substitutes: items that the same customers buy, but on different trips.", False,
+        needs=("customer",), conflicts=("lifespan", *_WEIGHTS, "fuzzy"), not_in=_LIVE_DUCKDB)
     partners: int | None = option(
         "Customers", "N", "Add the view partners, with this many for each item, and recommend by it. 100 is a good choice.",
         least=1, most=1000, conflicts=("hierarchy",))
@@ -245,6 +252,13 @@ class Options:
         }.items():
             for other in present.intersection(others):
                 raise SqlminerError(f"{this} and {flag(other)} cannot be combined.")
+        if self.across and self.catalog is None and not self.across_families:
+            raise SqlminerError("--across needs --catalog, unless it is 'family'.")
+        for name in present.intersection(() if self.has_findings else ("bundles", "across")):
+            raise SqlminerError(
+                f"{flag(name)} needs findings. There are none with --lifespan, weights, --fuzzy, --keep, a "
+                "search by value, --max-size 1, --max-consequent 0 or two of --require."
+            )
         if self.within and "time" not in present:
             raise SqlminerError("--within needs --time.")
         if self.top and self.max_size == 1:
@@ -270,6 +284,22 @@ class Options:
     @property
     def by_value(self) -> bool:
         return bool(self.min_value) or self.rank_by == "value"
+
+    @property
+    def across_families(self) -> bool:
+        """A catalog's own column of that name wins, if it has one."""
+        return (self.across or "").casefold() == FAMILY
+
+    @property
+    def has_findings(self) -> bool:
+        """They need every pair that is frequent by count, and its rules."""
+        by_count = not (self.lifespan or self.weighted or self.by_value) and self.keep == "all"
+        return by_count and self.max_consequent > 0 and self.max_size != 1 and not self.require[1:]
+
+    @property
+    def is_open(self) -> bool:
+        """Whether findings are looked for among all pairs, and not only the frequent ones."""
+        return self.has_findings and not self.top and bool(self.top_k)
 
     @property
     def top_k(self) -> int | None:
@@ -324,5 +354,5 @@ WEBLOG_OPTIONS = (*VISIT_OPTIONS, "time_zone", "encoding", "as_is", *LIMITS)
 #: What says how to read a source that rules are checked on.
 CHECK_OPTIONS = (
     *INPUT_OPTIONS, "decimal", "date_format", "fold_case", "bins", "by", "hierarchy", "catalog", *VISIT_OPTIONS,
-    "customer", "significance", "engine", *LIMITS,
+    "customer", "time", "time_zone", "significance", "engine", *LIMITS,
 )  # fmt: skip

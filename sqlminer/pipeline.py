@@ -45,6 +45,7 @@ def run(
         found=found,
         origin=origin(db, source, source_db, options),
         previous=previous,
+        likely_customer=lines.likely_customer,
         notes=[*lines.notes, *found.notes],
     )
     analyses.write_model(finished, db.publishing(into, analyses.NAMES))

@@ -50,6 +50,8 @@ class Shape:
     wide_consequents: bool = False
     #: The model has the view findings.
     has_findings: bool = False
+    #: It keeps them as itemsets even where they are not frequent.
+    is_open: bool = False
     #: The database is a cluster.
     distributed: bool = False
 
@@ -82,9 +84,8 @@ class Shape:
             sums_weights=by_basket or long_sums or options.by_value,
             constrained=bool(options.require or options.consequent),
             wide_consequents=options.max_consequent > 1,
-            has_findings=(plain or per_item)
-            and options.max_consequent > 0
-            and not (condensed or options.max_size == 1 or options.require[1:]),
+            has_findings=options.has_findings,
+            is_open=options.is_open,
             distributed=distributed,
         )
 
@@ -225,6 +226,7 @@ class Found:
     measure: Measure
     #: The items that a rule may lead to, if only some may.
     consequents: Table | None
+    required: Table | None
     excluded: Table | None
     notes: tuple[Note, ...]
 

@@ -218,38 +218,112 @@ def fisher(both, a, c, n):
     )
 
 
+def strata_of(baskets, keys):
+    strata = {}
+    for basket, key in zip(map(set, baskets), keys, strict=True):
+        if len(basket) > 1:
+            strata.setdefault(((len(basket) - 1).bit_length(), key), []).append(basket)
+    return list(strata.values())
+
+
+def expected_of(strata, one, other):
+    return sum(Fraction(count(s, one) * count(s, other), len(s)) for s in strata)
+
+
+def surprise(seen, expected):
+    return (seen and seen * log(seen / expected)) - (seen - expected)
+
+
+def by_score(sound):
+    """(*items, count, expected, score), by rank."""
+    by_excess = sorted(sound, key=lambda items: (sound[items][1] - sound[items][0], items))
+    scores = {
+        items: (seen - expected)
+        / prod([other for other in by_excess if item in other].index(items) + 1 for item in items)
+        for items, (seen, expected) in sound.items()
+    }
+    return [(*x, *sound[x], scores[x]) for x in sorted(sound, key=lambda x: (-scores[x], x))]
+
+
 def findings(
-    baskets, months, min_count, min_confidence, significance=0.05, differ=None, customers=None
+    baskets, months, floor, min_confidence, significance=0.05, differ=None, customers=None
 ):
     """(item, partner, count, expected, score), by rank."""
-    strata = {}
-    for basket, month in zip(map(set, baskets), months, strict=True):
-        if len(basket) > 1:
-            strata.setdefault(((len(basket) - 1).bit_length(), month), []).append(basket)
-    found = frequent(baskets, min_count=min_count, max_size=2)
+    strata, found = strata_of(baskets, months), frequent(baskets, min_count=floor, max_size=2)
     pairs, sound = [itemset for itemset in found if len(itemset) == 2], {}
     tested = comb(len(found) - len(pairs), 2)
     for a, b in pairs:
-        seen = found[a, b]
-        expected = sum(Fraction(count(s, [a]) * count(s, [b]), len(s)) for s in strata.values())
-        surprise = seen * log(seen / expected) - (seen - expected)
-        if customers:
-            surprise *= len(trips(baskets, customers, (a, b))) / seen
+        seen, expected = found[a, b], expected_of(strata, [a], [b])
+        share = len(trips(baskets, customers, (a, b))) / seen if customers else 1
         item, partner = (a, b) if found[a,] <= found[b,] else (b, a)
         passes = Fraction(seen, found[item,]) >= exact(min_confidence) and (
             not differ or differ(a, b)
         )
-        if passes and seen > expected and surprise >= log(tested / significance):
+        stands_out = seen > expected and share * surprise(seen, expected) >= log(
+            tested / significance
+        )
+        if passes and stands_out:
             sound[item, partner] = seen, expected
-    by_excess = sorted(sound, key=lambda pair: (sound[pair][1] - sound[pair][0], pair))
-    scores = {
-        pair: (seen - expected)
-        / prod([p for p in by_excess if item in p].index(pair) + 1 for item in pair)
-        for pair, (seen, expected) in sound.items()
-    }
-    return [
-        (*pair, *sound[pair], scores[pair]) for pair in sorted(sound, key=lambda p: (-scores[p], p))
+    return by_score(sound)
+
+
+def strongest(baskets, found):
+    """Each item's partners, the strongest first, with the finding's excess."""
+    partners = {}
+    for a, b, seen, expected, _ in found:
+        squared = (seen - expected) ** 2 / (count(baskets, [a]) * count(baskets, [b]))
+        for item, partner in ((a, b), (b, a)):
+            partners.setdefault(item, []).append((-squared, partner, seen - expected))
+    return {item: [row[1:] for row in sorted(rows)] for item, rows in partners.items()}
+
+
+def families(baskets, found):
+    """(sorted members, most common member, excess), by rank."""
+    links = {item: partners[0] for item, partners in strongest(baskets, found).items()}
+    family = {item: frozenset([item]) for item in links}
+    for item, (partner, _) in links.items():
+        family |= dict.fromkeys(joined := family[item] | family[partner], joined)
+    rows = [
+        (
+            sorted(some),
+            min(some, key=lambda i: (-count(baskets, [i]), i)),
+            sum(links[i][1] for i in some),
+        )
+        for some in set(family.values())
     ]
+    return sorted(rows, key=lambda row: (-row[2], row[0]))
+
+
+def bundles(baskets, months, found, floor, significance=0.05, customers=None):
+    """(*items, count, expected, score), by rank."""
+    partners, strata, sound = strongest(baskets, found), strata_of(baskets, months), {}
+    tested = comb(len(frequent(baskets, min_count=floor, max_size=1)), 3)
+    for item, near in partners.items():
+        for (a, _), (b, _) in combinations(near[:10], 2):
+            triple = tuple(sorted((item, a, b)))
+            if b not in dict(partners[a]) or (seen := count(baskets, triple)) < floor:
+                continue
+            expected = max(expected_of(strata, set(triple) - {one}, [one]) for one in triple)
+            share = len(trips(baskets, customers, triple)) / seen if customers else 1
+            if seen > expected and share * surprise(seen, expected) >= log(tested / significance):
+                sound[triple] = seen, expected
+    return by_score(sound)
+
+
+def substitutes(baskets, customers, quarters, significance=0.05):
+    """(item, partner, count, expected, customers), by rank."""
+    items = sorted(item for (item,) in frequent(baskets, min_count=20, max_size=1))
+    known = [at for at, customer in enumerate(customers) if customer is not None]
+    baskets, keys = [baskets[at] for at in known], [(customers[at], quarters[at]) for at in known]
+    strata, found = strata_of(baskets, keys), []
+    buyers = {i: {c for b, (c, _) in zip(baskets, keys, strict=True) if i in b} for i in items}
+    for a, b in combinations(items, 2):
+        seen, expected = count(baskets, (a, b)), expected_of(strata, [a], [b])
+        both = len(buyers[a] & buyers[b])
+        bound = log(comb(len(items), 2) / significance)
+        if seen <= expected / 2 and surprise(seen, expected) >= bound and both >= 5:
+            found.append((a, b, seen, expected, both))
+    return sorted(found, key=lambda row: (-round(surprise(*row[2:4]), 9), row[:2]))
 
 
 def trips(baskets, customers, items):

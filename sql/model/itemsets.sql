@@ -2,7 +2,12 @@
 
 -- name: groups
 -- A row per group, with the thresholds that it was mined at.
-SELECT group_id, baskets, min_count, nullif(min_score, 0) AS min_score FROM $_groups;
+SELECT g.group_id, g.baskets, g.min_count, nullif(g.min_score, 0) AS min_score,
+  f.floor                       -- if $_floors
+  CAST(NULL AS BIGINT) AS floor  -- unless $_floors
+FROM $_groups AS g
+LEFT JOIN $_floors AS f ON f.group_id = g.group_id  -- if $_floors
+;
 
 -- name: items
 -- A row per item.
@@ -41,14 +46,17 @@ JOIN $_groups AS n ON n.group_id = s.group_id;
 -- The maximal itemsets, which have no frequent superset; or the closed ones, which have none of the
 -- same count. Supersets of one more item are a lookup. Where a measure can skip a size, the few
 -- itemsets that remain are then compared with each other.
-WITH extended AS (
+WITH frequent AS NOT MATERIALIZED (
+  SELECT s.* FROM $_itemsets AS s
+  JOIN $_groups AS g ON g.group_id = s.group_id AND s.count >= g.min_count  -- if is_open
+), extended AS (
   SELECT xor(m.key, i.code) AS key, m.count
-  FROM (SELECT key, count, unnest(items) AS item FROM $_itemsets WHERE size > 1) AS m
+  FROM (SELECT key, count, unnest(items) AS item FROM frequent WHERE size > 1) AS m
   JOIN $_items AS i ON same_item(i.item, m.item)
 ), remaining AS (
   SELECT s.*,
     list_transform(s.items, lambda item: md5(CAST(item AS VARCHAR))) AS digests  -- unless downward_closed
-  FROM $_itemsets AS s
+  FROM frequent AS s
   ANTI JOIN extended AS e ON e.key = s.key
     AND e.count = s.count  -- if $same_count
 )
@@ -77,3 +85,7 @@ WHERE s.count / g.baskets < g.min_score;
 -- name: ancestry
 -- Each item with itself and its ancestors.
 SELECT item_id, ancestor_id FROM $_ancestry;
+
+-- name: rare
+-- How many itemsets an open run keeps below its threshold.
+SELECT count(*) AS itemsets FROM $_itemsets AS s JOIN $_groups AS g ON g.group_id = s.group_id WHERE s.count < g.min_count;

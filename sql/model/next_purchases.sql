@@ -153,8 +153,8 @@ SELECT
   n.expected,
   n.count / n.expected AS adjusted_lift
 FROM $_next_counts AS n
-JOIN told_apart($_items) AS a ON a.item_id = n.item_id
-JOIN told_apart($_items) AS b ON b.item_id = n.partner_id
+JOIN $_items AS a ON a.item_id = n.item_id
+JOIN $_items AS b ON b.item_id = n.partner_id
 WHERE n.count / n.occasions >= $min_confidence;
 
 -- name: first

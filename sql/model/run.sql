@@ -27,6 +27,8 @@ SELECT
    ) AS support FROM $_groups)) AS min_support,
   concat_ws(chr(10), NULL, $notes) AS notes,
   (SELECT min(nullif(min_score, 0)) FROM $_groups) AS min_value,  -- if by_value
+  (SELECT min(floor) FROM $_floors) AS floor,  -- if $_floors
+  CAST(NULL AS BIGINT) AS floor,               -- unless $_floors
   CAST($folder AS VARCHAR) AS folder;
 
 -- name: public_run

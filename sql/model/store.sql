@@ -21,3 +21,9 @@ SELECT *, $column FROM $rows;
 -- name: sides_key
 -- Format 1 knows a rule in all groups only by its two sides.
 antecedent || chr(31) || consequent;
+
+-- name: sparse_recounts
+-- Format 2 kept only what a verdict needs of a new or gone rule.
+SELECT *, CAST(NULL AS BIGINT) AS consequent_count, CAST(NULL AS BIGINT) AS baskets, false AS is_known,
+  CAST(NULL AS BIGINT) AS at_most
+FROM $rows;

@@ -16,6 +16,14 @@ JOIN $thresholds AS t USING (group_id);
 -- The values of each group.
 SELECT CAST(group_id AS BIGINT) AS group_id, $fields FROM $group_names;
 
+-- name: told_apart
+-- The items, with the item itself after a label that others share.
+SELECT item_id, item, code,
+  CASE WHEN count(*) OVER (PARTITION BY md5(label)) > 1 THEN label || ' (' || CAST(item AS VARCHAR) || ')'
+    ELSE label
+  END AS label
+FROM $items;
+
 -- name: items
 -- The items.
 SELECT item_id, item, label, code,

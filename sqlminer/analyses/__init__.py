@@ -12,8 +12,8 @@ from sqlminer.store.stored import Stored
 from sqlminer.store.views import View, Writer, glossary
 
 #: In the order that they are stored and summed up. A view may read any that comes before it.
-_MODULES = """values itemsets customers rules indirect quality findings periods changes groups negative
-    next_purchases partners description"""
+_MODULES = """values itemsets customers rules indirect quality families findings bundles substitutes
+    periods changes groups negative next_purchases partners description"""
 ANALYSES: list[Analysis] = [import_module(f"{__name__}.{m}").ANALYSIS for m in _MODULES.split()]
 VIEWS: dict[str, View] = {view.name: view for analysis in ANALYSES for view in analysis.views}
 #: Every name that a model, of any format, may take in its schema.
@@ -36,14 +36,15 @@ def write_model(
             raise SqlminerError(
                 f"--by {name!r} has the name of a column of the model. Rename it in a SELECT."
             )
+    run.added.extend(rows for analysis in wanted if (rows := analysis.itemsets(run)))
     counts = [analysis.count(run) for analysis in wanted]
     log.info("Storing the model")
     with publishing as publish, ExitStack() as checks:
         write, model = Writer(run.db, publish), Stored(run.db, run.options, run.by)
         for analysis, tables in zip(wanted, counts, strict=True):
-            for name, rows in {**tables, **analysis.count_from_model(run, model)}.items():
-                if rows:
-                    model = write.table(model, name, rows, analysis.tables[name])
+            model = write.tables(model, tables, analysis.tables)
+        for analysis in wanted:
+            model = write.tables(model, analysis.count_from_model(run, model), analysis.tables)
             checks.enter_context(analysis.checking(model))
             model = write.views(model, analysis.views)
     return model

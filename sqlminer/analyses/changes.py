@@ -87,6 +87,9 @@ ANALYSIS = Analysis(
                 "previous_support": "The support in the run before.",
                 "previous_confidence": "The confidence in the run before.",
                 "previous_lift": "The lift in the run before.",
+                "previous_antecedent_count": "The antecedent's count in the run before.",
+                "previous_count_at_most": "For a new rule whose count before is not known, the most that it can have been.",
+                "previous_confidence_at_most": "The same for its confidence.",
             },
             exported=True,
         )

@@ -9,9 +9,9 @@ COUNTING = Topic("counting")
 
 
 def count(run: Run) -> Counts:
-    refuse_too_many_lines(run.db, run.found.frequent, "--customer", run.options)
+    refuse_too_many_lines(run.db, run.itemsets, "--customer", run.options)
     log.info("Counting customers")
-    wanted = COUNTING.with_rules(frequent=run.found.frequent)
+    wanted = COUNTING.with_rules(frequent=run.itemsets)
     return {"_customers": run.counter(wanted).distinct(run.buyers)}
 
 

@@ -88,6 +88,7 @@ ANALYSIS = Analysis(
                 "min_count": "The least count that was applied.",
                 "min_support": "The least support that was applied.",
                 "notes": "What the run decided for itself, a line each.",
+                "floor": "The least count of a pair that was tested for findings.",
                 "min_value": "The least value that was applied.",
             },
         )

@@ -28,12 +28,12 @@ def count(run: Run) -> Counts:
         ),
         "_group_names": baskets.group_names
         and TABLES.group_names(group_names=baskets.group_names, fields=fields),
-        "_items": TABLES.items(items=baskets.items, consequents=found.consequents),
+        "_items": TABLES.items(items=run.items, consequents=found.consequents),
         "_item_counts": TABLES.item_counts(
             shape, item_counts=baskets.item_counts, lifespans=found.measure.lifespans
         ),
         "_skipped": TABLES.skipped(skipped=baskets.skipped),
-        "_itemsets": run.as_stored(found.frequent, found.named),
+        "_itemsets": run.as_stored(run.itemsets, found.named and not run.added),
         "_catalog": baskets.catalog,
         "_ancestry": baskets.ancestors,
     }
@@ -42,6 +42,11 @@ def count(run: Run) -> Counts:
 def checking_ids(model: Stored) -> AbstractContextManager[None]:
     problem = "Two itemsets have the same 63-bit id. Raise the threshold a little."
     return model.db.checking_keys(model.objects["_itemsets"], problem)
+
+
+def below_threshold(model: Stored) -> int:
+    """How many itemsets are kept although they are not frequent."""
+    return int(model.rows(ITEMSETS.rare)[0].itemsets) if model.shape.is_open else 0
 
 
 def stopped_above_ties(model: Stored) -> bool:
@@ -55,7 +60,8 @@ def summary(model: Stored) -> Iterator[str]:
         threshold += f" or more, in {counted(model.db.count(model['groups']), 'group')} (see the view groups)"
     if top := options.top_k:
         threshold += f", chosen for the top {top:,} of two or more items"
-    yield f"Found {counted(run.itemsets, f'{options.keep} itemset'.removeprefix('all '))} at {threshold}."
+    frequent = run.itemsets - below_threshold(model)
+    yield f"Found {counted(frequent, f'{options.keep} itemset'.removeprefix('all '))} at {threshold}."
     if top and stopped_above_ties(model):
         yield f"Ties would have given over {10 * top:,}, so the next higher support was taken."
     if options.lifespan and run.min_support:
@@ -106,6 +112,7 @@ ANALYSIS = Analysis(
             ITEMSETS.groups,
             "One row per group.",
             {
+                "floor": "The least count of a pair that was tested for findings.",
                 "min_count": "The least count that applied in this group.",
                 "min_score": "The least support, of the run's kind, that applied in this group.",
             },

@@ -147,7 +147,6 @@ ANALYSIS = Analysis(
                 "occasions": "Customers' baskets with the item, after which the data goes on for all of --within.",
                 "confidence": "count / occasions.",
                 "expected": "The count that those customers' own habits would explain.",
-                "adjusted_lift": "count / expected.",
             },
             order="count - expected DESC, item ASC, partner ASC",
             exported=True,

@@ -14,7 +14,7 @@ from sqlminer.errors import counted, log
 from sqlminer.store.views import View
 
 PARTNERS = Topic("model/partners")
-_MOST_PAIRS = 20_000_000_000
+_MOST_ADDED = 20_000_000_000
 # What the solver needs, with DuckDB beside it, for the square of a basket's size.
 _BYTES_PER_CELL = 64
 
@@ -27,8 +27,8 @@ def count(run: Run) -> Counts:
     long_baskets.refuse(db, baskets, shape, "--partners", most=longest, remedy=remedy)
     log.info("Weighing partners")
     lists = db.table(PARTNERS.baskets(shape, occurrences=baskets.occurrences.table))
-    problem = f"--partners would add up {{examples}} pairs, over {_MOST_PAIRS:,}. Leave out the longest baskets, or take a sample."
-    db.check(PARTNERS.volume(baskets=lists, most=_MOST_PAIRS), problem)
+    problem = f"--partners would add up {{examples}} pairs, over {_MOST_ADDED:,}. Leave out the longest baskets, or take a sample."
+    db.check(PARTNERS.volume(baskets=lists, most=_MOST_ADDED), problem)
     gram = db.table(PARTNERS.gram(baskets=lists))
     weights: Rows = PARTNERS.normalised(both_ways=PARTNERS.both_ways(gram=gram))
     if isinstance(db, DuckDB) and db.live and gram.rows:

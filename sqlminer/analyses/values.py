@@ -6,9 +6,9 @@ from sqlminer.errors import log
 
 
 def count(run: Run) -> Counts:
-    refuse_too_many_lines(run.db, run.found.frequent, "--value", run.options)
+    refuse_too_many_lines(run.db, run.itemsets, "--value", run.options)
     log.info("Adding up values")
-    return {"_values": run.counter(run.found.frequent).values()}
+    return {"_values": run.counter(run.itemsets).values()}
 
 
 ANALYSIS = Analysis(

@@ -161,7 +161,8 @@ class Model(_Views[Relation]):
 
     def shortlist(self) -> tuple[Relation, str]:
         """The findings, or else the rules to read first; and a few words on what they are."""
-        return self.first_screen()[1:]
+        screen = self.first_screen()
+        return screen.rows, screen.note
 
     def first_screen(self) -> Screen:
         """The same, after the name of the view that the rows are from."""
@@ -268,8 +269,7 @@ class Model(_Views[Relation]):
         self.close()
 
     def _repr_html_(self) -> str:
-        view, rows, note = self.first_screen()
-        return notebook.html(f"{self.summary()}\n{note}", view, rows)
+        return notebook.html(self.first_screen(), self.summary())
 
     def _store_tuning(self, stored: Stored) -> dict[str, Table]:
         self._db.check_writable("Open it with read_only=False, or pass store=False.")

@@ -32,7 +32,7 @@ def mine(source: str, format: str, limit: int | None, everything: bool, **option
     sqlminer mine groceries.csv --layout baskets --min-confidence 0.5 --format csv
     """
     from sqlminer.api import mining
-    from sqlminer.cli.output import print_rows
+    from sqlminer.cli.output import print_rows, print_screen, tell_wrapped
 
     if url := options.pop("spark"):
         from sqlminer.cli import spark
@@ -42,13 +42,12 @@ def mine(source: str, format: str, limit: int | None, everything: bool, **option
     with progress(shown=not options["show_sql"]):
         model = mining.mine(source, **options)
     with model:
-        tell(model.summary())
-        if format != "table" or everything:
-            view, note = model.stored().main_view, ""
-            rows = model.query(view)
+        if format == "table" and not everything:
+            print_screen(model.first_screen(), limit)
         else:
-            view, rows, note = model.first_screen()
+            view = model.stored().main_view
+            print_rows(model.con, model.query(view), format, limit, view)
         file = options["out"] or options["db"]
         stored = f"Stored in {file}, schema {model.schema}" if file else "Not stored (see --out)"
-        tell(f"{stored}. Took {time.perf_counter() - started:.1f} s.\n" + (note and f"\n{note}\n"))
-        print_rows(model.con, rows, format, limit, view)
+        tell_wrapped(f"\n{model.summary()}")
+        tell(f"{stored}. Took {time.perf_counter() - started:.1f} s.")

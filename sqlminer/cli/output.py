@@ -3,6 +3,8 @@
 import shutil
 import sys
 import tempfile
+import textwrap
+from collections.abc import Sequence
 from pathlib import Path
 
 from rich import box
@@ -15,6 +17,7 @@ from sqlminer.db.duck import Connection, DuckDB, Relation
 from sqlminer.db.failures import translated
 from sqlminer.deliver import files
 from sqlminer.deliver.display import cell_text, columns_for_people
+from sqlminer.deliver.shortlist import WIDTH, Screen
 
 TABLE_ROWS = 20
 
@@ -29,7 +32,8 @@ def print_rows(
     all_columns: bool = False,
 ) -> None:
     if format == "table":
-        _print_table(rows, TABLE_ROWS if limit is None else limit, view, all_columns)
+        wanted = rows.columns if all_columns else columns_for_people(view, rows.columns)
+        _print_table(rows, limit, wanted, as_named=all_columns)
         return
     with tempfile.TemporaryDirectory(prefix="sqlminer-") as folder:
         path = Path(folder, "rows")
@@ -40,11 +44,35 @@ def print_rows(
             shutil.copyfileobj(written, sys.stdout.buffer)
 
 
-def _print_table(relation: Relation, limit: int, view: str | None, all_columns: bool) -> None:
+def print_screen(screen: Screen, limit: int | None) -> None:
+    if screen.note:
+        tell_wrapped(screen.note + "\n")
+    if screen.columns:
+        _print_table(screen.rows, limit, screen.columns, width=WIDTH)
+    else:
+        _print_table(screen.rows, limit, columns_for_people(screen.view, screen.rows.columns))
+
+
+def tell_wrapped(message: str) -> None:
+    lines = (
+        textwrap.fill(line, WIDTH, break_on_hyphens=False, break_long_words=False)
+        for line in message.split("\n")
+    )
+    tell("\n".join(lines))
+
+
+def _print_table(
+    relation: Relation,
+    limit: int | None,
+    wanted: Sequence[str],
+    as_named: bool = False,
+    width: int = 200,
+) -> None:
+    """`width` holds where the output is no terminal."""
+    limit = TABLE_ROWS if limit is None else limit
     with translated("output"):
         rows = relation.limit(limit + 1).fetchall()
     names = relation.columns
-    wanted = names if all_columns else columns_for_people(view, names)
     empty = {
         n
         for at, n in enumerate(names)
@@ -64,13 +92,14 @@ def _print_table(relation: Relation, limit: int, view: str | None, all_columns: 
     else:
         for at in shown:
             numeric = any(isinstance(row[at], int | float) for row in rows)
-            title = Text(printable(names[at] if all_columns else names[at].removesuffix("_label")))
+            title = Text(printable(names[at] if as_named else names[at].removesuffix("_label")))
             table.add_column(
                 title, justify="right" if numeric else "left", overflow="fold", no_wrap=numeric
             )
         for row in rows[:limit]:
             table.add_row(*(cell(row, at) for at in shown))
-    Console(width=None if sys.stdout.isatty() else 200).print(table)
+    Console(width=None if sys.stdout.isatty() else width).print(table)
+    sys.stdout.flush()
     if len(rows) > limit:
         tell(
             f"The first {'row' if limit == 1 else f'{limit:,} rows'}. For more, use --limit or --format csv."

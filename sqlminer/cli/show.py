@@ -1,6 +1,6 @@
 import rich_click as click
 
-from sqlminer.cli.common import loaded, mining_options, model_options, output_options, tell
+from sqlminer.cli.common import loaded, mining_options, model_options, output_options
 from sqlminer.options import INDIRECT_OPTIONS
 
 
@@ -15,14 +15,14 @@ from sqlminer.options import INDIRECT_OPTIONS
 def show(view: str | None, format: str, limit: int | None, **clauses: str) -> None:
     """Print a view of a stored model.
 
-    Without a view, the table shows the findings. CSV, JSON and any clause give rules; to filter
+    Without a view, the table shows the families and findings. CSV, JSON and any clause give rules; to filter
     the findings, name them.
 
     \b
     sqlminer show --db shop.duckdb --where "consequent = 'milk'" --sort "lift DESC"
     sqlminer show itemsets --db shop.duckdb --format csv
     """
-    from sqlminer.cli.output import print_rows
+    from sqlminer.cli.output import print_rows, print_screen
 
     with loaded(clauses) as model:
         model.tune(store=False, **{name: clauses.pop(name) for name in INDIRECT_OPTIONS})
@@ -30,7 +30,6 @@ def show(view: str | None, format: str, limit: int | None, **clauses: str) -> No
             whole = format != "table" and limit is None and not clauses["where"]
             view = view or model.stored().main_view
             rows = model.query(view, copied=whole, **clauses)
+            print_rows(model.con, rows, format, limit, view, all_columns=bool(clauses["columns"]))
         else:
-            view, rows, note = model.first_screen()
-            tell(note + "\n")
-        print_rows(model.con, rows, format, limit, view, all_columns=bool(clauses["columns"]))
+            print_screen(model.first_screen(), limit)

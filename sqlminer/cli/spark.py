@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlminer.api import mining
 from sqlminer.cli.common import progress, tell
-from sqlminer.cli.output import TABLE_ROWS, print_rows
+from sqlminer.cli.output import TABLE_ROWS, print_rows, print_screen
 from sqlminer.db import connections, spark
 from sqlminer.deliver import shortlist
 
@@ -14,16 +14,24 @@ def mine(
 ) -> None:
     with progress(shown=not options["show_sql"]):
         model: Any = mining.mine(source, con=spark.connect(url), **options)
-    tell(f"{model.summary()}\nStored in Spark's catalog, schema {model.schema}.\n")
-    best = ["leverage", "rule_id"] if "rules" in model.views else ["count", "itemset_id"]
-    view = model.stored().main_view
-    rules = model.view(view).orderBy(best, ascending=[False, True])
+    stored, note = model.stored(), ""
+    columns: tuple[str, ...] = ()
+    view, best = (
+        stored.main_view,
+        ["leverage", "rule_id"] if "rules" in model.views else ["count", "itemset_id"],
+    )
+    rows = model.view(view).orderBy(best, ascending=[False, True])
     if format == "table" and not everything and "findings" in model.views:
-        note = shortlist.about_findings(stored := model.stored())
-        tell(f"{note or shortlist.nothing_stands_out(stored)}\n")
-        if note:
-            view, rules = "findings", model.findings.orderBy("rank", "rule_id")
+        if note := shortlist.about_findings(stored):
+            view, rows = "findings", model.findings.orderBy("rank", "rule_id")
+            columns = shortlist.columns_of_findings(stored)
+        note = note or shortlist.nothing_stands_out(stored)
     if format == "table" or limit is not None:
-        rules = rules.limit((TABLE_ROWS if limit is None else limit) + 1)
+        rows = rows.limit((TABLE_ROWS if limit is None else limit) + 1)
     with connections.connect(None) as con:
-        print_rows(con, con.from_arrow(rules.toArrow()), format, limit, view)
+        fetched = con.from_arrow(rows.toArrow())
+        if format == "table":
+            print_screen(shortlist.Screen(view, fetched, note, columns), limit)
+        else:
+            print_rows(con, fetched, format, limit)
+    tell(f"\n{model.summary()}\nStored in Spark's catalog, schema {model.schema}.")

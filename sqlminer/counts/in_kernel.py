@@ -128,14 +128,11 @@ class KernelCounter(SqlCounter):
 
 
 def stratum_counts(
-    db: Database, baskets: Baskets, paired: Table, leaves: Call | None, month: object
+    db: Database, baskets: Baskets, items: Rows, leaves: Call | None, month: object
 ) -> Rows:
     sizing, wanted = np.full((2, baskets.items.rows + 1), [[leaves is None], [False]])
     sizing[flat.arrays(db, leaves)["item_id"] if leaves else NONE], sizing[0] = True, False
-    for ids in flat.arrays(
-        db, ANY.project(source=paired, columns=(Column("a"), Column("b")))
-    ).values():
-        wanted[ids] = True
+    wanted[flat.arrays(db, ANY.project(source=items, columns=Column("item_id")))["item_id"]] = True
     months = (
         flat.by_basket(db, baskets.baskets, month, baskets.baskets.rows)
         if baskets.baskets and month

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from sqlminer.counts import customers
 from sqlminer.counts.counter import counter_for
+from sqlminer.counts.strata import STRATA, Strata
 from sqlminer.db.base import Database
 from sqlminer.db.steps import Call, Rows, Topic
 from sqlminer.db.values import Table
@@ -20,6 +21,12 @@ def count(db: Database, baskets: Baskets, rules: Table, shape: Shape) -> Call:
 
 def count_habits(db: Database, baskets: Baskets, rules: Table, shape: Shape) -> Call:
     return customers.squares(db, baskets, rules, _sides(db, baskets, rules)[1], shape)
+
+
+def count_expected(strata: Strata, rules: Table) -> Call:
+    """What basket size and the month would make of each rule of two items."""
+    _, wanted = _sides(strata.db, strata.baskets, rules)
+    return strata.expected(strata.db.table(STRATA.paired(itemsets=wanted)))
 
 
 def _sides(db: Database, baskets: Baskets, rules: Table) -> tuple[Table, Table]:

@@ -144,8 +144,16 @@ def _template(step: Step, on: frozenset[str], dialect: str, pretty: bool) -> lis
         gap.replace(exp.Identifier(this=f"{_GAP}{gap.name}{_GAP}", quoted=False))
     for order in tree.find_all(exp.Ordered):  # a view's reader may have another default
         order.set("desc", bool(order.args.get("desc")))
-    query = (to_spark(tree) if dialect == "spark" else tree).this.pop()
+    query = (to_spark(tree) if dialect == "spark" else _sorting_upwards(tree)).this.pop()
     return query.sql(dialect, pretty=pretty, comments=False, copy=False).split(_GAP)  # type: ignore[no-any-return]
+
+
+def _sorting_upwards(tree: exp.Expr) -> exp.Expr:
+    """DuckDB's list_sort() follows the reader's default order, unless it is told one."""
+    for sort in [node for node in tree.dfs() if node.key in ("sortarray", "arraysort")][::-1]:
+        orders = map(exp.Literal.string, ("ASC", "NULLS LAST"))
+        sort.replace(exp.Anonymous(this="list_sort", expressions=[sort.this, *orders]))
+    return tree
 
 
 @cache

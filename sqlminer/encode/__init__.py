@@ -15,7 +15,7 @@ from sqlminer.records import Baskets, Engine, LazyFlat, Lines, Occurrences, Shap
 from sqlminer.specs import flag
 
 ENCODE, TEMPORAL, WEBLOG = Topic("encode"), Topic("temporal"), Topic("weblog")
-FPGROWTH, FUZZY, SCRIPT = Topic("fpgrowth"), Topic("fuzzy"), Topic("script")
+FPGROWTH, FUZZY = Topic("fpgrowth"), Topic("fuzzy")
 _NARROW_KEYS = ("TINYINT", "SMALLINT", "UTINYINT", "USMALLINT", "UINTEGER")
 
 
@@ -28,18 +28,13 @@ def encode(db: Database, lines: Lines, engine: Engine, options: Options, shape: 
             engine = choice.choose(db, lines.table, items, shape)
         keyed = engine.is_kernel and _needs_only_items(db, lines, options, shape)
         baskets = (_as_keyed if keyed else _as_numbered)(db, lines, items, engine, options, shape)
-    if not (lines.facts.catalog or options.across):
+    if not (listed := lines.facts.catalog):
         return baskets
-    listed = lines.facts.catalog or SCRIPT.catalog_stand_in()
     catalog = db.table(ENCODE.catalog(items=baskets.items, catalog=listed))
     lacking = ENCODE.uncategorised(items=items, catalog=catalog)
     row = db.peek(lacking) if options.across else None
     # Where the catalog names no families, they are found in the baskets.
-    if (
-        row
-        and row.items
-        and not (str(options.across).casefold() == "family" and row.items == items.rows)
-    ):
+    if row and row.items and not (options.across_families and row.items == items.rows):
         log.warning(
             f"--across finds nothing for {counted(row.items, 'item')} whose {options.across!r} "
             f"--catalog does not give, such as {row.example!r}."
@@ -52,7 +47,7 @@ def _needs_only_items(db: Database, lines: Lines, options: Options, shape: Shape
     facts = (
         shape.grouped or shape.timed or shape.valued or shape.sums_weights or shape.has_customers
     )
-    if facts or shape.fuzzy or options.negative or lines.facts.hierarchy:
+    if facts or shape.fuzzy or options.negative or options.bundles or lines.facts.hierarchy:
         return False
     if (type := db.columns(lines.table)["basket"]) == "VARCHAR":
         return not any(row.is_loose for row in db.rows(FPGROWTH.collation(lines=lines.table)))

@@ -6,6 +6,7 @@ bases.py    one leader's baskets -> an FP-tree or bitmaps
 search.py   the depth-first search of a class; expand.py turns its links into itemsets
 closed.py   the same search for closed or maximal itemsets; valuable.py, for those of a least value
 tally.py    counts and values of given itemsets; strata.py, of items by basket size
+standing.py  the pairs that stand out; avoiding.py, those that avoid each other
 following.py  next purchases
 ease.py     partners' weights; scoring.py, each basket's best items by those or by rules
 """

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlminer import sources
 from sqlminer.counts import rules as counting
+from sqlminer.counts.strata import Strata
 from sqlminer.db.duck import DuckDB, Relation
 from sqlminer.db.secrets import masked
 from sqlminer.db.steps import Call, Topic
@@ -13,7 +14,7 @@ from sqlminer.db.values import Alias, Column, Table
 from sqlminer.encode import encode
 from sqlminer.errors import SqlminerError, counted, listing, log
 from sqlminer.options import CHECK_OPTIONS, VISIT_OPTIONS, Options
-from sqlminer.records import Baskets, Engine, Shape
+from sqlminer.records import Baskets, Engine, Lines, Shape
 from sqlminer.sources import text
 from sqlminer.sources.frames import is_list
 from sqlminer.sources.names import IfPresent
@@ -68,6 +69,8 @@ def settings(source: object, model: Stored | None, given: dict[str, Any]) -> Opt
         stored.pop("header", None)  # other names are of another kind of file
     if same_layout and "customer" in stored:
         given = {"customer": IfPresent(stored["customer"])} | given
+    if same_layout and "time" in stored and "time" not in given and not _is_stdin(source):
+        given = {"time": IfPresent(stored["time"]), "time_zone": stored.get("time_zone")} | given
     options = Options.parse({name: stored[name] for name in inherited if name in stored} | given)
     for name in filter(_FIGURES.fullmatch, model.by if model else ()):
         raise SqlminerError(
@@ -80,15 +83,37 @@ def settings(source: object, model: Stored | None, given: dict[str, Any]) -> Opt
     return options
 
 
-def check(db: DuckDB, source: object, rules: object, options: Options) -> Relation:
-    shape = Shape.of(options)
-    lines = sources.read(
-        db, source, options, shape, None, is_mined=not is_list(source), describes=False
+def _is_stdin(source: object) -> bool:
+    return isinstance(source, str) and source == "-"
+
+
+def _read(db: DuckDB, source: object, options: Options) -> tuple[Lines, Options]:
+    """The model's time only refines `expected`, so a source need not have it."""
+
+    def read(options: Options) -> tuple[Lines, Options]:
+        shape, is_mined = Shape.of(options), not is_list(source)
+        lines = sources.read(db, source, options, shape, None, is_mined=is_mined, describes=False)
+        return lines, replace(options, **lines.settled)
+
+    if not isinstance(options.time, IfPresent):
+        return read(options)
+    try:
+        return read(replace(options, time=str(options.time)))
+    except SqlminerError:
+        timeless = read(replace(options, time=None, time_zone=None))
+    log.warning(
+        f"The source has no readable {options.time!r}, so `expected` goes by basket size alone. "
+        "For the months too, give --time."
     )
+    return timeless
+
+
+def check(db: DuckDB, source: object, rules: object, options: Options) -> Relation:
+    lines, options = _read(db, source, options)
     for note in lines.notes:
         if isinstance(note, str) and note.startswith("--catalog"):
             log.warning(note)
-    shape = Shape.of(options := replace(options, **lines.settled))
+    shape = Shape.of(options)
     baskets = encode(db, lines, Engine(options.engine), options, shape)
     if isinstance(rules, Stored):
         assert isinstance(rules.db, DuckDB)
@@ -119,8 +144,16 @@ def check(db: DuckDB, source: object, rules: object, options: Options) -> Relati
         verdicts = GIVEN_RULES.verdicts(
             rules=table, counts=counts, habits=habits, significance=options.significance
         )
+    expected = counting.count_expected(Strata(db, baskets, lines.clock.month), table)
     return db.result(
-        GIVEN_RULES.checked(rules=table, counts=counts, by=by, of_model=of_model, verdicts=verdicts)
+        GIVEN_RULES.checked(
+            rules=table,
+            counts=counts,
+            by=by,
+            expected=expected,
+            of_model=of_model,
+            verdicts=verdicts,
+        )
     )
 
 

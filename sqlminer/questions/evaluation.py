@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 from sqlminer import analyses, pipeline, sources
-from sqlminer.analyses import indirect, itemsets, partners, rules
+from sqlminer.analyses import families, findings, indirect, itemsets, partners, rules
 from sqlminer.analyses.base import Run
 from sqlminer.counts import long_baskets
 from sqlminer.db.duck import DuckDB, Relation
@@ -43,7 +43,7 @@ def evaluate(db: DuckDB, source: object, options: Options, trial: Trial) -> Rela
         raise SqlminerError("--holdout-by time needs --time.")
     if not (options.top_k or hidden):
         options = replace(options, max_size=2)  # every ranking is made from pairs
-    shape = replace(Shape.of(options), has_findings=False)
+    shape = Shape.of(options)
     shape = replace(shape, timed=shape.timed or by_time)
     lines = sources.read(db, source, options, shape, "evaluate")
     split = db.table(EVALUATE.split_in_order(lines=lines.table, n=trial.holdout, by_time=by_time))
@@ -59,6 +59,8 @@ def evaluate(db: DuckDB, source: object, options: Options, trial: Trial) -> Rela
         db=db, options=options, shape=shape, by=(), clock=lines.clock, baskets=baskets, found=found
     )
     needed = [module.ANALYSIS for module in (itemsets, rules, indirect, partners)]
+    if shape.is_open:
+        needed += [families.ANALYSIS, findings.ANALYSIS]
     model = analyses.write_model(run, nullcontext(), needed)
     if hidden:
         answers = _for_hidden_items(
@@ -93,7 +95,7 @@ def _for_single_items(
         return EVALUATE.answers(questions=questions, ranking=ranking, k=trial.k)
 
     write = Writer(db)
-    model = write.table(model, "pairs", model["pairs"], "")
+    model = write.tables(model, {"pairs": model["pairs"]}, {"pairs": ""})
     rankings: dict[str, Rows] = {
         "most popular": model.bind(EVALUATE.popular, questions=questions, k=trial.k),
         "all pairs, no threshold": EVALUATE.all_pairs(

@@ -51,6 +51,7 @@ def search(db: Database, baskets: Baskets, clock: Clock, options: Options, shape
         thresholds=thresholds,
         measure=measure,
         consequents=space.consequents,
+        required=space.required,
         excluded=space.excluded,
         notes=notes,
     )

@@ -7,9 +7,8 @@ import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from sqlminer.db.render import Renderer
-
 from sqlminer.db.base import Database
+from sqlminer.db.render import Renderer
 from sqlminer.errors import SqlminerError
 from sqlminer.options import SPECS, Options
 from sqlminer.sources import locate

@@ -6,13 +6,11 @@ from dataclasses import dataclass, replace
 from sqlminer.db.steps import Topic
 from sqlminer.db.values import Alias, Column, Table
 from sqlminer.errors import SqlminerError, listing
-from sqlminer.options import Options
+from sqlminer.options import FAMILY, Options
 from sqlminer.sources import columns, facts, frames, names, sniff
 from sqlminer.sources.reader import UNSEEN, Opened, Origin, Reader, ScriptReader, Source
 
 CATALOG, CELLS, SCRIPT = Topic("catalog"), Topic("cells"), Topic("script")
-#: What --across may name though no catalog has it.
-FAMILY = "family"
 _OF_ITEMS = ("item", "item_id", "item_text", "label", "count", "support", "group_id", "across", "valid_from", "valid_to", "run_id")  # fmt: skip
 _TWICE = "--catalog has rows that differ for one item. See {examples}."
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from sqlminer.db.render import as_name
-
 from sqlminer.sources.evidence import Cells
 
 _CUSTOMER = re.compile(r"cust|client|member|user|buyer|kund|klant|顧客|客户|клиент", re.I)

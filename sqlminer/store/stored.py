@@ -1,6 +1,5 @@
 """A model's objects by name, and the steps that read them."""
 
-import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -40,7 +39,7 @@ class Stored:
         adapted = formats.adapted(run, objects)
         columns = list(db.columns(objects["groups"])) if "groups" in objects else []
         by = columns[1 : columns.index("baskets")] if columns else []
-        return cls(db, Options.parse(json.loads(run.options)), tuple(by), objects, adapted)
+        return cls(db, formats.options_of(run), tuple(by), objects, adapted)
 
     def __getitem__(self, name: str) -> Rows:
         return self.get(name) or self.view(name)  # which says what there is

@@ -51,8 +51,13 @@ class Writer:
     db: Database
     publish: Publish | None = None
 
-    def table(self, model: Stored, name: str, rows: Rows, about: str) -> Stored:
-        return self._write(model, "TABLE", name, rows, {"": about})
+    def tables(
+        self, model: Stored, tables: Mapping[str, Rows | None], about: Mapping[str, str]
+    ) -> Stored:
+        for name, rows in tables.items():
+            if rows:
+                model = self._write(model, "TABLE", name, rows, {"": about[name]})
+        return model
 
     def views(self, model: Stored, views: Iterable[View]) -> Stored:
         for view in views:

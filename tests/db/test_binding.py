@@ -76,6 +76,12 @@ RUNS = [
     WEIGHTS | {"weighting": "max"},
     WEIGHTS | {"weighting": "itw"},
     {"basket_weight": "weight", "top": 20} | KERNEL | WIDE,
+    VALUE
+    | CARD
+    | TIME
+    | GROUPS
+    | {"bundles": True, "substitutes": True, "exclude": "P02", "across": "family"},
+    TREE | {"bundles": True, "require": "P01"},
     FUZZY | {"min_weighted_support": 0.1},
 ]
 #: Runs whose model is also shown and reported on.
@@ -89,10 +95,12 @@ LARGE_RUNS = [
     COUNT | TREE | GROUPS | VALUE | {"require": "P01"},
     WEIGHTS | {"weighting": "warm", "min_weighted_support": 0.03, "negative": True},
     COUNT | CARD | TIME | {"within": 60},
+    GROUPS | {"max_size": 2},
     COUNT | CARD | TIME | {"within": 60, "engine": "auto"},
 ]
 LOW_LIMITS = {
     "_BATCH_CANDIDATES": 20, "_BATCH_PAIRS": 5, "_MANY_JOINED": 0, "_FEW_ROWS": 0, "_MOST_TESTED": 5,
+    "_MOST_PAIRS": 10**4,
 }  # fmt: skip
 #: Runs whose refusal has SQL of its own.
 REFUSED = [

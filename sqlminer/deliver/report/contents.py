@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sqlminer.analyses import indirect
+from sqlminer.analyses import families, indirect
 from sqlminer.db.steps import Call, Topic
 from sqlminer.db.values import Table
 from sqlminer.deliver import shortlist
@@ -14,7 +14,7 @@ MOST_ROWS = 5000
 _MOST_POINTS = 100_000
 # Indirect rules are worked out for this many pages.
 _MOST_PAGES = 1000
-_FAMILY_LINKS, _MOST_FAMILIES, _FAMILY_SIZE = 300, 24, 12
+_MOST_FAMILIES, _FAMILY_SIZE = 24, 12
 
 Records = list[dict[str, Any]]
 
@@ -47,6 +47,7 @@ def of(model: Stored) -> dict[str, Any]:
         row for name in ("rules", "itemsets", "next", "suggestions") for row in data.get(name, ())
     )
     mentioned = {item for row in rows for item in (*row["if"], *row["then"])}
+    mentioned.update(item for family in data.get("families", ()) for item in family["items"])
     return data | {"items": _records(model, REPORT.item_list(items=items, ids=(0, *mentioned)))}
 
 
@@ -74,7 +75,7 @@ def _add_rules(data: dict[str, Any], model: Stored, items: Table) -> None:
         _records(model, REPORT.rules(shape, rules=chosen, items=items)),
         db.count(rules),
     )
-    data["families"] = _families(data["rules"], data.get("findings"))
+    data["families"] = _families(model)
     if model.options.period:
         data["trends"] = _records(
             model, model.bind(REPORT.trends, rules=chosen, points=_MOST_POINTS)
@@ -111,28 +112,10 @@ def _lists(model: Stored, items: Table) -> Iterator[tuple[str, Call]]:
         )
 
 
-def _families(rules: Records, findings: Records | None) -> Records:
-    """Communities among the best findings or, where a model has no such view, the strongest pairs."""
-    import networkx
-
-    by_id = {rule["id"]: rule for rule in rules}
-    best = rules if findings is None else [by_id[finding["id"]] for finding in findings]
-    pairs = [(*rule["if"], *rule["then"], rule["count"]) for rule in best if rule["lift"] > 1]
-    graph = networkx.Graph()
-    graph.add_weighted_edges_from([pair for pair in pairs if len(pair) == 3][:_FAMILY_LINKS])
-    found = networkx.community.louvain_communities(graph, seed=1) if graph else []
-    families = []
-    for members in sorted(
-        found, key=lambda some: (-graph.subgraph(some).size("weight"), min(some))
-    )[:_MOST_FAMILIES]:
-        shown = sorted(members, key=lambda item: (-graph.degree(item, "weight"), item))[
-            :_FAMILY_SIZE
-        ]
-        families.append(
-            {
-                "items": shown,
-                "links": list(graph.subgraph(shown).edges),
-                "more": len(members) - len(shown),
-            }
-        )
-    return families
+def _families(model: Stored) -> Records:
+    found = []
+    for family in families.best(model, _MOST_FAMILIES):
+        links = {member["id"]: member["link"] for member in family.listed[:_FAMILY_SIZE]}
+        arcs = {(min(link), max(link)) for link in links.items() if link[1] in links}
+        found.append({"items": [*links], "links": sorted(arcs), "more": family.size - len(links)})
+    return found

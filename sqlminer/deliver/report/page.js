@@ -144,7 +144,7 @@ function draw() {
 
   const families = (data.families ?? []).filter((family) => mentions(family.items));
   byId("families").hidden = !families.length;
-  byId("families").children[1].textContent = `The closest-knit ${product}s, among the strongest pairs. An arc joins two that go together.`;
+  byId("families").children[1].textContent = `The best families. An arc joins each ${product} to its strongest partner.`;
   byId("network").replaceChildren(...families.map((family) => drawFamily(family, itemLink)));
   const sections = [...document.querySelectorAll("section:not([hidden])")];
   byId("questions").replaceChildren(...sections.map((section) => link(section.firstElementChild.textContent, () => reveal(section.id))));

@@ -106,11 +106,11 @@ CASE WHEN $observed > $expected THEN $observed * ln($observed / $expected) - ($o
 -- Findings or bundles, each with its `excess` over what is expected. That is divided by its places in
 -- all its items' lists, so that no bestseller or family fills the top. Rounding keeps floating point
 -- from deciding a tie.
-SELECT r.*, r.excess / p.product AS score,
-  CAST(row_number() OVER (PARTITION BY r.group_id ORDER BY round(r.excess / p.product, 9) DESC, r.item_ids) AS BIGINT) AS rank
+SELECT r.*, r.excess / p.places AS score,
+  CAST(row_number() OVER (PARTITION BY r.group_id ORDER BY round(r.excess / p.places, 9) DESC, r.item_ids) AS BIGINT) AS rank
 FROM $rows AS r
 JOIN (
-  SELECT key, list_product(list(place)) AS product
+  SELECT key, list_product(list(place)) AS places
   FROM (
     SELECT key, row_number() OVER (PARTITION BY group_id, member ORDER BY round(excess, 9) DESC, item_ids) AS place
     FROM (SELECT group_id, key, excess, item_ids, unnest(item_ids) AS member FROM $rows)

@@ -102,7 +102,7 @@ JOIN $values AS v ON v.key = p.key AND v.item_id = p.b  -- if valued
 -- A row per finding. --across goes by the catalog's column or, if there is none, by the families.
 WITH departments AS (
   SELECT m.group_id, m.item_id, m.family_id,
-    CASE WHEN $families AND (SELECT count("across") FROM $_catalog) = 0  -- if $across if $_catalog
+    CASE WHEN $by_family AND (SELECT count("across") FROM $_catalog) = 0  -- if $across if $_catalog
       THEN encode(m.family_id) ELSE encode(c."across") END AS department  -- if $across if $_catalog
     m.family_id AS department                                             -- if $across unless $_catalog
   FROM $_family_members AS m

@@ -113,7 +113,7 @@ def count(run: Run) -> Counts:
 
 
 def _findings(model: Stored) -> Call:
-    return model.derive(FINDINGS.findings, families=model.options.across_families)
+    return model.derive(FINDINGS.findings, by_family=model.options.across_families)
 
 
 def summary(model: Stored) -> Iterator[str]:

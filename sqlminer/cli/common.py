@@ -35,7 +35,7 @@ def printable(text: str) -> str:
 
 
 def tell(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+    print(printable(message), file=sys.stderr, flush=True)
 
 
 class Commands(click.RichGroup):

@@ -131,7 +131,8 @@ def _as_numbered(
         ENCODE.groups(shape, baskets=baskets, group_names=group_names, weighing=weighing)
     )
     item_counts = count_items(db, engine, occurrences, flat, baskets, items, groups, shape)
-    seen = db.peek(ENCODE.repeats(item_counts=item_counts))
+    # The kernel counts no repeats, so it cannot say that there are none.
+    seen = db.peek(ENCODE.repeats(item_counts=item_counts)) if in_sql else None
     return Baskets(
         engine=engine,
         items=items,

@@ -172,7 +172,7 @@ def test_evaluate_by_time_does_not_see_the_future():
 )  # fmt: skip
 def test_hidden_items_in_public_data(name, options, rates):
     found = dict(
-        sqlminer.evaluate(public(name), partners=100, k=10, **options)
+        sqlminer.evaluate(public(name), partners=100, top=1000, k=10, **options)
         .project("ranking, hit_rate")
         .fetchall()
     )

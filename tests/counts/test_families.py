@@ -138,7 +138,7 @@ def test_frequent_still_means_reaching_the_threshold(small_top, engine):
     [
         ({"exclude": 20}, "20 NOT IN (item, partner)"),
         ({"require": 20}, "20 IN (item, partner)"),
-        ({"consequent": [20, 21]}, "partner IN (20, 21)"),
+        ({"consequent": [20, 0]}, "partner IN (20, 0)"),
         ({"min_lift": 8, "min_confidence": 0.5}, "lift >= 8 AND confidence >= 0.5"),
     ],
 )
@@ -200,7 +200,8 @@ def test_the_floor_doubles_until_the_work_fits(small_top, monkeypatch, engine):
 
 
 def test_a_long_chain_is_one_family():
-    chain = [[at, at + 1] for at in range(90) for _ in range(10 + at * at // 20 + at)]
+    chain = [[at, at + 1] for at in range(90) for _ in range(20 + 3 * at)]
+    chain += [[at] for at in range(91) for _ in range(600 - 6 * at)]
     model = sqlminer.mine(chain + [[-1, -2]] * 5, min_count=5, max_size=2)
     expected = oracle.families(
         chain, ranked(model.findings.filter("item >= 0"), "item, partner, count, expected, 0")
@@ -319,7 +320,7 @@ def test_check_gives_pairs_their_expected_count(engine, caplog):
     checked = sqlminer.check(ORDERS, rules=model, engine=engine)
     here = dict(checked.project("rule_id, [expected, adjusted_lift]").fetchall())
     found = dict(model.findings.project("rule_id, [expected, adjusted_lift]").fetchall())
-    assert found.items() <= here.items() and found
+    assert {id: approx(here[id], rel=1e-12) for id in found} == found != {}
     assert (
         one(checked.filter("len(antecedent_items) > 1").aggregate("count(expected) AS n"), "n") == 0
     )
@@ -383,7 +384,15 @@ def test_the_first_screen_leads_with_families_and_fits(tmp_path):
     ],
 )
 def test_online_retail(retail, options, expected):
-    model = sqlminer.mine(retail, basket="InvoiceNo", item="StockCode", bundles=True, **options)
+    model = sqlminer.mine(
+        "lines",
+        con=retail,
+        where="Quantity > 0 AND UnitPrice > 0",
+        basket="InvoiceNo",
+        item="StockCode",
+        bundles=True,
+        **options,
+    )
     found, bundles = (
         one(v.aggregate("count(*) n, sum(count) s"), "n, s")
         for v in (model.findings, model.bundles)

@@ -100,7 +100,7 @@ LARGE_RUNS = [
 ]
 LOW_LIMITS = {
     "_BATCH_CANDIDATES": 20, "_BATCH_PAIRS": 5, "_MANY_JOINED": 0, "_FEW_ROWS": 0, "_MOST_TESTED": 5,
-    "_MOST_PAIRS": 10**4,
+    "_MOST_PAIRS": 100,
 }  # fmt: skip
 #: Runs whose refusal has SQL of its own.
 REFUSED = [
@@ -148,6 +148,11 @@ def exercise(con, folder, patch):
     for name in ("groups", "refreshed"):
         with sqlminer.load(old, name) as model:
             look_at(model, folder)
+
+    packed = (ROOT / "fixtures" / "format2" / "models.duckdb.gz").read_bytes()
+    (newer := folder / "newer.duckdb").write_bytes(gzip.decompress(packed))
+    sqlminer.refresh(newer, "refreshed").close()
+    sqlminer.mine(ROOT / "fixtures" / "office.csv", basket="order_id", item="product", con=con)
 
     sqlminer.mine(**SHOP | COUNT, db=old, out=(out := folder / "out.duckdb")).close()
     assert (

@@ -45,8 +45,10 @@ def spy(monkeypatch):
     ids=lambda command: command[0],
 )
 def test_rows_are_printed_within_the_limits(spy, command):
-    seen = spy(output, "print_rows", lambda con, *_: settings.resources(con))
+    names = "current_setting('memory_limit'), current_setting('threads')"
+    seen = spy(output, "_print_table", lambda rows, *_: rows.query("r", f"SELECT {names}").fetchall())
     cli(*command, "--memory-limit", "512MiB", "--threads", 3, input="SELECT 1")
+    seen = [(settings.in_bytes(memory), threads) for [(memory, threads)] in seen]
     assert seen == [HELD]
 
 

@@ -32,6 +32,8 @@ ONLY_DUCKDB = {
     "report",
 }
 NOT_ON_SPARK = {
+    "catalog.if_present",
+    "catalog.not_in_source",
     "lines.whole_items",
     "model/changes.recounts",
     "model/run.set_options",

@@ -164,14 +164,14 @@ def test_groups_with_basket_weights(spark):
 
 
 def test_findings_customers_and_partners(spark):
-    habits = [(b, item) for b in range(150, 330) for item in ("PQ", "RS", "TU", "VW")[b % 4]]
+    habits = [(b, item) for b in range(150, 330) for item in ("PQZ", "RS", "TU", "VW")[b % 4]]
     extra = [
         {"b": b, "i": i, "t": START + timedelta(b % 20), "w": 2.0, "who": b % 97} for b, i in habits
     ]
     lines = pa.concat_tables([LINES, pa.Table.from_pylist(extra, LINES.schema)])
     spark.createDataFrame(lines).createTempView("habits")
     options = {
-        "min_count": 8,
+        "bundles": True,
         "max_size": 2,
         "time": "t",
         "last": 18,
@@ -181,7 +181,7 @@ def test_findings_customers_and_partners(spark):
     options |= {"within": 2, "across": "kind", "partners": 3, "time_zone": "Europe/Berlin"}
     catalog = "SELECT * FROM (VALUES ('P', 'a'), ('Q', 'b'), ('R', 'a'), ('S', 'a'), ('T', 'a'), ('U', 'c')) AS c(i, kind)"
     model = sqlminer.mine("habits", con=spark, **KEYS, **options, catalog=catalog)
-    assert_as_in_duckdb(model, "findings next_rules items", lines, **options, catalog=catalog)
+    assert_as_in_duckdb(model, "findings families bundles next_rules items", lines, **options, catalog=catalog)
     with duckdb.connect() as con:  # a script uses the same formula
         con.from_arrow(lines).create("habits")
         con.execute(sqlminer.compile("habits", **KEYS, **options, catalog=catalog))

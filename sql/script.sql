@@ -44,58 +44,60 @@ SELECT name AS example
 FROM (SELECT unnest(json_keys(to_json(listed))[$first + 1:]) AS name FROM (SELECT * FROM $source LIMIT 1) AS listed)
 WHERE regexp_matches(lower(name), 'weight|support');
 
--- name: clean_macro
--- A script cannot know its source's types, so it has macros that take any. This one trims text.
-CREATE OR REPLACE TEMP MACRO sqlminer_cell (t VARCHAR) AS $cleaned, (t) AS t;
+-- name: only_if(cell, applies)
+-- A script cannot know its source's types. But DuckDB knows typeof() as it binds, and so a field that
+-- is chosen by it. This is the cell, in its own type, if that applies; and otherwise NULL.
+({'it': $cell, 'none': CAST(NULL AS VARCHAR)})[CASE WHEN $applies THEN 'it' ELSE 'none' END];
 
--- name: moment_macro
--- A macro that reads a time of any type.
-CREATE OR REPLACE TEMP MACRO sqlminer_moment
-  (t TIMESTAMP) AS $plain,
-  (t DATE) AS $plain,
-  (t TIMESTAMPTZ) AS $zoned,
-  (t BIGINT) AS t,  -- if $whole_numbers
-  (t VARCHAR) AS CASE
-    WHEN $filled IS NULL THEN NULL
-    WHEN $written IS NOT NULL AND ($has_format OR regexp_matches(t, '^ *\d{4}')) THEN $written
-    ELSE error('Cannot read the time ' || t || '. Compile with --date-format.')
-  END;
+-- name: is_whole(cell)
+-- Whether a cell's type is one of whole numbers.
+regexp_full_match(typeof($cell), 'U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)');
 
--- name: time_macro
--- A macro that cuts or numbers a time, be it a date or a whole number.
-CREATE OR REPLACE TEMP MACRO $name (t TIMESTAMP) AS $of_time, (t BIGINT) AS $of_number;
+-- name: is_local(cell)
+-- Whether it is a date, or a time without a zone.
+regexp_full_match(typeof($cell), 'DATE|TIMESTAMP(_M?N?S)?');
 
--- name: clean
--- A cell of any type, trimmed if it is text.
-sqlminer_cell($column);
+-- name: as_number
+-- A cell, if it is a whole number.
+CAST(only_if($column, is_whole($column)) AS BIGINT);
 
--- name: moment
--- A cell of any type as a time.
-sqlminer_moment($column);
+-- name: as_local
+-- A cell, if it is a date or a time without a zone.
+CAST(only_if($column, is_local($column)) AS TIMESTAMP);
 
--- name: cut
--- A time cut to the run's granularity.
-sqlminer_cut($time);
+-- name: as_zoned
+-- A cell, if it is a time with a zone.
+CAST(only_if($column, typeof($column) = 'TIMESTAMP WITH TIME ZONE') AS TIMESTAMPTZ);
 
--- name: granule
--- The number of a time's granule.
-sqlminer_granule($time);
+-- name: as_text
+-- A cell as text, if it is none of those.
+CAST(only_if($column, NOT (is_whole($column) OR is_local($column) OR typeof($column) = 'TIMESTAMP WITH TIME ZONE')) AS VARCHAR);
 
--- name: month
--- A number for a time's calendar month.
-sqlminer_month($time);
+-- name: either
+-- One expression where a column has whole numbers, and another where it has dates.
+({'number': $of_number, 'date': $of_date})[CASE WHEN is_whole($column) THEN 'number' ELSE 'date' END];
 
--- name: instant
--- A time as a number.
-sqlminer_instant($time);
+-- name: any_time
+-- A time from whichever of those a cell is.
+coalesce($local, $zoned, CASE
+  WHEN $filled IS NULL THEN NULL
+  WHEN $written IS NOT NULL AND ($has_format OR regexp_matches($text, '^ *\d{4}')) THEN $written
+  ELSE error('Cannot read the time ' || $text || '. Make it a timestamp, or compile with --date-format.')
+END);
 
--- name: within
--- The span of --within in the unit of a time's number.
-sqlminer_within($time);
+-- name: not_a_date
+-- An error for a whole number, where only a date will do.
+CASE WHEN $number IS NULL THEN $number ELSE error('--period and --granularity need dates, not ' || $number || '.') END;
 
--- name: last
--- The span of --last in the unit of a time's number.
-sqlminer_last($time);
+-- name: trimmed
+-- A cell of any type, and in place of text that text as it is cleaned.
+({'text': $cleaned, 'other': $column})[CASE WHEN typeof($column) = 'VARCHAR' THEN 'text' ELSE 'other' END];
+
+-- name: bytewise
+-- A cell of any type, which is compared as it would be without a session's default collation.
+({'text': CAST($column AS VARCHAR) COLLATE "C", 'own': $column})[
+  CASE WHEN typeof($column) = 'VARCHAR' AND current_setting('default_collation') <> '' THEN 'text' ELSE 'own' END
+];
 
 -- name: fail
 -- An error, if there are any examples of a problem. It aborts the script's transaction.

@@ -7,6 +7,7 @@ from sqlminer.errors import SqlminerError
 
 if TYPE_CHECKING:
     from sqlminer.api.compiler import compile
+    from sqlminer.api.functions import install
     from sqlminer.api.jobs import sql
     from sqlminer.api.mining import load, mine, refresh, sessions
     from sqlminer.api.model import Model
@@ -19,6 +20,7 @@ __all__ = [
     "check",
     "compile",
     "evaluate",
+    "install",
     "load",
     "mine",
     "refresh",
@@ -33,6 +35,7 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module 'sqlminer' has no attribute {name!r}")
     home = {
         "compile": "compiler",
+        "install": "functions",
         "sql": "jobs",
         "Model": "model",
         "check": "questions",

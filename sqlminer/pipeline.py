@@ -13,6 +13,7 @@ from sqlminer.search import search
 from sqlminer.search.apriori import LargeLevel
 from sqlminer.sources import locate
 from sqlminer.sources.origin import origin
+from sqlminer.store.stored import Stored
 
 _TOO_LARGE = Engine("sql", "the search is too large for FP-Growth's memory")
 
@@ -24,7 +25,7 @@ def run(
     into: str,
     source_db: str | None = None,
     previous: Previous | None = None,
-) -> None:
+) -> Stored:
     shape = Shape.of(options, db.distributed)
     source = locate.resolved(db, source)
     lines = sources.read(db, source, options, shape)
@@ -48,7 +49,7 @@ def run(
         likely_customer=lines.likely_customer,
         notes=[*lines.notes, *found.notes],
     )
-    analyses.write_model(finished, db.publishing(into, analyses.NAMES))
+    return analyses.write_model(finished, db.publishing(into, analyses.NAMES))
 
 
 def find(db: Database, lines: Lines, options: Options, shape: Shape) -> tuple[Baskets, Found]:

@@ -14,6 +14,7 @@ from sqlminer.store.views import View
 
 STRATA, FINDINGS, CONSTRAINTS = Topic("strata"), Topic("model/findings"), Topic("constraints")
 # Past this many frequent pairs, counting all pairs again is quicker than giving each the exact test.
+# So it is where the search need not be run at all.
 _MANY_PAIRS = 100_000
 
 
@@ -77,7 +78,7 @@ def _candidates(run: Run) -> tuple[Table, Table, Rows, Table | None]:
     if not shape.is_open:
         frequent = db.table(STRATA.paired(itemsets=found.frequent))
         # Under supports per item, a pair that reaches the floor need not be frequent.
-        if shape.per_item or frequent.rows <= _MANY_PAIRS:
+        if shape.per_item or (db.runs_every_step and frequent.rows <= _MANY_PAIRS):
             return floors, tested, frequent, None
     counts = run.strata.counts(tested)
     if shape.is_open and (floor := all_pairs.raised_floor(run.strata, counts, least_counts, shape)):

@@ -41,6 +41,9 @@ def run(script: IO[str], db: str | None, format: str, limit: int | None, **limit
 @click.argument("source")
 @common.mining_options()
 @common.into_option
+@click.option(
+    "--view", metavar="NAME", help="Print one SELECT that gives this view, and writes nothing."
+)
 def compile(source: str, **options: Any) -> None:
     """Print a script that builds the model in stock DuckDB, with no Python.
 
@@ -51,6 +54,26 @@ def compile(source: str, **options: Any) -> None:
     from sqlminer.api import compiler
 
     print(compiler.compile(source, **options), end="")
+
+
+@click.command()
+@click.option(
+    "--db", metavar="FILE", help="The DuckDB file to store them in. Without it, the SQL is printed."
+)
+def install(db: str | None) -> None:
+    """Store the SQL functions, which mine in one SELECT with no Python.
+
+    \b
+    sqlminer install --db shop.duckdb
+    duckdb shop.duckdb "FROM sqlminer.findings('order_lines', 'order_id', 'sku')"
+    """
+    from sqlminer.api import functions
+
+    if db is None:
+        return print(functions.script(), end="")
+    functions.install(db)
+    names = ", ".join(function.name for function in functions.FUNCTIONS)
+    common.tell(f"Stored in {db}, schema {functions.SCHEMA}: {names}.")
 
 
 @click.command()

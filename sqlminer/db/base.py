@@ -27,6 +27,8 @@ class Database(ABC):
     #: Whether it can read files, and the numbers and dates that people write in them.
     reads_files = True
     distributed = False
+    #: False where a step is run only if the result needs it.
+    runs_every_step = True
     #: Where the source's tables and queries are, if in PostgreSQL or SQLite.
     foreign: Foreign | None = None
 

@@ -6,7 +6,7 @@ expression in parentheses, so that no argument can change the statement around i
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 
@@ -16,11 +16,13 @@ from sqlglot.generator import Generator
 
 from sqlminer.db.spark_dialect import to_spark
 from sqlminer.db.steps import Call, Step
-from sqlminer.db.values import Alias, Column, Struct, Table, Union, Verbatim
+from sqlminer.db.values import Alias, Argument, Column, Cte, Default, Struct, Table, Union, Verbatim
 
 _GAP = "\0"
 # Statements other than queries are in a database's own words, and need no tree.
-_COMMAND = re.compile(r"(CREATE|DROP|COMMENT|SET|RESET|ATTACH|DETACH|COPY|UPDATE|USE|PRAGMA)\b")
+_COMMAND = re.compile(
+    r"(CREATE|DROP|COMMENT|SET|RESET|ATTACH|DETACH|COPY|UPDATE|USE|PRAGMA)\b|WITH \$"
+)
 _ATOMS = (exp.Column, exp.Literal, exp.Placeholder, exp.Paren, exp.Func)
 
 
@@ -30,9 +32,11 @@ class Renderer:
     pretty: bool = False
     #: Other names for some tables.
     renamed: Mapping[Table, Table] = field(default_factory=dict)
+    #: In a macro's body, its parameters. DuckDB puts them in place of any columns of the same names.
+    parameters: frozenset[str] = frozenset()
 
     def statement(self, call: Call) -> str:
-        parts = list(_template(call.step, call.on, self.dialect, self.pretty))
+        parts = list(_template(call.step, call.on, self.dialect, self.pretty, self.parameters))
         texts = {name: self.value(call.arguments[name]) for name in set(parts[1::2])}
         parts[1::2] = (texts[name] for name in parts[1::2])
         return "".join(parts)
@@ -48,6 +52,15 @@ class Renderer:
                 return (
                     f"( -- {value.step}\n{text}\n)" if self.pretty and "\n" in text else f"({text})"
                 )
+            case Argument() if self.parameters:
+                return Renderer(self.dialect).value(value.expression)
+            case Column(name, table):
+                return _atom(Column(inside(name, self.parameters), table), self.dialect)
+            case Cte(table, query, materialized):
+                how = {None: "", True: "MATERIALIZED ", False: "NOT MATERIALIZED "}[materialized]
+                return f"{self.value(table)} AS {how}{self.value(query)}"
+            case Default(name, default):
+                return f"{self.value(Column(name))} := {self.value(default)}"
             case Verbatim(text):
                 return text
             case tuple():
@@ -67,6 +80,11 @@ class Renderer:
             case Table():
                 return _atom(Table(self.renamed.get(value, value).parts), self.dialect)
         return _atom(value, self.dialect)
+
+
+def inside(column: str, parameters: Collection[str]) -> str:
+    """A column's name inside a macro with these parameters."""
+    return f"{column}_" if column.lower() in parameters else column
 
 
 def table_named(text: str, dialect: str) -> Table | None:
@@ -134,7 +152,9 @@ def _macro(macro: Step, on: frozenset[str]) -> exp.Expr:
 
 
 @cache
-def _template(step: Step, on: frozenset[str], dialect: str, pretty: bool) -> list[str]:
+def _template(
+    step: Step, on: frozenset[str], dialect: str, pretty: bool, parameters: frozenset[str]
+) -> list[str]:
     """Text and parameters, in turn."""
     if _COMMAND.match(step.text) or step.topic in ("spark", "foreign"):
         return re.split(r"\$([a-z_]+)", step.under(on))
@@ -142,6 +162,10 @@ def _template(step: Step, on: frozenset[str], dialect: str, pretty: bool) -> lis
     for gap in list(tree.find_all(exp.Placeholder)):
         # Not as a keyword, which sqlglot would quote where it expects a unit of time.
         gap.replace(exp.Identifier(this=f"{_GAP}{gap.name}{_GAP}", quoted=False))
+    for node in tree.find_all(exp.Identifier, exp.Literal) if parameters else ():
+        is_field = isinstance(node.parent, exp.PropertyEQ) and node.arg_key == "this"
+        if isinstance(node, exp.Identifier) or is_field:
+            node.set("this", inside(node.name, parameters))
     for order in tree.find_all(exp.Ordered):  # a view's reader may have another default
         order.set("desc", bool(order.args.get("desc")))
     query = (to_spark(tree) if dialect == "spark" else _sorting_upwards(tree)).this.pop()

@@ -81,6 +81,11 @@ class Call:
     on: frozenset[str]
     arguments: Mapping[str, object]
 
+    @property
+    def used(self) -> set[str]:
+        """The parameters of the lines that apply."""
+        return set(filter(None, _PARAMETER.findall(self.step.under(self.on))))
+
 
 #: What a step can read rows from.
 Rows = Table | Call | Verbatim

@@ -49,6 +49,35 @@ class Union:
     queries: tuple[object, ...]
 
 
+@dataclass(frozen=True)
+class Cte:
+    name: Table
+    query: object
+    #: None leaves it to the database.
+    materialized: bool | None
+
+
+@dataclass(frozen=True)
+class Default:
+    """A macro's parameter, with its default."""
+
+    name: str
+    value: object
+
+
+class Argument:
+    """A number that a macro's caller gives. To Python, it is an example of one."""
+
+    #: What stands for it in the macro.
+    expression: object
+
+
+class FloatArgument(Argument, float): ...
+
+
+class IntArgument(Argument, int): ...
+
+
 def parenthesised(sql: str) -> Verbatim:
     # The line break ends a trailing comment.
     return Verbatim(f"({sql}\n)")

@@ -45,7 +45,9 @@ def levels(space: Space, classes: Classes, budget: Budget, rise: Rise | None) ->
         if size - 1 == budget.max_size:
             break
         step = PAIRS.growing if shape.anchored and size == 3 else APRIORI.growing
-        growing = db.table(step(shape, level=level, limits=classes.limits))
+        growing = db.table(
+            budget.within_size(step(shape, level=level, limits=classes.limits), size)
+        )
         if not db.may_exceed(growing, 0):
             break
         expected = _look_ahead(space, level, growing, budget, size, on_trial) if db.live else 1
@@ -116,7 +118,7 @@ def level_two(
     step = PAIRS.frequent(
         space.shape, pair_counts=counts, ranked=ranked, clashes=clashes, room=room
     )
-    level = reaching = db.table(step)
+    level = reaching = db.table(budget.within_size(step, 2))
     db.drop(*pair_counts)
     if space.shape.anchored and space.measure.anchors:
         anchors = db.table(space.measure.anchors(level, ranked))

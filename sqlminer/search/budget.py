@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from math import comb
 
 from sqlminer.db.steps import ANY, Call, Topic
-from sqlminer.db.values import Table
+from sqlminer.db.values import Argument, Table
 from sqlminer.errors import SqlminerError, counted, listing
 from sqlminer.options import Options
 from sqlminer.search.space import Space
 
 CLASSES, SCRIPT, VALUE = Topic("classes"), Topic("script"), Topic("value")
+SELECT = Topic("select")
 # Fewer items than this, in the same baskets, do not explain an explosion.
 _TELLING_ITEMS = 12
 
@@ -39,6 +40,12 @@ class Budget:
             counts = tuple(ANY.count_rows(source=table) for table in self.tables)
             over = SCRIPT.over_budget(counts=counts, most=self.limit)
             self.space.db.check(over, str(self._overrun(size)))
+
+    def within_size(self, rows: Call, size: int) -> Call:
+        """A function has every level written out, and its caller says where to stop."""
+        if isinstance(self.max_size, Argument):
+            return SELECT.up_to(rows=rows, size=size, max_size=self.max_size)
+        return rows
 
     def _overrun(self, size: int | None) -> SqlminerError:
         if size:

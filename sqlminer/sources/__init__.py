@@ -68,8 +68,6 @@ def _read(reader: Reader, source: object, is_mined: bool, describes: bool) -> Li
             found, reading = survey.decide(reader, source)
             reader.notes.extend(reading.notes)
             layout = _LAYOUTS[reading.layout](reader, found, reading)
-        if layout.time_kind == "either":
-            times.define_macros(reader)
         with strays.explaining(reader, layout.opened):
             table = _store(reader, layout)
         table = reader.db.view(FUZZY.lines(lines=table)) if shape.fuzzy else table

@@ -166,7 +166,7 @@ def times(
             fits = _profile(reader, table, column, money=False)
             type = "BIGINT" if fits.integer else type if fits.filled else '"NULL"'
         if type == UNSEEN:
-            values[name] = SCRIPT.moment(column=column)
+            values[name] = _time_of_any_type(options, column)
             kinds[name] = "either"
         elif type.startswith(("DATE", "TIMESTAMP")):
             values[name] = TIMES.local(
@@ -236,3 +236,20 @@ def time_in_order(options: Options, order: str, column: object) -> Call:
         year_first=tuple("%Y %m %d" + clock for clock in _CLOCKS),
         time_zone=zone,
     )
+
+
+def _time_of_any_type(options: Options, column: Column) -> Call:
+    text, number = SCRIPT.as_text(column=column), SCRIPT.as_number(column=column)
+    date = SCRIPT.any_time(
+        local=TIMES.local(column=SCRIPT.as_local(column=column), time_zone=None),
+        zoned=TIMES.local(
+            column=SCRIPT.as_zoned(column=column), time_zone=options.time_zone or "UTC"
+        ),
+        text=text,
+        filled=CELLS.unless_missing(column=text),
+        written=time_in_order(options, options.date_format or "day-first", text),
+        has_format=bool(options.date_format),
+    )
+    if options.granularity or options.period:
+        number = SCRIPT.not_a_date(number=number)
+    return SCRIPT.either(column=column, of_number=number, of_date=date)

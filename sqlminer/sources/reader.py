@@ -58,8 +58,11 @@ class Opened:
     files: Files | None = None
 
     def cell(self, name: str) -> object:
-        untrimmed = self.origin is Origin.UNSEEN_FILE
-        return SCRIPT.clean(column=Column(name)) if untrimmed else Column(name)
+        column = Column(name)
+        if self.origin is Origin.UNSEEN_FILE:
+            cleaned = FILES.clean(column=ANY.text(column=column), json=False)
+            return SCRIPT.bytewise(column=SCRIPT.trimmed(column=column, cleaned=cleaned))
+        return SCRIPT.bytewise(column=column) if self.origin is Origin.UNSEEN_TABLE else column
 
 
 @dataclass(frozen=True)
@@ -281,8 +284,6 @@ class ScriptReader(Reader):
         if facts is not None:
             columns = ["item", "fact1", "fact2"][: 1 + facts] if facts else ["item of the catalog"]
             table = SCRIPT.by_position(source=table, names=tuple(map(Column, columns)))
-        if files:
-            db.run(SCRIPT.clean_macro(cleaned=FILES.clean(column=Column("t"), json=False)))
         origin = Origin.UNSEEN_FILE if files else Origin.UNSEEN_TABLE
         return Source(opened=Opened(table, dict.fromkeys(columns, UNSEEN), origin=origin))
 

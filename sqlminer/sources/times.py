@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from sqlminer.db.steps import ANY, Rows, Topic
-from sqlminer.db.values import Alias, Column, Table, Verbatim
+from sqlminer.db.values import Alias, Column, Table
 from sqlminer.errors import SqlminerError
 from sqlminer.options import Options
 from sqlminer.records import Clock
@@ -23,7 +23,6 @@ _SPELT = {
     "%Y%m%d%H%M": _MONTH + _DAY + "[0-2][0-9][0-5][0-9]",
     "%Y%m%d%H%M%S": _MONTH + _DAY + "[0-2][0-9]([0-5][0-9]){2}",
 }
-_MACROS = (SCRIPT.cut, SCRIPT.granule, SCRIPT.month, SCRIPT.instant, SCRIPT.within, SCRIPT.last)
 _SECONDS = {"hour": 3600, "day": 86400, "week": 604800, "month": 1}
 
 
@@ -114,17 +113,20 @@ def measures(options: Options, kind: TimeKind, time: object) -> dict[str, object
     if kind == "numbers":
         lengths = {name: int(span or 0) for name, span in spans.items()}
         return {"cut": time, "granule": time, "month": 0, "instant": time, **lengths}
+    if kind == "either":
+        of_number = measures(options, "numbers", SCRIPT.as_number(column=time))
+        return {
+            name: SCRIPT.either(column=time, of_number=of_number[name], of_date=of_date)
+            for name, of_date in measures(options, "dates", SCRIPT.as_local(column=time)).items()
+        }
     cut = TIMES.cut(unit=unit, hourly=unit == "hour", time=time)
-    of_date = {
+    return {
         "cut": cut,
         "granule": TIMES.granule(time=cut, unit=unit, seconds=_SECONDS[unit]),
         "month": TIMES.month(time=time),
         "instant": TIMES.microseconds(time=time, time_zone=options.time_zone),
         **{name: round((days or 0) * 86_400e6) for name, days in spans.items()},
     }
-    if kind == "dates":
-        return of_date
-    return {step.name: step(time=time) for step in _MACROS}
 
 
 def like_the_baskets(
@@ -147,21 +149,3 @@ def _obsolete(reader: Reader, scale: Scale) -> Rows | None:
     types = {"value": UNSEEN} if scale.kind == "either" else reader.db.columns(table)
     [when] = like_the_baskets(reader, scale, Opened(table, types), "--obsolete-before")
     return ANY.project(source=table, columns=Alias(when["granule"], "value"))
-
-
-def define_macros(reader: Reader) -> None:
-    db, options, t = reader.db, reader.options, Column("t")
-    db.run(
-        SCRIPT.moment_macro(
-            plain=TIMES.local(column=t, time_zone=None),
-            zoned=TIMES.local(column=t, time_zone=options.time_zone or "UTC"),
-            written=columns.time_in_order(options, options.date_format or "day-first", t),
-            filled=CELLS.unless_missing(column=t),
-            has_format=bool(options.date_format),
-            whole_numbers=not (options.granularity or options.period),
-        )
-    )
-    of_number = measures(options, "numbers", t)
-    for name, of_time in measures(options, "dates", t).items():
-        macro = Verbatim(f"sqlminer_{name}")
-        db.run(SCRIPT.time_macro(name=macro, of_time=of_time, of_number=of_number[name]))

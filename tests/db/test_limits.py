@@ -46,7 +46,9 @@ def spy(monkeypatch):
 )
 def test_rows_are_printed_within_the_limits(spy, command):
     names = "current_setting('memory_limit'), current_setting('threads')"
-    seen = spy(output, "_print_table", lambda rows, *_: rows.query("r", f"SELECT {names}").fetchall())
+    seen = spy(
+        output, "_print_table", lambda rows, *_: rows.query("r", f"SELECT {names}").fetchall()
+    )
     cli(*command, "--memory-limit", "512MiB", "--threads", 3, input="SELECT 1")
     seen = [(settings.in_bytes(memory), threads) for [(memory, threads)] in seen]
     assert seen == [HELD]

@@ -181,7 +181,9 @@ def test_findings_customers_and_partners(spark):
     options |= {"within": 2, "across": "kind", "partners": 3, "time_zone": "Europe/Berlin"}
     catalog = "SELECT * FROM (VALUES ('P', 'a'), ('Q', 'b'), ('R', 'a'), ('S', 'a'), ('T', 'a'), ('U', 'c')) AS c(i, kind)"
     model = sqlminer.mine("habits", con=spark, **KEYS, **options, catalog=catalog)
-    assert_as_in_duckdb(model, "findings families bundles next_rules items", lines, **options, catalog=catalog)
+    assert_as_in_duckdb(
+        model, "findings families bundles next_rules items", lines, **options, catalog=catalog
+    )
     with duckdb.connect() as con:  # a script uses the same formula
         con.from_arrow(lines).create("habits")
         con.execute(sqlminer.compile("habits", **KEYS, **options, catalog=catalog))

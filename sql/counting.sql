@@ -75,14 +75,23 @@ SELECT *,
 FROM placed;
 
 -- name: pair_words
--- A bitmap for the two rarest items of each wanted itemset. Many share one, and most words are empty.
+-- A bitmap for each such pair. Many itemsets share one, and it has few words that are not empty. The
+-- second items come from a list, or the planner may pair all the words of each block first.
+WITH pairs AS (
+  SELECT group_id, rarest, list(second) AS seconds FROM (SELECT DISTINCT group_id, rarest, second FROM $members)
+  GROUP BY group_id, rarest
+), halves AS (
+  SELECT p.group_id, p.rarest, unnest(p.seconds) AS second, r.cell, r.block, r.word,
+    r.weight,  -- if sums_weights
+  FROM pairs AS p
+  JOIN $item_words AS r ON r.item_id = p.rarest
+    AND r.group_id = p.group_id  -- unless $in_all_groups
+)
 SELECT
   r.weight,  -- if sums_weights
-  p.group_id, p.rarest, p.second, r.cell, r.block, r.word & s.word AS word
-FROM (SELECT DISTINCT group_id, rarest, second FROM $members) AS p
-JOIN $item_words AS r ON r.item_id = p.rarest
-  AND r.group_id = p.group_id  -- unless $in_all_groups
-JOIN $item_words AS s ON s.block = r.block AND s.item_id = p.second
+  r.group_id, r.rarest, r.second, r.cell, r.block, r.word & s.word AS word
+FROM halves AS r
+JOIN $item_words AS s ON s.block = r.block AND s.item_id = r.second
 WHERE (r.word & s.word) <> 0;
 
 -- name: matches

@@ -10,8 +10,9 @@ $rows;
 SELECT * FROM $rows WHERE (SELECT count(failed) FROM $guard) = 0;
 
 -- name: up_to
--- The rows for one level of the search, unless the caller stops before it.
-SELECT * FROM $rows WHERE $size <= $max_size;
+-- The rows for one level of the search, unless the caller stops before it. No memory holds as many
+-- as the limit, but the planner, which has no statistics here, would otherwise expect far more.
+SELECT * FROM $rows WHERE $size <= $max_size LIMIT 1000000000000;
 
 -- name: source
 -- The columns that the caller names. Only this first step may call query_table(), since the steps

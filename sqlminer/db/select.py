@@ -82,7 +82,9 @@ class Select(Script):
                 steps.append(Cte(name, Verbatim(text), step.materialized))
         inner = {name: Column(inside(name, parameters)) for name in self.columns(view)}
         columns = (Alias((replaced or {}).get(n, lambda c: c)(c), n) for n, c in inner.items())
-        rows = Verbatim(plain.statement(ANY.project(source=last, columns=tuple(columns))))
+        # Outside a macro no column was renamed, and a catalog may add some that are not known here.
+        shown = tuple(columns) if parameters else Verbatim("*")
+        rows = Verbatim(plain.statement(ANY.project(source=last, columns=shown)))
         return plain.statement(SELECT.query(steps=(*first, *reversed(steps)), rows=rows))
 
     def _store(self, kind: Kind, table: Table, call: Call) -> int:

@@ -15,6 +15,7 @@ import pytest
 from helpers import ROOT, SQL, STEPS, cli
 
 import sqlminer
+from sqlminer.api import functions
 from sqlminer.db.duck import DuckDB
 from sqlminer.db.render import Renderer
 from sqlminer.errors import QueryError
@@ -141,6 +142,8 @@ def exercise(con, folder, patch):
     for level in (0.05, 1e-30):  # with findings, and without
         look_at(sqlminer.mine(log, layout="weblog", significance=level, con=con), folder)
     sqlminer.sessions(log, con=con)
+    functions._macro.cache_clear()
+    sqlminer.install(con)
     sqlminer.sql(con, "DROP MODEL mining")
 
     packed = (ROOT / "fixtures" / "format1" / "models.duckdb.gz").read_bytes()

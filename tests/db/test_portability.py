@@ -16,6 +16,8 @@ from sqlminer.db.spark_dialect import to_spark
 ONLY_DUCKDB = {
     "duckdb",
     "script",
+    "select",
+    "model/substitutes",
     "spark",
     "files",
     "cells",

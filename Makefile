@@ -40,7 +40,10 @@ test-superset: $(VENV)/installed .venv-superset/installed
 	mkdir -p build
 	$(BIN)/sqlminer mine fixtures/orders.csv --basket order_id --item product --min-support 0.01 \
 	  --time ordered_at --period month --out build/shop.duckdb --limit 3
-	.venv-superset/bin/python examples/superset/check.py build/shop.duckdb $(ARGS)
+	$(BIN)/python -c "import duckdb; duckdb.connect('build/shop.duckdb').sql( \
+	  \"CREATE OR REPLACE TABLE order_lines AS FROM 'fixtures/orders.csv'\")"
+	$(BIN)/sqlminer install --db build/shop.duckdb
+	.venv-superset/bin/python examples/superset/check.py build/shop.duckdb --slices $(ARGS)
 
 .venv-dbt/installed: examples/dbt/requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv-dbt

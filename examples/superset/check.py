@@ -1,4 +1,4 @@
-"""Import the dashboard into a throwaway Superset and compare its charts with the model file."""
+"""Import the dashboards into a throwaway Superset and compare their charts with the model file."""
 
 import argparse
 import json
@@ -22,12 +22,13 @@ import yaml
 
 DASHBOARD = Path(__file__).parent / "dashboard"
 SLUG = "bought-together"
+SLICE_SLUG = "mine-a-slice"
 PLACEHOLDER = "/path/to/model.duckdb"
 
 # Superset's prebuilt pages hold a Scarf pixel whatever SCARF_ANALYTICS says. This content
 # security policy is what stops it: the browser may load nothing from another host.
 CONFIG = """
-FEATURE_FLAGS = {"SLACK_ENABLE_AVATARS": False}
+FEATURE_FLAGS = {"SLACK_ENABLE_AVATARS": False, "ENABLE_TEMPLATE_PROCESSING": True}
 TALISMAN_ENABLED = True
 TALISMAN_CONFIG = {
     "force_https": False,
@@ -54,6 +55,26 @@ EXPECTED = {
         FROM mining.rule_periods WHERE rule_id IN (SELECT rule_id {FINDINGS} LIMIT 5)
         ORDER BY 1, 2""",
 }
+
+# The viewer's choices: stores, the first day, and the day after the last.
+SLICES = [
+    ((), None, None),
+    (("Harbour",), None, None),
+    (("Harbour",), "2025-07-01", None),
+    (("Old Town", "Station"), "2025-03-01", "2025-06-01"),
+]
+# No store has this name. Read as SQL, it would choose them all.
+QUOTED_STORE = "Harbour') OR ('a' = 'a"
+SLICE_FINDINGS = """
+    WITH slice AS (
+        FROM order_lines
+        WHERE quantity > 0 AND (len($stores::TEXT[]) = 0 OR list_contains($stores::TEXT[], store))
+          AND ordered_at >= coalesce($since::TIMESTAMP, '-infinity')
+          AND ordered_at < coalesce($until::TIMESTAMP, 'infinity')
+    )
+    SELECT item_label, partner_label, count, expected, adjusted_lift, confidence, missed_baskets
+    FROM sqlminer.findings('slice', 'order_id', 'sku', label := 'product', "time" := 'ordered_at')
+    ORDER BY rank LIMIT 100"""
 
 
 def bundle(model, target):
@@ -135,7 +156,7 @@ def connect(url, password):
     return api
 
 
-def chart_rows(api, form, filters):
+def chart_rows(api, form, filters, time_range="No filter"):
     """Run the query that Superset's front end makes of a chart's saved settings."""
     if form["viz_type"] == "table":
         query = {
@@ -152,7 +173,7 @@ def chart_rows(api, form, filters):
             "order_desc": form["order_desc"],
             "orderby": [[column, True] for column in (form["x_axis"], *form["groupby"])],
         }
-    query |= {"filters": filters, "row_limit": form["row_limit"]}
+    query |= {"filters": filters, "time_range": time_range, "row_limit": form["row_limit"]}
     source = {"id": int(form["datasource"].split("__")[0]), "type": "table"}
     result = api("chart/data", {"datasource": source, "queries": [query]})["result"][0]
     return [[row[column] for column in result["colnames"]] for row in result["data"]]
@@ -162,26 +183,55 @@ def same(a, b):
     return a == b or (isinstance(a, float) and isinstance(b, float) and isclose(a, b))
 
 
+def compare(title, got, want):
+    if not got or len(got) != len(want):
+        sys.exit(f"{title}: {len(got)} rows in Superset, {len(want)} in the file.")
+    for ours, theirs in zip(want, got, strict=True):
+        if len(ours) != len(theirs) or not all(map(same, ours, theirs)):
+            sys.exit(f"{title}: {theirs} in Superset, {ours} in the file.")
+    print(f"{title}: {len(got)} rows match.")
+
+
+def first_filter_column(api, slug):
+    metadata = json.loads(api(f"dashboard/{slug}")["result"]["json_metadata"])
+    return metadata["native_filter_configuration"][0]["targets"][0]["column"]["name"]
+
+
 def check(api, expected):
     charts = {c["slice_name"]: c["form_data"] for c in api(f"dashboard/{SLUG}/charts")["result"]}
     if charts.keys() != EXPECTED.keys():
         sys.exit(f"The dashboard's charts are {sorted(charts)}, not {sorted(EXPECTED)}.")
-    metadata = json.loads(api(f"dashboard/{SLUG}")["result"]["json_metadata"])
-    column = metadata["native_filter_configuration"][0]["targets"][0]["column"]["name"]
+    column = first_filter_column(api, SLUG)
     for (name, value), want in expected.items():
         title = f"{name} ({'all items' if value is None else value})"
         filters = [] if value is None else [{"col": column, "op": "IN", "val": [value]}]
-        got = chart_rows(api, charts[name], filters)
-        if not got or len(got) != len(want):
-            sys.exit(f"{title}: {len(got)} rows in Superset, {len(want)} in the file.")
-        for ours, theirs in zip(want, got, strict=True):
-            if len(ours) != len(theirs) or not all(map(same, ours, theirs)):
-                sys.exit(f"{title}: {theirs} in Superset, {ours} in the file.")
-        print(f"{title}: {len(got)} rows match.")
+        compare(title, chart_rows(api, charts[name], filters), want)
 
 
-def screenshot(url, password, item, chromium, target):
-    """Open the dashboard, pick the item in its filter, and photograph it."""
+def check_slices(api, expected):
+    """Change the filters: each slice must show its own pairs, as a direct call gives them."""
+    (chart,) = api(f"dashboard/{SLICE_SLUG}/charts")["result"]
+    column = first_filter_column(api, SLICE_SLUG)
+
+    def rows(stores, since=None, until=None):
+        filters = [{"col": column, "op": "IN", "val": stores}] if stores else []
+        dates = f"{since or ''} : {until or ''}" if since or until else "No filter"
+        return chart_rows(api, chart["form_data"], filters, dates)
+
+    seen = []
+    for (stores, since, until), want in expected.items():
+        title = f"{' and '.join(stores) or 'All stores'}, {since or 'start'} to {until or 'end'}"
+        compare(title, got := rows(stores, since, until), want)
+        if (pairs := {frozenset(row[:2]) for row in got}) in seen:
+            sys.exit(f"{title}: the same pairs as another slice.")
+        seen.append(pairs)
+    stores = ("Harbour", QUOTED_STORE)
+    compare("A store's name with quotes stays text", rows(stores), expected[stores[:1], None, None])
+
+
+@contextmanager
+def browse(url, password, chromium):
+    """Yield a logged-in page that shows the first dashboard."""
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=30_000)
@@ -192,21 +242,43 @@ def screenshot(url, password, item, chromium, target):
         page.fill("#username", "admin")
         page.fill("#password", password)
         page.press("#password", "Enter")
-        items = page.locator(".chart-container tbody td:first-child")
-        expect(items.first).to_be_visible()
-        box = page.get_by_role("combobox").first
-        box.focus()
-        box.press("ArrowDown")
-        box.fill(item)
-        page.locator(".ant-select-dropdown").get_by_text(item, exact=True).last.click()
-        box.press("Escape")
-        page.get_by_role("button", name="Apply filters").click()
-        expect(items.filter(has_not_text=item)).to_have_count(0)
-        expect(items.first).to_be_visible()
-        expect(page.locator(".chart-container canvas")).to_be_visible()
-        page.evaluate("scrollTo(0, 0)")
-        time.sleep(2)  # the lines are animated
-        page.screenshot(path=target)
+        yield page
+
+
+def choose(page, value):
+    """Pick the value in the first filter, and return the cells of the table's first column."""
+    items = page.locator(".chart-container tbody td:first-child")
+    items.first.wait_for()
+    box = page.get_by_role("combobox").first
+    box.focus()
+    box.press("ArrowDown")
+    box.fill(value)
+    page.locator(".ant-select-dropdown").get_by_text(value, exact=True).last.click()
+    box.press("Escape")
+    page.get_by_role("button", name="Apply filters").click()
+    return items
+
+
+def screenshot(page, item, target):
+    from playwright.sync_api import expect
+
+    items = choose(page, item)
+    expect(items.filter(has_not_text=item)).to_have_count(0)
+    expect(items.first).to_be_visible()
+    expect(page.locator(".chart-container canvas")).to_be_visible()
+    page.evaluate("scrollTo(0, 0)")
+    time.sleep(2)  # the lines are animated
+    page.screenshot(path=target)
+    print(f"Wrote {target}.")
+
+
+def screenshot_slice(page, url, expected, target):
+    from playwright.sync_api import expect
+
+    page.goto(f"{url}/superset/dashboard/{SLICE_SLUG}/")
+    items = choose(page, "Harbour")
+    expect(items).to_have_text([row[0] for row in expected[("Harbour",), None, None]])
+    page.screenshot(path=target)
     print(f"Wrote {target}.")
 
 
@@ -214,6 +286,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", type=Path, help="a model mined with --time and --period month")
     parser.add_argument("--screenshot", type=Path, metavar="FILE.png")
+    parser.add_argument(
+        "--slices", action="store_true", help="the file has the functions and the demo order_lines"
+    )
     args = parser.parse_args()
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if args.screenshot and not chromium:
@@ -230,6 +305,12 @@ def main():
                 for value in (None, item)
                 for name, sql in EXPECTED.items()
             }
+            slices = {
+                (stores, since, until): db.execute(
+                    SLICE_FINDINGS, {"stores": list(stores), "since": since, "until": until}
+                ).fetchall()
+                for stores, since, until in (SLICES if args.slices else ())
+            }
     except duckdb.Error as error:
         sys.exit(f"Cannot read findings and trends from {args.model}: {error}")
 
@@ -238,9 +319,15 @@ def main():
         tempfile.TemporaryDirectory() as home,
         superset(args.model.resolve(), Path(home), password) as url,
     ):
-        check(connect(url, password), expected)
-        if args.screenshot:
-            screenshot(url, password, item, chromium, args.screenshot)
+        api = connect(url, password)
+        check(api, expected)
+        if slices:
+            check_slices(api, slices)
+        if picture := args.screenshot:
+            with browse(url, password, chromium) as page:
+                screenshot(page, item, picture)
+                if slices:
+                    screenshot_slice(page, url, slices, picture.with_stem(f"{picture.stem}-slice"))
 
 
 if __name__ == "__main__":

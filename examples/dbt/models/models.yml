@@ -21,3 +21,10 @@ models:
     columns:
       - name: product
         data_tests: [unique]
+  - name: recent_findings
+    description: The pairs that stand out in the last 90 days, mined in plain SQL.
+    config:
+      materialized: table  # a view would mine again at every read
+    columns:
+      - name: rank
+        data_tests: [unique, not_null]

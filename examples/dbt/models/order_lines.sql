@@ -1,3 +1,3 @@
-select order_id, store, sku, product, quantity, price
+select order_id, ordered_at, store, sku, product, quantity, price
 from read_csv('{{ var("orders") }}')
 where quantity > 0

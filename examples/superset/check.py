@@ -63,8 +63,8 @@ SLICES = [
     (("Harbour",), "2025-07-01", None),
     (("Old Town", "Station"), "2025-03-01", "2025-06-01"),
 ]
-# No store has this name. Read as SQL, it would choose them all.
-QUOTED_STORE = "Harbour') OR ('a' = 'a"
+# A name with the characters that SQL, Jinja, SQLAlchemy and URLs give a meaning.
+ODD_STORE = r"St. Mary's (50% + \ :a {{ 1 }}); -- Café"
 SLICE_FINDINGS = """
     WITH slice AS (
         FROM order_lines
@@ -75,6 +75,15 @@ SLICE_FINDINGS = """
     SELECT item_label, partner_label, count, expected, adjusted_lift, confidence, missed_baskets
     FROM sqlminer.findings('slice', 'order_id', 'sku', label := 'product', "time" := 'ordered_at')
     ORDER BY rank LIMIT 100"""
+
+
+def with_odd_store(model, home):
+    """Return a copy of the file in which Harbour's lines also stand under the odd name."""
+    copy = Path(shutil.copy(model, home))
+    with duckdb.connect(copy) as db:
+        twin = "SELECT * REPLACE (? AS store) FROM order_lines WHERE store = 'Harbour'"
+        db.execute(f"INSERT INTO order_lines {twin}", [ODD_STORE])
+    return copy
 
 
 def bundle(model, target):
@@ -225,8 +234,7 @@ def check_slices(api, expected):
         if (pairs := {frozenset(row[:2]) for row in got}) in seen:
             sys.exit(f"{title}: the same pairs as another slice.")
         seen.append(pairs)
-    stores = ("Harbour", QUOTED_STORE)
-    compare("A store's name with quotes stays text", rows(stores), expected[stores[:1], None, None])
+    compare(ODD_STORE, rows([ODD_STORE]), expected[("Harbour",), None, None])
 
 
 @contextmanager
@@ -278,6 +286,17 @@ def screenshot_slice(page, url, expected, target):
     page.goto(f"{url}/superset/dashboard/{SLICE_SLUG}/")
     items = choose(page, "Harbour")
     expect(items).to_have_text([row[0] for row in expected[("Harbour",), None, None]])
+    page.get_by_text("No filter", exact=True).click()
+    editor = page.locator(".ant-popover, .ant-modal").filter(has_text="Range type")
+    editor.locator(".ant-select").first.click()
+    page.locator(".ant-select-dropdown").get_by_text("Advanced", exact=True).last.click()
+    since, until = editor.locator("input.ant-input").all()
+    since.fill("2025-07-01")
+    until.fill("")
+    expect(editor).to_contain_text("2025-07-01 ≤")
+    editor.get_by_role("button", name="Apply").click()
+    page.get_by_role("button", name="Apply filters").click()
+    expect(items).to_have_text([row[0] for row in expected[("Harbour",), "2025-07-01", None]])
     page.screenshot(path=target)
     print(f"Wrote {target}.")
 
@@ -317,7 +336,11 @@ def main():
     password = secrets.token_hex(16)
     with (
         tempfile.TemporaryDirectory() as home,
-        superset(args.model.resolve(), Path(home), password) as url,
+        superset(
+            with_odd_store(args.model, home) if slices else args.model.resolve(),
+            Path(home),
+            password,
+        ) as url,
     ):
         api = connect(url, password)
         check(api, expected)

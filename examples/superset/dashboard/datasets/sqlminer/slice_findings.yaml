@@ -1,16 +1,19 @@
 table_name: slice_findings
 schema: main
 description: The findings of the stores and dates that the viewer chose, mined at each query.
-# The viewer's values never become SQL: where_in quotes each store, and Superset parses the dates
-# and writes them anew. If the lines name a customer, add customer := 'customer_id' to the call:
-# without it, a small slice is full of single households' habits.
+# The viewer's values never become SQL: each store travels URL-encoded, and Superset parses the
+# dates and writes them anew. Superset 6.1's where_in would miss a store with % or \ in its name.
+# If the lines name a customer, add customer := 'customer_id' to the call: without it, a small
+# slice is full of single households' habits.
 sql: |
   {% set stores = filter_values('store', remove_filter=True) %}
   {% set dates = get_time_filter(strftime='%Y-%m-%d %H:%M:%S') %}
   WITH slice AS (
     SELECT * FROM main.order_lines
     WHERE quantity > 0
-    {% if stores %} AND store IN {{ stores | where_in }} {% endif %}
+    {% if stores %} AND store::TEXT IN (
+      {% for store in stores %} url_decode('{{ store | urlencode }}'){{ ',' if not loop.last }} {% endfor %}
+    ) {% endif %}
     {% if dates.from_expr %} AND ordered_at >= TIMESTAMP '{{ dates.from_expr }}' {% endif %}
     {% if dates.to_expr %} AND ordered_at < TIMESTAMP '{{ dates.to_expr }}' {% endif %}
   )

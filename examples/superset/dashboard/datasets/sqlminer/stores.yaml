@@ -1,7 +1,7 @@
 table_name: stores
 schema: main
 description: The choices of the store filter.
-sql: SELECT DISTINCT store FROM main.order_lines
+sql: SELECT DISTINCT store FROM main.order_lines WHERE store IS NOT NULL
 columns:
   - {column_name: store, verbose_name: Store, type: VARCHAR}
 metrics: []

@@ -212,4 +212,5 @@ def _options(function: Function, numbers: Mapping[str, Call]) -> Options:
             _MOST_ITEMS, SELECT.given_or(given=numbers["max_size"], default=3)
         )
     columns = {"basket": ("the basket",), "item": "the item", "label": "the label"}
-    return _Options(engine="sql", **columns | given | dict(function.options))
+    given = columns | given | dict(function.options)
+    return _Options(engine="sql", **given)

@@ -166,7 +166,7 @@ def times(
             fits = _profile(reader, table, column, money=False)
             type = "BIGINT" if fits.integer else type if fits.filled else '"NULL"'
         if type == UNSEEN:
-            values[name] = _time_of_any_type(options, column)
+            values[name] = _time_of_any_type(options, Column(name))
             kinds[name] = "either"
         elif type.startswith(("DATE", "TIMESTAMP")):
             values[name] = TIMES.local(

@@ -4,9 +4,10 @@ import logging
 
 import click
 
-from benchmarks import features, measures, peers, scale, web
+from benchmarks import features, measures, peers, scale, web, whole
 
 SUITES = {
+    "whole": whole.whole,
     "dense": peers.dense,
     "sparse": peers.sparse,
     "large": peers.large,

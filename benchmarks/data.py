@@ -42,6 +42,16 @@ def load(con, name):
     con.execute("CREATE OR REPLACE TABLE lines AS " + query, parameters)
 
 
+def order_lines(con, rows):
+    """Quest-style baskets as a shop exports them, in six columns."""
+    con.register("generated", quest(rows))
+    return con.sql("""
+        SELECT 'INV' || basket AS basket, 'SKU-' || item AS item, 'Product number ' || item AS product,
+          1 + (basket + item) % 5 AS quantity, item % 50 + 0.99 AS price,
+          TIMESTAMP '2024-01-01' + to_seconds(basket * 30) AS time
+        FROM generated""")
+
+
 def quest(rows, items=1000, patterns=2000, seed=0, first_basket=0):
     """Baskets of about ten items, made of weighted patterns of about four with items knocked out.
 

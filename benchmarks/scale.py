@@ -42,12 +42,7 @@ def csv(repeats):
         "CSV of 10 million rows, six columns", "Seconds", "Over DuckDB's load", "Peak memory (GB)"
     )
     with tempfile.TemporaryDirectory() as folder, duckdb.connect() as con:
-        con.register("generated", data.quest(10_000_000))
-        con.sql("""
-            SELECT 'INV' || basket AS basket, 'SKU-' || item AS item, 'Product number ' || item AS product,
-              1 + (basket + item) % 5 AS quantity, item % 50 + 0.99 AS price,
-              TIMESTAMP '2024-01-01' + to_seconds(basket * 30) AS time
-            FROM generated""").write_csv(file := f"{folder}/lines.csv")
+        data.order_lines(con, 10_000_000).write_csv(file := f"{folder}/lines.csv")
         [load] = medians(
             {"load": lambda: con.execute("CREATE TABLE t AS FROM read_csv(?)", [file])},
             repeats,

@@ -1,5 +1,6 @@
 """The whole job, in a new process: from a CSV file to all its rules as CSV."""
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import duckdb
 
+import sqlminer
 from benchmarks import data
 from benchmarks.timing import medians, table
 
@@ -19,6 +21,8 @@ JOBS = [("demo", "0.01"), ("online_retail", "0.006"), (1_000_000, "0.002"), (10_
 
 
 def whole(repeats):
+    # pip has done this for the peers, but does not for a checkout.
+    compileall.compile_dir(Path(sqlminer.__file__).parent, quiet=1)
     row = table("Data", "Support", "Rules", "Polars and rusket", "sqlminer", "Ratio")
     for name, support in JOBS:
         with tempfile.TemporaryDirectory() as folder:

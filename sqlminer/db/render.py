@@ -14,6 +14,7 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.generator import Generator
 
+from sqlminer.db import templates
 from sqlminer.db.spark_dialect import to_spark
 from sqlminer.db.steps import Call, Step
 from sqlminer.db.values import Alias, Argument, Column, Cte, Default, Struct, Table, Union, Verbatim
@@ -158,6 +159,13 @@ def _template(
     """Text and parameters, in turn."""
     if _COMMAND.match(step.text) or step.topic in ("spark", "foreign"):
         return re.split(r"\$([a-z_]+)", step.under(on))
+    variant = sorted(on), dialect, pretty, sorted(parameters)
+    return templates.kept(step, variant, lambda: _written(step, on, dialect, pretty, parameters))
+
+
+def _written(
+    step: Step, on: frozenset[str], dialect: str, pretty: bool, parameters: frozenset[str]
+) -> list[str]:
     tree = exp.Paren(this=tree_of(step, on))
     for gap in list(tree.find_all(exp.Placeholder)):
         # Not as a keyword, which sqlglot would quote where it expects a unit of time.

@@ -18,7 +18,6 @@ from tempfile import NamedTemporaryFile
 from typing import IO
 from unicodedata import normalize
 
-from bs4.dammit import UnicodeDammit
 from xopen import xopen
 
 from sqlminer.errors import SqlminerError, listing
@@ -116,11 +115,13 @@ def open_text(path: Path, encoding: str | None, folder: Path) -> TextFile:
                 f"{name} is Parquet. Give it as a file whose name ends in .parquet."
             )
         found = None
-        if encoding is None and len(start) <= DECODED_BYTES:
+        if encoding is None and len(start) <= DECODED_BYTES and not start.isascii():
+            from bs4.dammit import UnicodeDammit
+
             # What it says of a file that fits none of these depends on other packages, and is not used.
             found = UnicodeDammit(start, user_encodings=["utf-8", "cp1252"]).original_encoding
         encoding = codecs.lookup(encoding or (found if found in _FOUND else "utf-8")).name
-        one_ending = start.count(b"\r") in (0, start.count(b"\n"))
+        one_ending = b"\r" not in start or start.count(b"\r") == start.count(b"\n")
         packed = is_packed(path)
         if encoding != "utf-8" or packed or not one_ending or _BLANK_LINE.search(start):
             with io.TextIOWrapper(_bytes(path), encoding) as text:

@@ -12,6 +12,9 @@ from sqlminer.db.steps import ANY, Call, Topic
 from sqlminer.db.values import Alias, Column, Cte, Table, Verbatim
 
 SELECT = Topic("select")
+# DuckDB 1.4 keeps a copy of a whole WITH clause for each of its steps, which makes gigabytes of a
+# long one. So each clause is short, and the later steps stand in a subquery.
+_STEPS_PER_WITH = 3
 
 
 @dataclass(frozen=True)
@@ -84,8 +87,12 @@ class Select(Script):
         columns = (Alias((replaced or {}).get(n, lambda c: c)(c), n) for n, c in inner.items())
         # Outside a macro no column was renamed, and a catalog may add some that are not known here.
         shown = tuple(columns) if parameters else Verbatim("*")
-        rows = Verbatim(plain.statement(ANY.project(source=last, columns=shown)))
-        return plain.statement(SELECT.query(steps=(*first, *reversed(steps)), rows=rows))
+        query, ordered = ANY.project(source=last, columns=shown), (*first, *reversed(steps))
+        for start in reversed(range(0, len(ordered), _STEPS_PER_WITH)):
+            some = ordered[start : start + _STEPS_PER_WITH]
+            query = SELECT.query(steps=some, rows=Verbatim(plain.statement(query)))
+            query = ANY.everything(source=query) if start else query
+        return plain.statement(query)
 
     def _store(self, kind: Kind, table: Table, call: Call) -> int:
         self._add(table, call, materialized=kind == "TABLE")

@@ -29,7 +29,8 @@ from sqlminer.db.values import (
 from sqlminer.options import Options
 
 SCHEMA = "sqlminer"
-_SOURCE = "sqlminer_source"
+# In DuckDB 1.4 this step would hide a caller's table of the same name, so the name is an unlikely one.
+_SOURCE = "sqlminer_step_0"
 _MOST_ITEMS = 6
 _NOT_OURS = f"The schema {SCHEMA} has the macros {{examples}}, which sqlminer did not make and will not replace."
 #: Each number's least and greatest value, whether it is whole, and all that in words.
@@ -88,7 +89,7 @@ FUNCTIONS = (
     Function(
         "weighted_rules", "rules", "The rules by their items' mean weight", ("min_weighted_support", 0.01), ("weight",),
         numbers=("min_confidence", "max_size", "min_weighted_support"),
-        options={"item_weights": 'SELECT "the item", "the weight" FROM sqlminer_source'},
+        options={"item_weights": 'SELECT "the item", "the weight" FROM sqlminer_step_0'},
     ),
 )  # fmt: skip
 

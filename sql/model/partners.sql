@@ -52,8 +52,8 @@ FROM $weights AS w
 QUALIFY row_number() OVER (PARTITION BY w.group_id, w.item_id ORDER BY abs(round(w.weight, 12)) DESC, w.partner_id) <= $most;
 
 -- name: in_order
--- The pairs for the solver.
-SELECT group_id, a, b, count, weight FROM $gram ORDER BY group_id, a, b;
+-- The baskets for the kernel, which makes its own gram of them.
+SELECT group_id, list_sort(items) AS items, units FROM $baskets ORDER BY group_id;
 
 -- name: partners
 -- A row per item and partner. An item's score for a basket is the sum of its weights.

@@ -1,4 +1,4 @@
-"""--partners: weights for recommending: DuckDB adds up all pairs, and NumPy solves for each group."""
+"""--partners: weights for recommending: the kernel adds up all pairs, and solves for each group."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -29,43 +29,41 @@ def count(run: Run) -> Counts:
     lists = db.table(PARTNERS.baskets(shape, occurrences=baskets.occurrences.table))
     problem = f"--partners would add up {{examples}} pairs, over {_MOST_ADDED:,}. Leave out the longest baskets, or take a sample."
     db.check(PARTNERS.volume(baskets=lists, most=_MOST_ADDED), problem)
-    gram = db.table(PARTNERS.gram(baskets=lists))
-    weights: Rows = PARTNERS.normalised(both_ways=PARTNERS.both_ways(gram=gram))
-    if isinstance(db, DuckDB) and db.live and gram.rows:
+    weights: Rows
+    if isinstance(db, DuckDB) and db.live and lists.rows:
         import pyarrow as pa
 
         names = ["group_id", "item_id", "partner_id", "weight"]
         schema = pa.schema(zip(names, [pa.int32()] * 3 + [pa.float64()], strict=True))
         weights = db.register(
             pa.Table.from_batches(
-                (pa.record_batch(part, schema) for part in _solved(db, gram, most)), schema
+                (pa.record_batch(part, schema) for part in _solved(db, lists, most)), schema
             )
         )
+    else:
+        gram = db.table(PARTNERS.gram(baskets=lists))
+        weights = PARTNERS.normalised(both_ways=PARTNERS.both_ways(gram=gram))
     return {"_partners": PARTNERS.strongest(weights=weights, most=most)}
 
 
-def _solved(db: DuckDB, gram: Table, most: int) -> Iterator[list[Any]]:
+def _solved(db: DuckDB, lists: Table, most: int) -> Iterator[list[Any]]:
     import numpy as np
 
-    from sqlminer.kernel import ease
+    from sqlminer.kernel import ease, gram
     from sqlminer.kernel.resources import Resources
+    from sqlminer.kernel.scoring import Lists
 
     resources = Resources(*db.share_with_kernel())
-    # Filled as the rows stream in, since they may be most of the memory that a run takes.
-    columns: list[Any] = [np.empty(gram.rows, type) for type in ("i4", "i4", "i4", "i4", "f8")]
-    at = 0
-    for batch in db.batches(PARTNERS.in_order(gram=gram), 2**20, streamed=True):
-        for column, part in zip(columns, batch, strict=True):
-            column[at : at + len(batch)] = part
-        at += len(batch)
-    db.drop(gram)
-    groups = columns[0]
-    for first, last in pairwise([0, *np.flatnonzero(groups[1:] != groups[:-1]) + 1, len(groups)]):
-        _, a, b, counts, weights = (column[first:last] for column in columns)
-        diagonal = np.flatnonzero(a == b)
-        ids, places = a[diagonal], np.zeros(a[-1] + 1, np.int32)
-        places[ids] = np.arange(len(ids))
-        upper = ease.Matrix(np.append(diagonal, len(a)), places[b], weights)
+    baskets = db.arrow(PARTNERS.in_order(baskets=lists))
+    db.drop(lists)
+    groups = np.array(baskets["group_id"])
+    for first, last in pairwise([0, *np.flatnonzero(np.diff(groups)) + 1, len(groups)]):
+        group = baskets[first:last]
+        held = group["items"].combine_chunks()
+        starts, item_ids = np.array(held.offsets, np.int64), np.asarray(held.flatten())
+        ids = np.unique(item_ids)
+        numbered = Lists(starts - starts[0], np.searchsorted(ids, item_ids).astype(np.int32))
+        upper, counts = gram.upper_half(numbered, np.array(group["units"]), len(ids))
         for items, partners, found in ease.solve(upper, counts, most, resources):
             yield [np.full(len(items), groups[first]), ids[items], ids[partners], found]
 

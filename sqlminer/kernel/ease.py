@@ -1,4 +1,4 @@
-"""Solves for partners' weights. See sql/partners.sql."""
+"""Solves for partners' weights. See sql/model/partners.sql."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -8,5 +8,6 @@ closed.py   the same search for closed or maximal itemsets; valuable.py, for tho
 tally.py    counts and values of given itemsets; strata.py, of items by basket size
 standing.py  the pairs that stand out; avoiding.py, those that avoid each other
 following.py  next purchases
-ease.py     partners' weights; scoring.py, each basket's best items by those or by rules
+gram.py     all pairs' weights; ease.py, partners' weights from those
+scoring.py  each basket's best items, by partners or by rules
 """

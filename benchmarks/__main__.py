@@ -8,10 +8,10 @@ from benchmarks import features, measures, peers, scale, web, whole
 
 SUITES = {
     "whole": whole.whole,
+    "options": whole.options,
     "dense": peers.dense,
     "sparse": peers.sparse,
     "large": peers.large,
-    "csv": scale.csv,
     "billion": scale.billion,
     "memory": scale.memory,
     "questions": scale.questions,

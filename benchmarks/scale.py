@@ -37,37 +37,6 @@ def billion(repeats):
         row("a billion rows, 0.1%", *command("mine", Path(folder, "part*.parquet"), *options))
 
 
-def csv(repeats):
-    row = table(
-        "CSV of 10 million rows, six columns", "Seconds", "Over DuckDB's load", "Peak memory (GB)"
-    )
-    with tempfile.TemporaryDirectory() as folder, duckdb.connect() as con:
-        data.order_lines(con, 10_000_000).write_csv(file := f"{folder}/lines.csv")
-        [load] = medians(
-            {"load": lambda: con.execute("CREATE TABLE t AS FROM read_csv(?)", [file])},
-            repeats,
-            before=lambda: con.execute("DROP TABLE IF EXISTS t"),
-        ).values()
-        row("DuckDB loads it into a table", load, 1.0, "")
-        rich = (
-            "--label",
-            "product",
-            "--where",
-            "quantity > 1",
-            "--value",
-            "quantity * price",
-            "--time",
-            "time",
-            "--period",
-            "month",
-        )
-        for name, options in (("`mine`", ()), ("with a label, a filter, values and months", rich)):
-            seconds, peak = min(
-                command("mine", file, *COLUMNS, "--min-support", 0.001, *options) for _ in range(2)
-            )
-            row(name, seconds, seconds / load, peak)
-
-
 def memory(repeats):
     row = table("Parquet file, --memory-limit 2GB", "Seconds", "Peak memory (GB)")
     limit = (*COLUMNS, "--memory-limit", "2GB")

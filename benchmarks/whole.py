@@ -17,6 +17,7 @@ from benchmarks.timing import medians, table
 
 CONFIDENCE = "0.3"
 DEMO = Path(__file__).parents[1] / "fixtures/orders.csv"
+MINE = ["-m", "sqlminer", "mine", "--basket", "basket", "--item", "item"]
 JOBS = [("demo", "0.01"), ("online_retail", "0.006"), (1_000_000, "0.002"), (10_000_000, "0.002")]
 
 
@@ -33,9 +34,31 @@ def whole(repeats):
         row(shown, f"{float(support) * 100:g}%", rules, peer, ours, ours / peer)
 
 
+def options(repeats):
+    row = table("New process, `--top 1000`", "Seconds", "Beside", "Seconds", "Ratio")
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "lines.csv")
+        top = [*MINE, file, "--top", 1000]
+        load = (
+            "import duckdb, sys; duckdb.execute('CREATE TABLE t AS FROM read_csv(?)', sys.argv[1:])"
+        )
+        rich = ["--label", "product", "--where", "quantity > 1", "--value", "quantity * price",
+                "--time", "time", "--period", "month"]  # fmt: skip
+        for name, title, more, other, beside in (
+            (10_000_000, "Quest, 10 million rows, with a label, a filter, values and months", rich,
+             "DuckDB loads the file", ["-c", load, file]),
+            ("online_retail", "Online Retail, `--partners 100`", ["--partners", 100], "without it", top),
+        ):  # fmt: skip
+            write(name, file)
+            runs = {"ours": partial(_run, [*top, *more]), "other": partial(_run, beside)}
+            ours, theirs = medians(runs, repeats).values()
+            row(title, ours, other, theirs, ours / theirs)
+
+
 def write(name, file):
     """Writes a shop's export that has the columns basket and item, and gives its number of baskets."""
     with duckdb.connect() as con:
+        con.execute("SET enable_progress_bar = false")
         if name == "demo":
             lines = con.read_csv(str(DEMO)).project("* RENAME (order_id AS basket, sku AS item)")
         elif name == "online_retail":
@@ -49,9 +72,8 @@ def write(name, file):
 
 def _race(file, count, repeats):
     peer = [Path(__file__).with_name("peer_job.py"), file, "basket", "item", count, CONFIDENCE]
-    ours = ["-m", "sqlminer", "mine", file, "--basket", "basket", "--item", "item",
-            "--min-count", count, "--min-confidence", CONFIDENCE, "--max-consequent", 20,
-            "--format", "csv"]  # fmt: skip
+    ours = [*MINE, file, "--min-count", count, "--min-confidence", CONFIDENCE,
+            "--max-consequent", 20, "--format", "csv"]  # fmt: skip
     rules = {}
     seconds = medians(
         {"peer": partial(_run, peer), "sqlminer": partial(_run, ours)},

@@ -8,27 +8,15 @@ import rusket
 from scipy.sparse import csr_matrix
 
 file, basket, item, count, confidence = sys.argv[1:]
-lines = pl.read_csv(file, columns=[basket, item], infer_schema_length=10_000)
-
-
-def numbered(column):
-    """Each value's number, and the values in the order of their numbers."""
-    if column.dtype.is_integer():
-        return column.to_numpy(), pl.int_range(column.max() + 1, eager=True)
-    categorical = column.cast(pl.Categorical(pl.Categories(column.name)))
-    return categorical.to_physical().to_numpy(), categorical.dtype.categories.to_series()
-
-
-rows, _ = numbered(lines[basket])
-columns, names = numbered(lines[item])
+lines = pl.read_csv(file, columns=[basket, item], infer_schema=False)
+numbered = lines.cast({name: pl.Categorical(pl.Categories(name)) for name in (basket, item)})
+rows, columns = (numbered[name].to_physical().to_numpy() for name in (basket, item))
 matrix = csr_matrix((np.ones(len(rows), bool), (rows, columns)))
-if not (filled := np.diff(matrix.indptr) > 0).all():
-    matrix = matrix[filled]
 baskets = matrix.shape[0]
 itemsets = rusket.fpgrowth(matrix, (int(count) - 0.5) / baskets, use_colnames=False)
 # A little below the threshold, or rounding would lose the rules that are exactly at it.
 rules = rusket.association_rules(itemsets, baskets, min_threshold=float(confidence) - 1e-9)
-names = names.cast(pl.String).to_list()
+names = numbered[item].dtype.categories.to_series().to_list()
 sides = {
     side: [", ".join(names[i] for i in items) for items in rules.pop(side)]
     for side in ("antecedents", "consequents")

@@ -6,7 +6,6 @@ change it. Where that folder is read-only, each process parses the steps that it
 
 import hashlib
 import json
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -35,8 +34,8 @@ def kept(step: Step, variant: object, make: Callable[[], list[str]]) -> list[str
         FOLDER.mkdir(parents=True, exist_ok=True)
         with NamedTemporaryFile("w", dir=FOLDER, delete=False) as draft:
             json.dump(template, draft)
-        os.chmod(draft.name, 0o644)
-        os.replace(draft.name, file)
+        Path(draft.name).chmod(0o644)
+        Path(draft.name).replace(file)
     return template
 
 

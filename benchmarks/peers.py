@@ -25,13 +25,13 @@ def sparse(repeats):
 
 
 def large(repeats):
-    race([("quest", "0.001")], ["auto", "sql"], repeats)
+    race([("quest", "0.001")], ["sql", "auto"], repeats)
     race([("quest_text", "0.001"), ("quest_20000", "0.0001")], ["auto"], repeats)
 
 
 def race(work, engines, repeats):
     row = table("Data", "Support", "Itemsets", "PyFIM", "rusket", "mlxtend",
-                *(f"{engine} (ratio)" for engine in engines))  # fmt: skip
+                *(f"{engine} (ratio)" for engine in engines), "As a full model")  # fmt: skip
     for name, support in work:
         with duckdb.connect(config={"memory_limit": "10GB"}) as con:
             data.load(con, name)
@@ -40,17 +40,16 @@ def race(work, engines, repeats):
             min((s for who, s in seconds.items() if who.startswith(peer)), default="")
             for peer in ("pyfim", "rusket", "mlxtend")
         ]
-        ours = (f"{seconds[e]:.2f} ({seconds[e] / min(peers[:2]):.2f})" for e in engines)
+        ours = (f"{seconds[e]:.2f} ({seconds[e] / min(peers[:2]):.2f})" for e in [*engines, "full"])
         row(name, f"{float(support) * 100:g}%", itemsets, *peers, *ours)
 
 
 def _race(con, name, support, engines, repeats):
     [(baskets,)] = con.sql("SELECT count(DISTINCT basket) FROM lines").fetchall()
     count = ceil(Fraction(support) * baskets)
-    entries = {
-        engine: partial(contestants.ours, con, min_support=float(support), engine=engine)
-        for engine in engines
-    }
+    ours = partial(contestants.ours, con, min_support=float(support))
+    entries = {engine: partial(ours, engine=engine, max_consequent=0) for engine in engines}
+    entries["full"] = partial(ours, engine=engines[-1])
     for algorithm in ("fpgrowth", "eclat"):
         if algorithm == "fpgrowth" or not name.startswith("quest"):
             entries[f"pyfim {algorithm}"] = partial(contestants.pyfim, con, count, algorithm)

@@ -60,7 +60,8 @@ def compile(source: str, **options: Any) -> None:
 @click.option(
     "--db", metavar="FILE", help="The DuckDB file to store them in. Without it, the SQL is printed."
 )
-def install(db: str | None) -> None:
+@common.mining_options(*LIMITS)
+def install(db: str | None, **limits: Any) -> None:
     """Store the SQL functions, which mine in one SELECT with no Python.
 
     \b
@@ -71,7 +72,8 @@ def install(db: str | None) -> None:
 
     if db is None:
         return print(functions.script(), end="")
-    functions.install(db)
+    with common.connected(db, limits) as con:
+        functions.install(con)
     names = ", ".join(function.name for function in functions.FUNCTIONS)
     common.tell(f"Stored in {db}, schema {functions.SCHEMA}: {names}.")
 

@@ -10,7 +10,7 @@ from types import SimpleNamespace as Row
 from typing import Any, Literal
 
 from sqlminer.db.foreign import Foreign
-from sqlminer.db.render import Renderer
+from sqlminer.db.render import Renderer, ViewRenderer
 from sqlminer.db.steps import ANY, Call, Rows
 from sqlminer.db.values import Column, Table, Union, Verbatim
 from sqlminer.errors import SqlminerError, listing
@@ -106,8 +106,11 @@ class Database(ABC):
         ours = (table for table in tables if isinstance(table, Table) and table in self._scratch)
         self._discard([(self._scratch.pop(table), table) for table in ours])
 
-    def render(self, call: Call, renamed: Mapping[Table, Table] | None = None) -> str:
-        return Renderer(self.dialect, self.show_sql or not self.live, renamed or {}).statement(call)
+    def render(
+        self, call: Call, renamed: Mapping[Table, Table] | None = None, as_view: bool = False
+    ) -> str:
+        how = self.dialect, self.show_sql or not self.live, renamed or {}
+        return ViewRenderer(*how).view(call) if as_view else Renderer(*how).statement(call)
 
     def run(self, call: Call, about: Call | None = None) -> tuple[list[str], list[tuple[Any, ...]]]:
         """Execute a statement. One that only stores a step's rows goes by the name of that step."""

@@ -258,7 +258,7 @@ class DuckDB(Database):
     def create(
         self, kind: str, name: Table, call: Call, renamed: Mapping[Table, Table] | None = None
     ) -> int:
-        query = Verbatim(self.render(call, renamed))
+        query = Verbatim(self.render(call, renamed, as_view=kind == "VIEW"))
         _, made = self.run(DUCKDB.create(kind=Verbatim(kind), name=name, query=query), about=call)
         return int(made[0][0]) if made else 0
 

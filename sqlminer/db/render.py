@@ -20,6 +20,8 @@ from sqlminer.db.steps import Call, Step
 from sqlminer.db.values import Alias, Argument, Column, Cte, Default, Struct, Table, Union, Verbatim
 
 _GAP = "\0"
+# Gaps in a view's step: for the number that ends its CTEs' names, and between those and its query.
+_NUMBER, _QUERY = "#", "|"
 # Statements other than queries are in a database's own words, and need no tree.
 _COMMAND = re.compile(
     r"(CREATE|DROP|COMMENT|SET|RESET|ATTACH|DETACH|COPY|UPDATE|USE|PRAGMA)\b|WITH \$"
@@ -81,6 +83,36 @@ class Renderer:
             case Table():
                 return _atom(Table(self.renamed.get(value, value).parts), self.dialect)
         return _atom(value, self.dialect)
+
+
+@dataclass(frozen=True)
+class ViewRenderer(Renderer):
+    """Writes one view, with all its CTEs in one WITH at the top. DuckDB 1.4.0 can read no other."""
+
+    #: For each step that has CTEs, their text. Its number here keeps their names apart.
+    ctes: list[str] = field(default_factory=list)
+
+    def view(self, call: Call) -> str:
+        query, space = self.statement(call), "\n" if self.pretty else " "
+        start = "WITH RECURSIVE " if any(t.startswith("RECURSIVE ") for t in self.ctes) else "WITH "
+        ctes = ", ".join(text.removeprefix("RECURSIVE ") for text in self.ctes)
+        return start + ctes + space + query if ctes else query
+
+    def statement(self, call: Call) -> str:
+        parts = list(
+            _template(call.step, call.on, self.dialect, self.pretty, self.parameters, True)
+        )
+        gaps = parts[1::2]
+        texts = {
+            n: self.value(call.arguments[n]) for n in dict.fromkeys(gaps) if n in call.arguments
+        }
+        texts |= {_NUMBER: str(len(self.ctes) + 1), _QUERY: ""}
+        parts[1::2] = (texts[name] for name in gaps)
+        if _QUERY not in gaps:
+            return "".join(parts)
+        at = 2 * gaps.index(_QUERY) + 1
+        self.ctes.append("".join(parts[:at]))
+        return "".join(parts[at:])
 
 
 def inside(column: str, parameters: Collection[str]) -> str:
@@ -154,18 +186,51 @@ def _macro(macro: Step, on: frozenset[str]) -> exp.Expr:
 
 @cache
 def _template(
-    step: Step, on: frozenset[str], dialect: str, pretty: bool, parameters: frozenset[str]
+    step: Step,
+    on: frozenset[str],
+    dialect: str,
+    pretty: bool,
+    parameters: frozenset[str],
+    of_view: bool = False,
 ) -> list[str]:
     """Text and parameters, in turn."""
     if _COMMAND.match(step.text) or step.topic in ("spark", "foreign"):
         return re.split(r"\$([a-z_]+)", step.under(on))
-    variant = sorted(on), dialect, pretty, sorted(parameters)
-    return templates.kept(step, variant, lambda: _written(step, on, dialect, pretty, parameters))
+
+    def write() -> list[str]:
+        query = _with_gaps(step, on, dialect, parameters)
+        ctes = _take_ctes(query) if of_view else None
+        texts = (
+            n.sql(dialect, pretty=pretty, comments=False, copy=False) for n in (ctes, query) if n
+        )
+        text = f"{_GAP}{_QUERY}{_GAP}".join(texts)
+        return (text.removeprefix("WITH ") if ctes else text).split(_GAP)
+
+    return templates.kept(step, (sorted(on), dialect, pretty, sorted(parameters), of_view), write)
 
 
-def _written(
-    step: Step, on: frozenset[str], dialect: str, pretty: bool, parameters: frozenset[str]
-) -> list[str]:
+def _take_ctes(query: exp.Expr) -> exp.Expr | None:
+    """Takes a query's WITH clause from it, and gives the names in both a gap for a number."""
+    if not isinstance(query, exp.Query) or not query.ctes:
+        return None
+    names = {cte.alias for cte in query.ctes}
+
+    def numbered(name: str) -> exp.Identifier:
+        return exp.Identifier(this=f"{name}_{_GAP}{_NUMBER}{_GAP}", quoted=False)
+
+    for table in [table for table in query.find_all(exp.Table) if table.name in names]:
+        if not table.alias:
+            table.set("alias", exp.TableAlias(this=exp.to_identifier(table.name)))
+        table.set("this", numbered(table.name))
+    for cte in query.ctes:
+        cte.args["alias"].set("this", numbered(cte.alias))
+    clause: exp.Expr | None = query.ctes[0].parent
+    return clause and clause.pop()
+
+
+def _with_gaps(
+    step: Step, on: frozenset[str], dialect: str, parameters: frozenset[str]
+) -> exp.Expr:
     tree = exp.Paren(this=tree_of(step, on))
     for gap in list(tree.find_all(exp.Placeholder)):
         # Not as a keyword, which sqlglot would quote where it expects a unit of time.
@@ -176,8 +241,7 @@ def _written(
             node.set("this", inside(node.name, parameters))
     for order in tree.find_all(exp.Ordered):  # a view's reader may have another default
         order.set("desc", bool(order.args.get("desc")))
-    query = (to_spark(tree) if dialect == "spark" else _sorting_upwards(tree)).this.pop()
-    return query.sql(dialect, pretty=pretty, comments=False, copy=False).split(_GAP)  # type: ignore[no-any-return]
+    return (to_spark(tree) if dialect == "spark" else _sorting_upwards(tree)).this.pop()  # type: ignore[no-any-return]
 
 
 def _sorting_upwards(tree: exp.Expr) -> exp.Expr:

@@ -42,7 +42,7 @@ def kept(step: Step, variant: object, make: Callable[[], list[str]]) -> list[str
 @cache
 def _makers() -> str:
     code = b"".join(Path(__file__).with_name(name).read_bytes() for name in _MAKERS)
-    return hashlib.sha256(code).hexdigest() + sqlglot.__version__
+    return hashlib.sha256(code).hexdigest() + str(sqlglot.__version__)  # type: ignore[attr-defined]
 
 
 @cache

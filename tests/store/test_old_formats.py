@@ -105,7 +105,7 @@ def test_every_command(old, tmp_path, format, kind):
         elif "rules" in views:
             assert model.rule_changes.fetchall() == []
         gained = "findings" in model.views and "findings" not in views
-        assert gained == ("`sqlminer refresh` adds" in first_screen.stderr)
+        assert gained == ("`sqlminer refresh` adds" in " ".join(first_screen.stderr.split()))
         # These two now leave out what noise, or a single basket, could have made.
         stricter = views.keys() & {"findings", "partners"}
         assert_rows(model, {v: views[v] for v in views.keys() - {"run", "rule_changes"} - stricter})

@@ -17,7 +17,7 @@ from helpers import ROOT, SQL, STEPS, cli
 import sqlminer
 from sqlminer.api import functions
 from sqlminer.db.duck import DuckDB
-from sqlminer.db.render import Renderer
+from sqlminer.db.render import Renderer, ViewRenderer
 from sqlminer.errors import QueryError
 
 #: The steps that only these modules use are bound elsewhere. So are Spark's variants: a step whose
@@ -214,7 +214,7 @@ def parts(step):
 
 def trace(patch):
     """From now on, note the conditions under which each step and macro is rendered."""
-    seen, statement = defaultdict(set), Renderer.statement
+    seen = defaultdict(set)
 
     def note(step, on):
         if on not in seen[step]:
@@ -223,11 +223,15 @@ def trace(patch):
             for name in step.macros.keys() & called:
                 note(step.macros[name], on)
 
-    def traced(self, call):
-        note(call.step, call.on)
-        return statement(self, call)
+    def traced(statement):
+        def noting(self, call):
+            note(call.step, call.on)
+            return statement(self, call)
 
-    patch.setattr(Renderer, "statement", traced)
+        return noting
+
+    for renderer in (Renderer, ViewRenderer):
+        patch.setattr(renderer, "statement", traced(renderer.statement))
     return seen
 
 

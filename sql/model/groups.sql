@@ -29,7 +29,10 @@ WITH totals AS (
   SELECT r.*, count(*) OVER () AS comparisons,
     CAST((sum(count) OVER rule) - count AS BIGINT) AS other_count,
     CAST((sum(antecedent_count) OVER rule) - antecedent_count AS BIGINT) AS other_antecedent_count,
-    (sum(count) OVER rule) / nullif(sum(antecedent_count) OVER rule, 0) AS p,
+    -- DuckDB 1.4.0 cannot read a window inside nullif().
+    CASE WHEN sum(antecedent_count) OVER rule > 0
+      THEN (sum(count) OVER rule) / (sum(antecedent_count) OVER rule)
+    END AS p,
     h.held_squares, h.products, h.occasion_squares,  -- if has_customers
   FROM (SELECT group_id, rule_key, rule_id, antecedent, consequent, count, antecedent_count, confidence FROM $rule_groups) AS r
   LEFT JOIN $_habits AS h ON h.id = r.rule_key AND h.group_id = r.group_id  -- if has_customers

@@ -9,7 +9,7 @@ from functools import partial
 
 import duckdb
 import pytest
-from helpers import ROOT, baskets, itemsets, rules
+from helpers import ORDERS, ROOT, baskets, itemsets, rules
 
 import sqlminer
 from sqlminer import SqlminerError
@@ -145,9 +145,12 @@ sqlminer.mine([range(14)] * 2, min_count=2, engine="sql", out={str(file)!r})"""
 
 
 @pytest.mark.parametrize("name", ["made", "mining"])
-def test_opens_renamed_read_only_and_attached_without_sqlminer(tmp_path, name):
+@pytest.mark.parametrize("grouped", [False, True])
+def test_opens_renamed_read_only_and_attached_without_sqlminer(tmp_path, name, grouped):
     """CI points SQLMINER_OLD_PYTHON at DuckDB 1.4."""
-    with sqlminer.mine(SECOND, out=tmp_path / f"{name}.duckdb", max_consequent=2) as model:
+    stores = {"basket": "order_id", "item": "sku", "by": "store", "min_support": 0.03}
+    source, options = (ORDERS, stores) if grouped else (SECOND, {"max_consequent": 2})
+    with sqlminer.mine(source, out=tmp_path / f"{name}.duckdb", **options) as model:
         expected = {view: len(model.view(view).fetchall()) for view in model.views}
     file = (tmp_path / f"{name}.duckdb").rename(tmp_path / "moved.duckdb")
     script = f"""

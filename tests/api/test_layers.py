@@ -10,6 +10,7 @@ from sqlminer.options import SPECS
 PACKAGE = Path(sqlminer.__file__).parent
 #: A layer may import only those before it, so there can be no cycle.
 LAYERS = [
+    "sqlfiles",  # sql/, which is inside the package once that is installed from a wheel
     *("errors", "signals", "specs", "options", "kernel", "db", "records"),
     *("sources", "encode", "counts", "search", "store", "analyses", "pipeline"),
     *("deliver", "questions", "api", "cli", "__init__", "__main__"),

@@ -173,8 +173,12 @@ COPY $rows TO $file (FORMAT $format);
 to_json($column);
 
 -- name: not_a_formula
--- Text with an apostrophe before anything that a spreadsheet would run as a formula.
-regexp_replace(CAST($column AS VARCHAR), '^(\s*[-=+@]|[\t\r])', '''\1');
+-- Text with an apostrophe before anything that a spreadsheet would run as a formula. Most starts
+-- with a letter or a digit, which is quicker to see.
+CASE WHEN unicode(CAST($column AS VARCHAR)) > 64 OR unicode(CAST($column AS VARCHAR)) BETWEEN 48 AND 57
+  THEN CAST($column AS VARCHAR)
+  ELSE regexp_replace(CAST($column AS VARCHAR), '^(\s*[-=+@]|[\t\r])', '''\1')
+END;
 
 -- name: longest
 -- The most characters in any of some text columns.

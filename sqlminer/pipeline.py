@@ -1,10 +1,11 @@
 """One run: Lines -> Baskets -> Found -> Stored."""
 
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from sqlminer import analyses, sources
 from sqlminer.analyses.base import Run
-from sqlminer.db.base import Database
+from sqlminer.db.base import Database, Publish
 from sqlminer.encode import encode
 from sqlminer.errors import DoesNotFit, SqlminerError, each_warning_once
 from sqlminer.options import Options
@@ -22,7 +23,7 @@ def run(
     db: Database,
     source: object,
     options: Options,
-    into: str,
+    publishing: AbstractContextManager[Publish],
     source_db: str | None = None,
     previous: Previous | None = None,
 ) -> Stored:
@@ -49,7 +50,7 @@ def run(
         likely_customer=lines.likely_customer,
         notes=[*lines.notes, *found.notes],
     )
-    return analyses.write_model(finished, db.publishing(into, analyses.NAMES))
+    return analyses.write_model(finished, publishing)
 
 
 def find(db: Database, lines: Lines, options: Options, shape: Shape) -> tuple[Baskets, Found]:

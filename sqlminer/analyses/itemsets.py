@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from functools import partial
 from types import SimpleNamespace as Row
+from typing import cast
 
 from sqlminer.analyses.base import Analysis, Counts, Run
 from sqlminer.db.steps import Topic
-from sqlminer.db.values import Alias, Column
+from sqlminer.db.values import Alias, Column, Table
 from sqlminer.errors import counted
 from sqlminer.options import Options
 from sqlminer.store.stored import Stored
@@ -41,7 +42,7 @@ def count(run: Run) -> Counts:
 
 def checking_ids(model: Stored) -> AbstractContextManager[None]:
     problem = "Two itemsets have the same 63-bit id. Raise the threshold a little."
-    return model.db.checking_keys(model.objects["_itemsets"], problem)
+    return model.db.checking_keys(cast(Table, model["_itemsets"]), problem)
 
 
 def below_threshold(model: Stored) -> int:

@@ -40,10 +40,11 @@ def compile(
                 "A SELECT stores and sets nothing, so --view takes no --into, --memory-limit or --threads."
             )
         with (select := Select(groups)).working():
-            query = select.statement(pipeline.run(select, source, parsed, into).view(view))
+            model = pipeline.run(select, source, parsed, select.publishing(into, analyses.NAMES))
+            query = select.statement(model.view(view))
         return f"-- Made by sqlminer {__version__}.\n{query}\n"
     with (db := Script(groups)).working(**limits):
-        pipeline.run(db, source, parsed, into)
+        pipeline.run(db, source, parsed, db.publishing(into, analyses.NAMES))
     return (
         f"-- Made by sqlminer {__version__}. It replaces the model in one transaction.\n"
         + "".join(db.statements)

@@ -152,7 +152,8 @@ def _macro(name: str) -> tuple[tuple[object, ...], str]:
     with (db := Select(group_columns=0)).working():
         arguments = tuple(_argument(0.0, number) for number in numbers.values())
         db.check(SELECT.bad_arguments(arguments=arguments), "An argument is bad.")
-        view = pipeline.run(db, _SOURCE, _options(function, numbers), SCHEMA).view(function.view)
+        publishing = db.publishing(SCHEMA, ())
+        view = pipeline.run(db, _SOURCE, _options(function, numbers), publishing).view(function.view)
         query = db.statement(view, [source], parameters, replaced)
     defaults = (Default(name, 3 if name == "max_size" else None) for name in (*optional, *numbers))
     return (*map(Column, ("source", *needed)), *defaults), query

@@ -10,13 +10,14 @@ from typing import Any, ParamSpec, cast
 
 from sqlminer import analyses, pipeline
 from sqlminer.analyses import changes, description
-from sqlminer.api.model import Model, SparkModel
+from sqlminer.api.model import Model, SparkModel, UnstoredModel
 from sqlminer.db import connections, folders, foreign, secrets, spark, user_sql
 from sqlminer.db.connections import File
 from sqlminer.db.duck import Connection, DuckDB, Relation
 from sqlminer.db.limits import Limits
 from sqlminer.db.paths import current_folder, expanded
 from sqlminer.db.steps import ANY
+from sqlminer.db.values import parenthesised
 from sqlminer.errors import SqlminerError, listing, log
 from sqlminer.options import SPECS, WEBLOG_OPTIONS, Options
 from sqlminer.records import Shape
@@ -95,6 +96,12 @@ def mine(
     return cast(Model, _mine_in_spark(source, con, into, Options.parse(options)))
 
 
+def mine_unstored(source: str, source_db: File | None, options: Options) -> Model:
+    with working(source, None, None, None, options, source_db=expanded(source_db)) as db:
+        model = pipeline.run(db, source, options, db.unpublished("main"), db.source_home())
+    return UnstoredModel(db, model, Limits(options.memory_limit, options.threads))
+
+
 def refresh(
     con: Connection | File,
     schema: str = "mining",
@@ -165,7 +172,8 @@ def _mine(
             stored = analyses.open_model(database, schema)
             _check_folder(database, description.folder(stored), str(source), options)
             previous = changes.keep(stored)
-        pipeline.run(database, source, options, schema, database.source_home(), previous)
+        publishing = database.publishing(schema, analyses.NAMES)
+        pipeline.run(database, source, options, publishing, database.source_home(), previous)
     if con is not None and out is not None:
         database = DuckDB(connections.connect(out))
     limits = Limits(options.memory_limit, options.threads)
@@ -177,7 +185,7 @@ def _check_folder(db: DuckDB, folder: str | None, source: str, options: Options)
     if folder in (None, current_folder()):
         return
     texts = [(SPECS[n].kind, text) for n, text in options.given().items() if isinstance(text, str)]
-    queries = [f"SELECT {text}" for kind, text in texts if kind == "SQL"]
+    queries = [db.render(ANY.value(value=parenthesised(text))) for kind, text in texts if kind == "SQL"]
     for name in () if db.foreign else (source, *(text for kind, text in texts if kind == "SOURCE")):
         if not locate.files_in(name):
             queries.append(name if locate.QUERY.match(name) else folders.query_of(name))
@@ -200,7 +208,7 @@ def _mine_in_spark(source: object, session: object, into: str, options: Options)
         user_sql.keeping_secrets(source, *options.given().values()),
         db.mining(into, uses_time=bool(options.time)),
     ):
-        pipeline.run(db, source, options, into)
+        pipeline.run(db, source, options, db.publishing(into, analyses.NAMES))
     return SparkModel(spark.Spark(session), into)
 
 

@@ -15,13 +15,11 @@ from sqlminer.db.duck import DUCKDB, Connection, DuckDB, Relation
 from sqlminer.db.failures import translated
 from sqlminer.db.limits import Limits
 from sqlminer.db.paths import expanded
-from sqlminer.db.steps import ANY
-from sqlminer.db.values import Table
-from sqlminer.deliver import display, export, notebook, report, summary
+from sqlminer.db.steps import ANY, Rows
+from sqlminer.deliver import display, summary
 from sqlminer.deliver.shortlist import Screen, first_screen
 from sqlminer.errors import QueryError, SqlminerError, listing, log
 from sqlminer.options import INDIRECT_OPTIONS, Options
-from sqlminer.questions import recommend
 from sqlminer.signals import unwinding_on_sigterm
 from sqlminer.store.stored import Stored
 from sqlminer.store.views import Writer
@@ -104,9 +102,9 @@ class Model(_Views[Relation]):
         self._lasting = limits.hold(db.con) if owns_connection else ExitStack()
         self._limits = Limits() if owns_connection else limits
         self._owns_connection, self._advised = owns_connection, False
-        #: Indirect options, and their temporary views, that hold for this object alone.
+        #: Indirect options, and their views, that hold for this object alone.
         self._tuned: dict[str, Any] = {}
-        self._overrides: dict[str, Table] = {}
+        self._overrides: dict[str, Rows] = {}
 
     @classmethod
     def find(cls, db: DuckDB, name: str, owns_connection: bool) -> Self:
@@ -187,6 +185,8 @@ class Model(_Views[Relation]):
         fill: whether to fill a short list with popular items.
         method: 'partners' (if the model has them), 'rules' (otherwise) or 'popular'.
         """
+        from sqlminer.questions import recommend
+
         with self._working() as stored:
             asked = recommend.request(stored, k, method, fill, group)
             if not (
@@ -209,12 +209,11 @@ class Model(_Views[Relation]):
         if tuned := self._tuned | {
             name: value for name, value in changes.items() if value is not None
         }:
-            stale, stored = self._overrides, analyses.open_model(self._db, self.schema)
+            stored = analyses.open_model(self._db, self.schema)
             stored = replace(stored, options=Options.parse(stored.options.given() | tuned))
             with self._limits.on(self.con), self._db.session():
                 self._overrides = self._store_tuning(stored) if store else self._try_tuning(stored)
             self._tuned = {} if store else tuned
-            self._db.drop(*stale.values())
         return self
 
     def export(
@@ -228,6 +227,8 @@ class Model(_Views[Relation]):
         """Write views, without their list columns, as parquet (the default), csv or xlsx; or, given
         a postgresql:// URL, as tables there.
         """
+        from sqlminer.deliver import export
+
         to = expanded(to)
         server = foreign.address(to) if foreign.is_server(to) else None
         if server and (format or overwrite or server.kind != "postgresql"):
@@ -244,6 +245,8 @@ class Model(_Views[Relation]):
 
     def export_again(self, to: File) -> None:
         """Export the formats and views that are there already, and say so."""
+        from sqlminer.deliver import export
+
         to = expanded(to)
         server = foreign.address(to) if foreign.is_server(to) else None
         for format, there in export.earlier(server or Path(to), self.schema).items():
@@ -252,12 +255,13 @@ class Model(_Views[Relation]):
 
     def report(self, to: File, *, overwrite: bool = False) -> Path:
         """Write a page to look at, which works offline."""
+        from sqlminer.deliver import report
+
         with self._working() as stored:
             return report.write(stored, Path(expanded(to)), overwrite)
 
     def close(self) -> None:
         """Close the connection, if sqlminer opened it."""
-        self._db.drop(*self._overrides.values())
         self._lasting.close()
         if self._owns_connection:
             connections.close(self.con)
@@ -269,9 +273,11 @@ class Model(_Views[Relation]):
         self.close()
 
     def _repr_html_(self) -> str:
+        from sqlminer.deliver import notebook
+
         return notebook.html(self.first_screen(), self.summary())
 
-    def _store_tuning(self, stored: Stored) -> dict[str, Table]:
+    def _store_tuning(self, stored: Stored) -> dict[str, Rows]:
         self._db.check_writable("Open it with read_only=False, or pass store=False.")
         names = {view.name for view in indirect.ANALYSIS.views}
         self._db.refuse_to_replace(self.schema, names)
@@ -280,7 +286,7 @@ class Model(_Views[Relation]):
             description.store_options(stored)
         return {}
 
-    def _try_tuning(self, stored: Stored) -> dict[str, Table]:
+    def _try_tuning(self, stored: Stored) -> dict[str, Rows]:
         tuned = Writer(self._db).views(stored, indirect.ANALYSIS.views).objects
         return {name: table for name, table in tuned.items() if table != stored.objects.get(name)}
 
@@ -300,3 +306,14 @@ class Model(_Views[Relation]):
     def _working(self) -> Iterator[Stored]:
         with unwinding_on_sigterm(), self._limits.on(self.con), self._db.working():
             yield self.stored()
+
+
+class UnstoredModel(Model):
+    """One that is only to be printed. It has no views in the database."""
+
+    def __init__(self, db: DuckDB, model: Stored, limits: Limits) -> None:
+        super().__init__(db, "", True, limits)
+        self._model = model
+
+    def stored(self) -> Stored:
+        return self._model

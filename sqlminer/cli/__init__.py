@@ -1,6 +1,7 @@
 """The command line: arguments in, text out. Heavy imports wait until a command runs."""
 
 import gc
+import sys
 
 import rich_click as click
 
@@ -26,11 +27,22 @@ for module in (mine, show, check, recommend, jobs, deliver):
             main.add_command(command)
 
 
+class _WithoutPandas:
+    """PyArrow imports pandas wherever it is installed, which takes longer than a small run does."""
+
+    @staticmethod
+    def find_spec(name: str, *_: object, **__: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError("sqlminer's commands do without pandas.", name=name)
+
+
 def run() -> None:
     """As a process of its own. Most objects are modules', which the collector would visit in vain,
     again and again and once more at exit.
     """
     gc.set_threshold(200_000)
+    if not any(argument.startswith("--spark") for argument in sys.argv):
+        sys.meta_path.insert(0, _WithoutPandas)
     try:
         # On Windows, Click would expand even a quoted glob into several arguments.
         main(prog_name="sqlminer", windows_expand_args=False)

@@ -5,13 +5,10 @@ import logging
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import rich_click as click
-from rich.console import Console
-from rich.status import Status
-from rich.text import Text
 
 from sqlminer.db.paths import expanded
 from sqlminer.errors import SqlminerError, log
@@ -57,29 +54,35 @@ class Commands(click.RichGroup):
 @contextmanager
 def progress(shown: bool = True) -> Iterator[None]:
     """Notices on standard error; progress as a spinner, or in a log once a run proves long."""
-    console, started = Console(stderr=True), time.time()
-    status = Status("", console=console)
+    started, on_terminal = time.time(), sys.stderr.isatty()
 
     class Handler(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
             if record.levelno >= logging.WARNING:
                 tell(record.getMessage())
-            elif console.is_terminal:
-                status.update(Text(record.getMessage()))
+            elif on_terminal:
+                spin(record.getMessage())
             elif record.created > started + 5:
                 tell(record.getMessage())
 
     handler, level = Handler(), log.level
-    log.addHandler(handler)
-    log.setLevel(logging.INFO)
-    if shown and console.is_terminal:
-        status.start()
-    try:
-        yield
-    finally:
-        status.stop()
-        log.removeHandler(handler)
-        log.setLevel(level)
+    with _spinner() if shown and on_terminal else nullcontext(lambda text: None) as spin:
+        log.addHandler(handler)
+        log.setLevel(logging.INFO)
+        try:
+            yield
+        finally:
+            log.removeHandler(handler)
+            log.setLevel(level)
+
+
+@contextmanager
+def _spinner() -> Iterator[Callable[[str], None]]:
+    from rich.console import Console
+    from rich.text import Text
+
+    with Console(stderr=True).status("") as status:
+        yield lambda text: status.update(Text(text))
 
 
 def stacked(*decorators: Callable[[F], F]) -> Callable[[F], F]:

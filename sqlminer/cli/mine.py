@@ -4,6 +4,7 @@ from typing import Any
 import rich_click as click
 
 from sqlminer.cli.common import mining_options, output_options, progress, source_db_option, tell
+from sqlminer.options import Options
 
 
 @click.command()
@@ -39,15 +40,19 @@ def mine(source: str, format: str, limit: int | None, everything: bool, **option
 
         return spark.mine(url, source, format, limit, everything, options)
     started = time.perf_counter()
+    places = {name: options.pop(name) for name in ("db", "out", "source_db", "into")}
+    file = places["out"] or places["db"]
     with progress(shown=not options["show_sql"]):
-        model = mining.mine(source, **options)
+        if places["out"] is None and places["db"] is None:
+            model = mining.mine_unstored(source, places["source_db"], Options.parse(options))
+        else:
+            model = mining.mine(source, **places, **options)
     with model:
         if format == "table" and not everything:
             print_screen(model.first_screen(), limit)
         else:
             view = model.stored().main_view
             print_rows(model.con, model.query(view), format, limit, view)
-        file = options["out"] or options["db"]
         stored = f"Stored in {file}, schema {model.schema}" if file else "Not stored (see --out)"
         tell_wrapped(f"\n{model.summary()}")
         tell(f"{stored}. Took {time.perf_counter() - started:.1f} s.")

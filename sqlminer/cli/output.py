@@ -7,11 +7,6 @@ import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
 from sqlminer.cli.common import printable, tell
 from sqlminer.db.duck import Connection, DuckDB, Relation
 from sqlminer.db.failures import translated
@@ -69,6 +64,11 @@ def _print_table(
     width: int = 200,
 ) -> None:
     """`width` holds where the output is no terminal."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
     limit = TABLE_ROWS if limit is None else limit
     with translated("output"):
         rows = relation.limit(limit + 1).fetchall()

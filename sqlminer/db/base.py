@@ -143,6 +143,21 @@ class Database(ABC):
                 "not replace. Choose another name."
             )
 
+    def unpublished(self, schema: str) -> AbstractContextManager["Publish"]:
+        """For a model that only this process reads: its views stay queries, and it has no comments."""
+
+        def keep(kind: Kind, name: str, call: Call, comments: Mapping[str, str]) -> Rows:
+            if kind == "VIEW":
+                return call
+            table = self.place(schema, name)
+            return Table(table.parts, self._keep(table, call))
+
+        return nullcontext(keep)
+
+    def _keep(self, table: Table, call: Call) -> int | Callable[[], int]:
+        """Make a table that outlasts the scratch ones."""
+        return self._store("TABLE", table, call)
+
     def place(self, *names: str) -> Table:
         """A schema, or an object in one, in the database that holds the model."""
         return Table(names)
@@ -221,4 +236,4 @@ class Database(ABC):
 
 
 #: Stores a step as a table or view of a name, with comments on its columns and, under "", on itself.
-Publish = Callable[[Kind, str, Call, Mapping[str, str]], Table]
+Publish = Callable[[Kind, str, Call, Mapping[str, str]], Rows]

@@ -13,6 +13,7 @@ import duckdb
 from sqlminer.db import limits, settings, user_sql
 from sqlminer.db.base import MARK, Database, Kind, Publish
 from sqlminer.db.failures import translated
+from sqlminer.db.publisher import SchemaPublisher
 from sqlminer.db.steps import ANY, Call, Rows, Topic
 from sqlminer.db.values import Column, Table, Verbatim
 from sqlminer.errors import QueryError, SqlminerError
@@ -265,50 +266,15 @@ class DuckDB(Database):
     def _store(self, kind: Kind, table: Table, call: Call) -> int:
         return self.create(f"TEMPORARY {kind}", table, call)
 
+    def _keep(self, table: Table, call: Call) -> int:
+        return self.create("TABLE", table, call)
+
     def _discard(self, tables: list[tuple[Kind, Table]]) -> None:
         # In an aborted transaction this fails, and the caller's rollback does the job.
         with suppress(duckdb.Error, SqlminerError):
             for table in self._registered.intersection(table for _, table in tables):
                 self.con.unregister(table.parts[0])
             self.run_quietly(DUCKDB.drop(kind=Verbatim(kind), name=table) for kind, table in tables)
-
-
-class SchemaPublisher:
-    """Stores a model's objects in a schema, and marks them as ours."""
-
-    def __init__(self, db: DuckDB, schema: str) -> None:
-        self.db, self.schema = db, schema
-        # Views name no catalog, so that they survive a renamed or attached file. A schema named
-        # like its file cannot be named either; its views find their neighbours without it.
-        stem = Path(db.databases()[db.catalog].path or "").name.partition(".")[0]
-        self.prefix = () if schema.lower() in (db.catalog.lower(), stem.lower()) else (schema,)
-        self.portable = {
-            db.place(schema, name): Table((*self.prefix, name)) for name in db.objects(schema)
-        }
-        self.published: dict[str, tuple[Kind, Mapping[str, str]]] = {}
-
-    def __call__(self, kind: Kind, name: str, call: Call, comments: Mapping[str, str]) -> Table:
-        table = self.db.place(self.schema, name)
-        rows = self.db.create(kind, table, call, self.portable if kind == "VIEW" else None)
-        self.published[name] = kind, comments
-        self.portable[table] = Table((*self.prefix, name))
-        return Table(table.parts, rows)
-
-    def comment(self) -> None:
-        db, schema = self.db, self.schema
-        texts = [
-            (kind, (name,), f"{comments['']} {MARK}")
-            for name, (kind, comments) in self.published.items()
-        ]
-        columns = [
-            ("COLUMN", (column.table, column.name), text)
-            for column in db.rows(DUCKDB.columns(catalog=db.catalog, schema=schema))
-            if (text := self.published.get(column.table, (None, {}))[1].get(column.name))
-        ]
-        db.run_quietly(
-            DUCKDB.comment(kind=Verbatim(kind), name=db.place(schema, *names), text=text)
-            for kind, names, text in (*texts, *columns)
-        )
 
 
 def run_statement(con: Connection, statement: str) -> Relation | None:

@@ -7,7 +7,7 @@ from types import SimpleNamespace as Row
 
 from sqlminer.db.base import Database
 from sqlminer.db.steps import ANY, Call, Rows, Step, Topic
-from sqlminer.db.values import Alias, Column, Table
+from sqlminer.db.values import Alias, Column
 from sqlminer.errors import SqlminerError, did_you_mean, listing
 from sqlminer.options import SPECS, Options
 from sqlminer.records import Shape
@@ -22,7 +22,7 @@ class Stored:
     options: Options
     #: The names of the groups' columns.
     by: tuple[str, ...] = ()
-    objects: Mapping[str, Table] = field(default_factory=dict)
+    objects: Mapping[str, Rows] = field(default_factory=dict)
     #: For a model of an earlier format, some views as they would be today.
     adapted: Mapping[str, Rows] = field(default_factory=dict)
 
@@ -49,7 +49,7 @@ class Stored:
             name = "_itemsets"  # without counts of their own, these are the frequent itemsets
         return self.adapted.get(name) or self.objects.get(name)
 
-    def view(self, name: str) -> Table:
+    def view(self, name: str) -> Rows:
         """A view as it is stored."""
         if name not in (views := self.views):
             why = "" if self.options.max_consequent else " It was mined with --max-consequent 0."

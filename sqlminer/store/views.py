@@ -46,7 +46,7 @@ class View:
 
 @dataclass(frozen=True)
 class Writer:
-    """Adds objects to a model. Without `publish` they are scratch, and nothing is stored."""
+    """Adds objects to a model. Without `publish`, its tables are scratch and its views stay queries."""
 
     db: Database
     publish: Publish | None = None
@@ -74,5 +74,5 @@ class Writer:
         if self.publish:
             table = self.publish(kind, name, call, comments)
         else:
-            table = self.db.table(call) if kind == "TABLE" else self.db.view(call)
+            table = self.db.table(call) if kind == "TABLE" else call
         return replace(model, objects={**model.objects, name: table})

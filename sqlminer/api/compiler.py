@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from sqlminer import __version__, pipeline
+from sqlminer import __version__, analyses, pipeline
 from sqlminer.db.script import Script
 from sqlminer.db.select import Select
 from sqlminer.errors import SqlminerError

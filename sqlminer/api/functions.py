@@ -153,7 +153,9 @@ def _macro(name: str) -> tuple[tuple[object, ...], str]:
         arguments = tuple(_argument(0.0, number) for number in numbers.values())
         db.check(SELECT.bad_arguments(arguments=arguments), "An argument is bad.")
         publishing = db.publishing(SCHEMA, ())
-        view = pipeline.run(db, _SOURCE, _options(function, numbers), publishing).view(function.view)
+        view = pipeline.run(db, _SOURCE, _options(function, numbers), publishing).view(
+            function.view
+        )
         query = db.statement(view, [source], parameters, replaced)
     defaults = (Default(name, 3 if name == "max_size" else None) for name in (*optional, *numbers))
     return (*map(Column, ("source", *needed)), *defaults), query

@@ -185,7 +185,9 @@ def _check_folder(db: DuckDB, folder: str | None, source: str, options: Options)
     if folder in (None, current_folder()):
         return
     texts = [(SPECS[n].kind, text) for n, text in options.given().items() if isinstance(text, str)]
-    queries = [db.render(ANY.value(value=parenthesised(text))) for kind, text in texts if kind == "SQL"]
+    queries = [
+        db.render(ANY.value(value=parenthesised(text))) for kind, text in texts if kind == "SQL"
+    ]
     for name in () if db.foreign else (source, *(text for kind, text in texts if kind == "SOURCE")):
         if not locate.files_in(name):
             queries.append(name if locate.QUERY.match(name) else folders.query_of(name))

@@ -44,17 +44,28 @@ class Flat:
         return self.resources.map(lambda get: function(get()), self.slices)
 
 
+class _Runs(NamedTuple):
+    """Rows of one basket tend to come together, so its key stands once for each run of them."""
+
+    keys: pa.Array
+    #: By row: whether it starts a run.
+    opens: Ints
+    units: Ints
+    values: Ints
+
+
 def flatten(batches: Iterable[pa.RecordBatch], parts: int, resources: Resources) -> Flat:
     """The columns are `basket` and `unit`; `value`, if any; and `digest`, if the keys are text."""
-    pieces: list[list[Callable[[], pa.RecordBatch]]] = [[] for _ in range(parts)]
+    pieces: list[list[Callable[[], _Runs]]] = [[] for _ in range(parts)]
     waiting, shelf, rows = Shelf(resources.memory // 4), Shelf(resources.memory // 4), 0
     for dealt in resources.map(partial(_dealt, parts), batches):
         for part, piece in dealt:
-            pieces[part].append(waiting.put(piece, piece.nbytes))
-            rows += len(piece)
+            pieces[part].append(waiting.put(piece, sum(array.nbytes for array in piece)))
+            rows += len(piece.units)
 
-    def finish(part: list[Callable[[], pa.RecordBatch]]) -> tuple[Callable[[], Slice], int]:
-        slice = _slice(pa.concat_batches([part.pop()() for _ in range(len(part))]))
+    def finish(part: list[Callable[[], _Runs]]) -> tuple[Callable[[], Slice], int]:
+        keys, *others = zip(*[part.pop()() for _ in range(len(part))], strict=True)
+        slice = _slice(_Runs(pa.concat_arrays(keys), *map(np.concatenate, others)))
         return shelf.put(slice, sum(array.nbytes for array in slice)), len(slice.keys)
 
     made = list(resources.map(finish, filter(None, pieces)))
@@ -65,28 +76,37 @@ def column(rows: pa.RecordBatch, name: str) -> Ints:
     return rows[name].to_numpy()  # type: ignore[no-any-return]
 
 
-def _dealt(parts: int, rows: pa.RecordBatch) -> list[tuple[int, pa.RecordBatch]]:
+def _dealt(parts: int, rows: pa.RecordBatch) -> list[tuple[int, _Runs]]:
     """The rows by part. All of a basket's fall into the same one."""
-    order, ends = np.empty(len(rows), np.uint32), np.zeros(parts + 2, np.int64)
-    _deal(column(rows, "digest" if "digest" in rows.schema.names else "basket"), order, ends)
-    rows = rows.select([name for name in rows.schema.names if name != "digest"])
-    return [
-        (part, pc.take(rows, order[ends[part] : ends[part + 1]], boundscheck=False))
-        for part in np.flatnonzero(np.diff(ends[:-1])).tolist()
-    ]
+    keys, names = rows["basket"], rows.schema.names
+    opens = np.append(True, pc.not_equal(keys[1:], keys[:-1]))[: len(rows)].astype(np.uint8)
+    order, firsts = np.empty((2, len(rows)), np.uint32)
+    ends = np.zeros((parts + 2, 2), np.int64)
+    _deal(column(rows, "digest" if "digest" in names else "basket"), opens, firsts, order, ends)
+    units, values = column(rows, "unit"), column(rows, "value") if "value" in names else None
+    pieces = []
+    for part in np.flatnonzero(np.diff(ends[:-1, 0])).tolist():
+        runs, own = (slice(*ends[part : part + 2, side]) for side in range(2))
+        piece = _Runs(
+            keys=pc.take(keys, firsts[runs], boundscheck=False),
+            opens=opens.take(order[own]),
+            units=units.take(order[own]),
+            values=NONE if values is None else values.take(order[own]),
+        )
+        pieces.append((part, piece))
+    return pieces
 
 
-def _slice(rows: pa.RecordBatch) -> Slice:
-    if pa.types.is_integer(rows["basket"].type):
-        baskets, keys = _numbered(column(rows, "basket"))
+def _slice(runs: _Runs) -> Slice:
+    if pa.types.is_integer(runs.keys.type):
+        baskets, keys = _numbered(runs.keys.to_numpy())
     else:
-        text = rows["basket"].dictionary_encode()
+        text = runs.keys.dictionary_encode()
         baskets, keys = np.array(text.indices, np.uint32), np.arange(len(text.dictionary))
-    numbers, units = _numbered(column(rows, "unit"))
-    values = np.array(rows["value"]) if "value" in rows.schema.names else NONE
-    ends, lists = np.zeros(len(units) + 2, np.int64), np.empty(len(rows), np.uint32)
-    slice = Slice(units, ends, lists, np.empty_like(values), keys)
-    _transpose(numbers, baskets, values, slice, np.full(len(keys), -1, np.int32))
+    numbers, units = _numbered(runs.units)
+    ends, lists = np.zeros(len(units) + 2, np.int64), np.empty(len(numbers), np.uint32)
+    slice = Slice(units, ends, lists, np.empty_like(runs.values), keys)
+    _transpose(numbers, baskets, runs.opens, runs.values, slice, np.full(len(keys), -1, np.int32))
     return slice._replace(ends=ends[:-1])
 
 
@@ -98,17 +118,23 @@ def _numbered(keys: Ints) -> tuple[Ints, Ints]:
 
 
 @compiled
-def _deal(keys: Ints, order: Ints, ends: Ints) -> None:
-    """A counting sort by part."""
+def _deal(digests: Ints, opens: Ints, firsts: Ints, order: Ints, ends: Ints) -> None:
+    """A counting sort by part, of the runs' first rows and of all rows. `ends` has a column for each."""
     parts = len(ends) - 2
-    for key in keys:
-        ends[u((scattered(key) * parts >> 32) + 2)] += 1
+    for row in range(len(digests)):
+        part = u((scattered(digests[row]) * parts >> 32) + 2)
+        ends[part, 0] += opens[row]
+        ends[part, 1] += 1
     for part in range(parts):
-        ends[part + 2] += ends[part + 1]
-    for row in range(len(keys)):
-        part = u((scattered(keys[row]) * parts >> 32) + 1)
-        order[u(ends[part])] = row
-        ends[part] += 1
+        ends[part + 2, 0] += ends[part + 1, 0]
+        ends[part + 2, 1] += ends[part + 1, 1]
+    for row in range(len(digests)):
+        part = u((scattered(digests[row]) * parts >> 32) + 1)
+        if opens[row]:
+            firsts[u(ends[part, 0])] = row
+            ends[part, 0] += 1
+        order[u(ends[part, 1])] = row
+        ends[part, 1] += 1
 
 
 @compiled
@@ -137,17 +163,21 @@ def _number(keys: Ints, numbers: Ints, distinct: Ints, table: Ints) -> int:
 
 
 @compiled
-def _transpose(units: Ints, baskets: Ints, values: Ints, slice: Slice, seen: Ints) -> None:
+def _transpose(
+    units: Ints, baskets: Ints, opens: Ints, values: Ints, slice: Slice, seen: Ints
+) -> None:
     """A counting sort by unit. Then repeats go, and their values are added up."""
     ends, lists, sums, valued = slice.ends, slice.baskets, slice.values, len(values) > 0
     for unit in units:
         ends[u(unit + 2)] += 1
     for unit in range(len(ends) - 2):
         ends[unit + 2] += ends[unit + 1]
+    run = -1
     for row in range(len(units)):
+        run += opens[row]
         at = u(ends[u(units[row] + 1)])
         ends[u(units[row] + 1)] += 1
-        lists[at] = baskets[row]
+        lists[at] = baskets[u(run)]
         if valued:
             sums[at] = values[row]
     kept = start = 0

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sqlminer.kernel.compiled import Ints, bit_count, compiled, prefetch, scattered, u
+from sqlminer.kernel.compiled import Ints, bit_count, prefetch, scattered, subroutine, u
 from sqlminer.kernel.waves import LENGTH, SHIFT, STRIDE, Wave
 
 # Columns of slots and of nodes. NEXT chains the nodes of one item. A slot's HANDLE is the head of
@@ -48,7 +48,7 @@ def arrays(room: int, labels: int) -> tuple[Base, Bitmaps]:
     return base, Bitmaps(np.empty(room, np.uint64), shifts, bit_weights, planes)
 
 
-@compiled
+@subroutine
 def gather(wave: Wave, leader: int, basket_weights: Ints, base: Base) -> tuple[int, int]:
     """A leader's base. Returns the length of its stream, and its number of paths."""
     baskets, stream, weighted = wave.baskets, base.stream, len(basket_weights) > 0
@@ -74,7 +74,7 @@ def gather(wave: Wave, leader: int, basket_weights: Ints, base: Base) -> tuple[i
     return volume, paths
 
 
-@compiled
+@subroutine
 def climb(nodes: Ints, node: int, base: Base) -> tuple[int, int]:
     """The base of one item of a tree: the paths above its nodes. It is no larger than the tree's."""
     stream, volume, paths = base.stream, 0, 0
@@ -95,7 +95,7 @@ def climb(nodes: Ints, node: int, base: Base) -> tuple[int, int]:
     return volume, paths
 
 
-@compiled
+@subroutine
 def frequent(
     base: Base, volume: int, labels: tuple[int, int], least: int, least_weight: int,
     weighted: bool, slots: Ints, end: int,
@@ -132,7 +132,7 @@ def frequent(
     return end
 
 
-@compiled
+@subroutine
 def tree_pays(slots: Ints, baskets: int, paths: int, weighted: bool) -> bool:
     """A tree costs by the paths' length, and bitmaps by the pairs of items times the paths."""
     items, length = len(slots), 0.0
@@ -145,7 +145,7 @@ def tree_pays(slots: Ints, baskets: int, paths: int, weighted: bool) -> bool:
     return paths * length * (12 + 2 * length) < items * items / 2 * per_pair
 
 
-@compiled
+@subroutine
 def plant(
     base: Base, volume: int, slots: Ints, weighted: bool, nodes: Ints, top: int, children: Ints
 ) -> int:
@@ -183,7 +183,7 @@ def plant(
     return top
 
 
-@compiled
+@subroutine
 def spread(base: Base, volume: int, paths: int, slots: Ints, weighted: bool, maps: Bitmaps) -> int:
     """A bitmap for each of the base's slots, after one that takes all other items. Returns their
     width in words.
@@ -230,7 +230,7 @@ def spread(base: Base, volume: int, paths: int, slots: Ints, weighted: bool, map
     return width
 
 
-@compiled
+@subroutine
 def intersect(
     maps: Bitmaps, width: int, top: int, slots: Ints, first: int, slot: int, end: int,
     least: int, least_weight: int, weighted: bool,

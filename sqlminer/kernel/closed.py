@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sqlminer.kernel import bases, search
 from sqlminer.kernel.bases import COUNT, FULL, HANDLE, ITEM
-from sqlminer.kernel.compiled import Ints, bit_count, compiled, fetch_add, u
+from sqlminer.kernel.compiled import Ints, bit_count, compiled, fetch_add, subroutine, u
 from sqlminer.kernel.search import CURSOR, END, FIRST, LINK, TOP, Items, Question, Stack
 from sqlminer.kernel.waves import Wave
 
@@ -42,7 +42,7 @@ def mine(
     return search.DONE, links, at
 
 
-@compiled
+@subroutine
 def _class(
     wave: Wave, leader: int, items: Items, asked: Question, work: Work, link: int
 ) -> tuple[int, int]:
@@ -113,7 +113,7 @@ def _class(
     return search.TOO_MANY if spent > asked.room and found else search.DONE, link
 
 
-@compiled
+@subroutine
 def _is_covered(work: Work, depth: int, handle: int, count: int, width: int) -> bool:
     """Whether an item whose turn is still to come is in all of a bitmap's baskets."""
     words, start = work.maps.words, 0
@@ -130,7 +130,7 @@ def _is_covered(work: Work, depth: int, handle: int, count: int, width: int) -> 
     return False
 
 
-@compiled
+@subroutine
 def _is_extended(work: Work, depth: int, handle: int, least: int, width: int) -> bool:
     """Whether such an item is frequent with it."""
     words, shifts = work.maps.words, work.maps.shifts
@@ -144,7 +144,7 @@ def _is_extended(work: Work, depth: int, handle: int, least: int, width: int) ->
     return False
 
 
-@compiled
+@subroutine
 def _count_all(work: Work, handle: int, first: int, last: int, top: int, width: int) -> int:
     """The baskets that a bitmap shares with all of some slots, left as a bitmap at `top`."""
     words, count = work.maps.words, 0

@@ -16,7 +16,7 @@ import numpy as np
 from llvmlite import ir
 from numba.core import caching, cgutils
 from numba.core.runtime import rtsys
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
 from numpy.typing import NDArray
 
 from sqlminer.errors import SqlminerError, log
@@ -29,6 +29,8 @@ if numba.config.DISABLE_JIT:
 Ints = NDArray[Any]
 #: Marks an index as unsigned, which spares Numba its test for negative ones.
 u: Any = np.uint64
+# Compiled code works in its caller's arrays, so it needs no reference counts.
+_FLAGS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 
 
 @cache
@@ -66,14 +68,19 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
 
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compiled code works in its caller's arrays, so it needs no reference counts."""
-    dispatcher = numba.njit(nogil=True, _nrt=False, error_model="numpy")(function)
+    """For Python to call. It is compiled when a run first needs it, and kept."""
+    dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **_FLAGS)(function)
     # Perhaps neither the package's folder nor the user's cache can be written.
     with suppress(RuntimeError, OSError):
         dispatcher._cache = _Cache(function)
     compile = dispatcher._compiler.compile
     dispatcher._compiler.compile = lambda *arguments: _announce() or compile(*arguments)
     return dispatcher  # type: ignore[no-any-return]
+
+
+def subroutine(function: Callable[..., Any]) -> Callable[..., Any]:
+    """For compiled code alone to call, which spares compiling a way in from Python."""
+    return register_jitable(**_FLAGS)(function)  # type: ignore[no-any-return]
 
 
 def _instruction(definition: Callable[..., Any]) -> Callable[..., Any]:
@@ -110,7 +117,7 @@ def prefetch(_: Any, array: Any, at: Any) -> Any:
     return numba.void(array, numba.int64), emit
 
 
-@compiled
+@subroutine
 def scattered(number: int) -> int:
     """32 well-mixed bits of a number, for a hash table."""
     mixed = u(number) * u(0x9E3779B97F4A7C15)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from sqlminer.kernel.compiled import Ints, compiled, u
+from sqlminer.kernel.compiled import Ints, compiled, subroutine, u
 from sqlminer.kernel.resources import Resources
 
 #: Up to this many items, the whole matrix is inverted.
@@ -125,7 +125,7 @@ def _nearest(
                             farthest[item] = place
 
 
-@compiled
+@subroutine
 def _cell(upper: Matrix, a: int, b: int) -> float:
     low, high = upper.starts[u(min(a, b))], upper.starts[u(min(a, b) + 1)]
     length = high - low

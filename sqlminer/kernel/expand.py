@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike
 
 from sqlminer.errors import DoesNotFit
 from sqlminer.kernel.bases import COUNT, ITEM, PARENT, WEIGHT
-from sqlminer.kernel.compiled import Ints, compiled, u
+from sqlminer.kernel.compiled import Ints, compiled, subroutine, u
 from sqlminer.kernel.resources import Resources
 from sqlminer.kernel.search import Question
 
@@ -112,7 +112,7 @@ def _look_up(items: Ints, ids: Ints, found: Ints) -> None:
         found[at] = items[u(ids[at])]
 
 
-@compiled
+@subroutine
 def _is_result(links: Ints, link: int, names: Names, asked: Question) -> bool:
     item = links[link, ITEM]
     return item >= 0 and links[link, COUNT] >= asked.floors[names.group[item]]  # type: ignore[no-any-return]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlminer.kernel.compiled import Ints, bit_count, compiled, prefetch, u
+from sqlminer.kernel.compiled import Ints, bit_count, compiled, prefetch, subroutine, u
 from sqlminer.kernel.waves import LENGTH, SHIFT, Wave
 
 
@@ -38,7 +38,7 @@ class Work(NamedTuple):
     amounts: Ints
 
 
-@compiled
+@subroutine
 def _lay_out(
     wave: Wave, wanted: Wanted, first: int, last: int, cells: Cells, work: Work
 ) -> tuple[int, int, int]:
@@ -87,7 +87,7 @@ def _lay_out(
     return end, held, used
 
 
-@compiled
+@subroutine
 def _match(wanted: Wanted, itemset: int, width: int, work: Work) -> None:
     words = work.words
     words[:width] = ~u(0)
@@ -97,7 +97,7 @@ def _match(wanted: Wanted, itemset: int, width: int, work: Work) -> None:
             words[at] &= words[theirs + u(at)]
 
 
-@compiled
+@subroutine
 def _between(work: Work, start: int, end: int) -> tuple[int, int]:
     """The count and the amount of the itemset's baskets in a range of the leader's."""
     count = amount = 0
@@ -114,7 +114,7 @@ def _between(work: Work, start: int, end: int) -> tuple[int, int]:
     return count, amount
 
 
-@compiled
+@subroutine
 def _cells_before(work: Work, used: int, cell: int) -> int:
     low, high = 0, used
     while low < high:

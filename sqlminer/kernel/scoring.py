@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sqlminer.kernel.compiled import Ints, compiled, u
+from sqlminer.kernel.compiled import Ints, compiled, subroutine, u
 from sqlminer.kernel.resources import Resources
 
 _ROWS_AT_ONCE = 2**22
@@ -53,7 +53,7 @@ def best(
     return np.concatenate(rows), np.concatenate(scores)
 
 
-@compiled
+@subroutine
 def _add_up(held: Ints, basket: int, evidence: Evidence, sums: Ints, marks: Ints) -> int:
     """The parts of each partner's score. Returns how many partners have one."""
     needs, listed, before = evidence.needs, 0, -1
@@ -79,7 +79,7 @@ def _add_up(held: Ints, basket: int, evidence: Evidence, sums: Ints, marks: Ints
     return listed
 
 
-@compiled
+@subroutine
 def _rounded(score: float) -> float:
     """So that floating point decides no tie."""
     return np.rint(score * 1e12)  # type: ignore[no-any-return]

@@ -14,7 +14,7 @@ import numpy as np
 
 from sqlminer.kernel import bases
 from sqlminer.kernel.bases import COUNT, FULL, HANDLE, ITEM, MIN_COUNT, PARENT, WEIGHT
-from sqlminer.kernel.compiled import Ints, compiled, fetch_add
+from sqlminer.kernel.compiled import Ints, compiled, fetch_add, subroutine
 from sqlminer.kernel.waves import Wave
 
 DONE, TOO_MANY, STOPPED = range(3)
@@ -113,7 +113,7 @@ def mine(
     return DONE, links, at
 
 
-@compiled
+@subroutine
 def _class(
     wave: Wave, leader: int, items: Items, asked: Question, work: Work, link: int
 ) -> tuple[int, int]:
@@ -238,7 +238,7 @@ def _class(
     return status, link
 
 
-@compiled
+@subroutine
 def open_frame(
     frames: Ints, at: int, first: int, cursor: int, end: int, link: int, top: int
 ) -> None:
@@ -246,7 +246,7 @@ def open_frame(
     frames[at, LINK], frames[at, TOP] = link, top
 
 
-@compiled
+@subroutine
 def add_link(links: Ints, at: int, item: int, parent: int, count: int, weight: int) -> int:
     """Returns the place of the next."""
     links[at, ITEM], links[at, PARENT] = item, parent
@@ -254,7 +254,7 @@ def add_link(links: Ints, at: int, item: int, parent: int, count: int, weight: i
     return at + 1
 
 
-@compiled
+@subroutine
 def subsets(items: int, fewest: int, most: int) -> int:
     """The ways to choose from `fewest` to `most` of some items; or NEVER / 4, if that is less."""
     total, ways = 0.0, 1.0
@@ -266,7 +266,7 @@ def subsets(items: int, fewest: int, most: int) -> int:
     return int(total)
 
 
-@compiled
+@subroutine
 def _raise_floor(asked: Question, work: Work, group: int, count: int, itemsets: int) -> None:
     """To the K-th best count that this thread has seen, or above it if over 10 K itemsets tie."""
     histogram = work.histogram[asked.histogram_starts[group] :]

@@ -11,7 +11,7 @@ import numpy as np
 
 from sqlminer.kernel import search
 from sqlminer.kernel.bases import COUNT, FULL, HANDLE, ITEM, WEIGHT
-from sqlminer.kernel.compiled import Ints, compiled, fetch_add, u
+from sqlminer.kernel.compiled import Ints, compiled, fetch_add, subroutine, u
 from sqlminer.kernel.search import CURSOR, END, FIRST, LINK, TOP, Items, Question, Stack
 from sqlminer.kernel.waves import LENGTH, SHIFT, Wave
 
@@ -60,7 +60,7 @@ def mine(
     return search.DONE, links, at
 
 
-@compiled
+@subroutine
 def _class(
     wave: Wave, leader: int, items: Items, asked: Question, work: Work, link: int
 ) -> tuple[int, int]:
@@ -124,7 +124,7 @@ def _class(
     return search.DONE, link
 
 
-@compiled
+@subroutine
 def _kth(best: Ints, value: int) -> int:
     """Adds a value to a heap of the greatest so far. Returns the least of those."""
     at = 0
@@ -138,7 +138,7 @@ def _kth(best: Ints, value: int) -> int:
     return best[0]  # type: ignore[no-any-return]
 
 
-@compiled
+@subroutine
 def _extend(
     wave: Wave, work: Work, first: int, slot: int, end: int, top: int, more: int, least: int, min_value: int
 ) -> tuple[int, int, int]:  # fmt: skip

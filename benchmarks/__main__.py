@@ -4,11 +4,12 @@ import logging
 
 import click
 
-from benchmarks import features, measures, peers, scale, web, whole
+from benchmarks import commands, features, measures, peers, scale, web, whole
 
 SUITES = {
     "whole": whole.whole,
     "options": whole.options,
+    "commands": commands.commands,
     "dense": peers.dense,
     "sparse": peers.sparse,
     "large": peers.large,

@@ -13,7 +13,8 @@ import duckdb
 
 from sqlminer.db import settings
 from sqlminer.db.base import MARK, Database, Kind, Publish
-from sqlminer.db.duck import DUCKDB, DuckDB, SchemaPublisher
+from sqlminer.db.duck import DUCKDB, DuckDB
+from sqlminer.db.publisher import SchemaPublisher
 from sqlminer.db.steps import Call, Topic
 from sqlminer.db.values import Struct, Table, Verbatim
 

@@ -8,7 +8,7 @@ from typing import Any
 from sqlminer.db.base import Kind, Publish
 from sqlminer.db.render import Renderer, inside
 from sqlminer.db.script import SCRIPT, Script
-from sqlminer.db.steps import ANY, Call, Topic
+from sqlminer.db.steps import ANY, Call, Rows, Topic
 from sqlminer.db.values import Alias, Column, Cte, Table, Verbatim
 
 SELECT = Topic("select")
@@ -68,7 +68,7 @@ class Select(Script):
 
     def statement(
         self,
-        view: Table,
+        view: Rows,
         first: Sequence[Cte] = (),
         parameters: frozenset[str] = frozenset(),
         replaced: Mapping[str, Any] | None = None,
@@ -76,6 +76,7 @@ class Select(Script):
         """A view's query. For the body of a macro, give the macro's `parameters`, the steps that come
         `first`, and for each column that is to be `replaced` a function of it.
         """
+        assert isinstance(view, Table)  # as it was published here
         needed, plain = {last := self._guarded.get(view, view)}, Renderer(self.dialect, pretty=True)
         steps = []
         for name, step in reversed(self._steps.items()):

@@ -125,8 +125,9 @@ def test_compiles_where_no_cache_can_be_written():
     script = """
 from numba.core import caching
 caching.CacheImpl._locator_classes = []
-from sqlminer.kernel import search
-assert search.subsets(4, 1, 2) == 10"""
+import numpy
+from sqlminer.kernel import flat
+assert flat._numbered(numpy.array([7, 9, 7]))[0].tolist() == [0, 1, 0]"""
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     assert result.stderr.count("Compiling the FP-Growth kernel") == 1

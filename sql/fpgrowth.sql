@@ -97,6 +97,10 @@ FROM $growing AS g
 JOIN $ranked AS a ON a.group_id = g.group_id AND a.item_id = g.leader_id
 JOIN $ranked AS b ON b.group_id = g.group_id AND b.item_id = g.item_id;
 
+-- name: still_growing
+-- The pairs that can matter at a higher threshold: no others than did at this one.
+SELECT * FROM $level SEMI JOIN $growing USING (key);
+
 -- name: found
 -- The kernel's itemsets, in the form that both engines hand over.
 SELECT group_id, key, item_ids, counts AS count,

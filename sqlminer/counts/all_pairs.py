@@ -7,6 +7,7 @@ from sqlminer.counts.strata import STRATA, Strata
 from sqlminer.db.duck import DuckDB
 from sqlminer.db.steps import ANY, Call, Rows, Topic
 from sqlminer.db.values import Table
+from sqlminer.encode.choice import HEAVY_PAIRS
 from sqlminer.errors import SqlminerError, log
 from sqlminer.options import Options
 from sqlminer.records import Shape
@@ -16,8 +17,6 @@ ALL_PAIRS = Topic("all_pairs")
 LOWEST_FLOOR = 5
 #: The floor is doubled until the baskets hold no more pairs than this.
 _MOST_PAIRS = 2_000_000_000
-# With fewer pairs than this, SQL is done before Numba has been imported.
-_HEAVY = 4_000_000
 
 
 def raised_floor(strata: Strata, counts: Table, least_counts: Rows, shape: Shape) -> Call | None:
@@ -45,7 +44,7 @@ def promising(strata: Strata, tested: Table, counts: Table, options: Options, sh
     db, baskets = strata.db, strata.baskets
     shares = ALL_PAIRS.shares(counts=counts, tested=tested)
     work = ALL_PAIRS.most_work(counts=counts)
-    if baskets.engine.is_kernel or (baskets.engine.on_trial and db.row(work).pairs > _HEAVY):
+    if baskets.engine.is_kernel or (baskets.engine.on_trial and db.row(work).pairs > HEAVY_PAIRS):
         return _in_kernel(strata, tested, shares, options)
     remedy = "Or give --top or a support, or use --engine fpgrowth."
     long_baskets.refuse(db, baskets, shape, "The test of all pairs in SQL", tested, remedy=remedy)

@@ -70,15 +70,16 @@ def _fill(book: Any, name: str, columns: list[str], rows: list[tuple[Any, ...]])
     sheet.freeze_panes(1, 0)
     sheet.set_column(0, len(columns), 16)
     sheet.autofilter(0, 0, len(rows), len(columns) - 1)
-    for at, row in enumerate([columns, *rows]):
+    for column, title in enumerate(columns):
+        sheet.write_string(0, column, title, bold)
+    for at, row in enumerate(rows, 1):
         for column, value in enumerate(row):
-            if isinstance(value, date):
-                sheet.write_datetime(
-                    at, column, value, time if isinstance(value, datetime) else day
-                )
-            elif isinstance(value, float) or (
-                isinstance(value, int | Decimal) and -1e15 < value < 1e15
-            ):
-                sheet.write(at, column, value)
+            kind = type(value)
+            if kind is float or (kind in (int, Decimal) and -1e15 < value < 1e15):
+                sheet.write_number(at, column, value)
+            elif kind is bool:
+                sheet.write_boolean(at, column, value)
+            elif kind in (date, datetime):
+                sheet.write_datetime(at, column, value, time if kind is datetime else day)
             elif value is not None:  # text, never a formula or a link; long codes keep their digits
-                sheet.write_string(at, column, str(value), None if at else bold)
+                sheet.write_string(at, column, str(value))

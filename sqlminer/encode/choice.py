@@ -1,4 +1,4 @@
-"""Which engine starts: SQL, unless the data is large or dense, or its baskets are long."""
+"""Which engine starts: SQL, unless the data is large or dense, or its baskets hold many pairs."""
 
 from sqlminer.db.base import Database
 from sqlminer.db.steps import Topic
@@ -9,7 +9,8 @@ FPGROWTH = Topic("fpgrowth")
 # Below this many rows, SQL is done before Numba has been imported, unless a level proves large.
 _FEW_ROWS = 50_000
 _MANY_ROWS = 3_000_000
-MANY_PAIRS = 40_000_000
+#: With more pairs in the baskets than this, SQL takes longer than it does to load the kernel.
+HEAVY_PAIRS = 4_000_000
 # Data is dense if an average row's item is in this share of the baskets.
 _DENSE = 0.2
 
@@ -27,6 +28,6 @@ def choose(db: Database, lines: Table, items: Table, shape: Shape) -> Engine:
     share = f"a typical row's item is in about {min(work.density, 1):.0%} of the baskets"
     if work.density >= _DENSE:
         return Engine("fpgrowth", f"the data is dense ({share})")
-    if work.pairs > MANY_PAIRS:
-        return Engine("fpgrowth", "the baskets are long")
+    if work.pairs > HEAVY_PAIRS:
+        return Engine("fpgrowth", "the baskets hold many pairs")
     return Engine("sql", f"the data is sparse ({share})", on_trial=True)

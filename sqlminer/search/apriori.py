@@ -9,7 +9,6 @@ from math import ceil, comb, isqrt
 from sqlminer.counts import long_baskets
 from sqlminer.db.steps import Call, Rows, Topic
 from sqlminer.db.values import Table
-from sqlminer.encode.choice import MANY_PAIRS
 from sqlminer.errors import counted, log
 from sqlminer.search.budget import Budget
 from sqlminer.search.space import Classes, Rise, Space
@@ -17,6 +16,8 @@ from sqlminer.search.space import Classes, Rise, Space
 APRIORI, PAIRS = Topic("apriori"), Topic("pairs")
 # A level with more candidates is counted in batches, so that the budget can stop it early.
 _BATCH_CANDIDATES = 4_000_000
+#: With more pairs in the baskets than this, it pays to start again in the kernel.
+MANY_PAIRS = 40_000_000
 _BYTES_PER_PAIR = 8
 _BUCKETS = 2**21
 # A level is large if it joins more words than this, and more than this for each row.

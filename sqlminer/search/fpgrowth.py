@@ -33,7 +33,11 @@ def levels(space: Space, classes: Classes, budget: Budget, rise: Rise | None) ->
         if size > (budget.max_size or size):
             break
         if shape.anchored:
-            kernel.anchor(PAIRS.growing(shape, level=level, limits=classes.limits))
+            kernel.anchor(
+                growing := db.table(PAIRS.growing(shape, level=level, limits=classes.limits))
+            )
+            if rise:
+                level = db.table(FPGROWTH.still_growing(level=level, growing=growing))
         elif found:
             kernel.limit(classes)
         spent, deepest = budget.spent, size if rise else None

@@ -106,3 +106,18 @@ def test_without_numbas_compiler_the_kernel_is_refused():
     said = run("-m", "sqlminer", "mine", *options, NUMBA_DISABLE_JIT="1").stderr.decode()
     assert said.startswith("Error: ")
     assert "NUMBA_DISABLE_JIT" in said
+
+
+def test_a_command_imports_neither_pandas_nor_what_it_does_not_print():
+    script = """
+import atexit, sys
+from sqlminer.cli import run
+atexit.register(lambda: print(*sys.modules, file=sys.stderr))
+run()"""
+    mine = ["mine", ORDERS, "--basket", "order_id", "--item", "sku", "--engine", "fpgrowth"]
+    done = subprocess.run(
+        [sys.executable, "-c", script, *mine, "--format", "csv"], capture_output=True, text=True
+    )
+    modules = set(done.stderr.splitlines()[-1].split())
+    assert done.returncode == 0 and "pyarrow" in modules
+    assert modules.isdisjoint({"pandas", "rich.table", "sqlminer.deliver.export"})

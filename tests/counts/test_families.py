@@ -174,7 +174,7 @@ def test_every_way_to_count_the_pairs_gives_the_same(small_top, monkeypatch, con
     expected = every_row(sqlminer.mine("t", con=con, engine="sql", **options))
     con.execute(sqlminer.compile("t", **options))
     assert every_row(sqlminer.load(con)) == expected
-    monkeypatch.setattr(all_pairs, "_HEAVY", 0)
+    monkeypatch.setattr(all_pairs, "HEAVY_PAIRS", 0)
     assert every_row(sqlminer.mine("t", con=con, **options)) == expected
     expected = every_row(sqlminer.mine("t", con=con, min_count=3, **options))
     monkeypatch.setattr(findings, "_MANY_PAIRS", 0)

@@ -146,7 +146,7 @@ def test_auto_chooses_by_the_data(con, monkeypatch):
 
     for module, limit, cause in [
         (choice, "_MANY_ROWS", "the data is large"),
-        (choice, "MANY_PAIRS", "the baskets are long"),
+        (choice, "HEAVY_PAIRS", "the baskets hold many pairs"),
         (apriori, "MANY_PAIRS", "pairs in the baskets"),
         (apriori, "_WORDS_PER_ROW", "at level 3"),
     ]:

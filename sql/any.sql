@@ -35,3 +35,7 @@ SELECT DISTINCT $columns FROM $source;
 -- name: in_order
 -- The rows, sorted.
 SELECT * FROM $source ORDER BY $columns;
+
+-- name: bigint
+-- For Spark: a whole number in 64 bits.
+CAST($column AS BIGINT);

@@ -50,7 +50,7 @@ JOIN $level AS r ON r.key = c.sibling
 ANTI JOIN $clashes AS k ON k.item_id = l.item_id AND k.clash_id = r.item_id  -- if $clashes
 WHERE c.count >= g.min_count
   AND c.weight >= g.min_weight  -- if sums_weights
-LIMIT $room  -- if $room unless distributed
+LIMIT $room  -- if $room
 ;
 
 -- name: growing

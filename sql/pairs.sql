@@ -101,7 +101,7 @@ JOIN $ranked AS b ON b.rank = p.pair - ((p.first_rank * (p.first_rank - 1)) >> 1
 ANTI JOIN $clashes AS k ON k.item_id = a.item_id AND k.clash_id = b.item_id  -- if $clashes
 WHERE a.leads AND p.count >= a.min_count
   AND p.weight >= a.min_weight  -- if sums_weights
-LIMIT $room  -- if $room unless distributed
+LIMIT $room  -- if $room
 ;
 
 -- name: words

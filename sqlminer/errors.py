@@ -23,7 +23,7 @@ class QueryError(SqlminerError):
 
 
 class DoesNotFit(SqlminerError):
-    def __init__(self) -> None:
+    def __init__(self, *_: object) -> None:  # unpickling passes the message
         super().__init__(
             "FP-Growth cannot hold this search within the memory limit. Raise --memory-limit or "
             "the support, or use --engine sql, which spills to disk."

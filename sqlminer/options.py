@@ -218,7 +218,7 @@ class Options:
 
     engine: str = option(
         "Resources", "CHOICE", "sql suits sparse data and fpgrowth dense; auto chooses.", "auto",
-        choices=("auto", "sql", "fpgrowth"), not_in=_LIVE_DUCKDB, but=("sql",))
+        choices=("auto", "sql", "fpgrowth"), not_in=("a script",), but=("sql",))
     max_itemsets: int = option(
         "Resources", "N", "Refuse a search that would pass this many itemsets.", 10_000_000, least=1)
     memory_limit: str | None = option(

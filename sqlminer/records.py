@@ -164,10 +164,13 @@ class Engine:
     reason: str = "as asked"
     #: Whether the other may still take over.
     on_trial: bool = False
+    #: The kernel searches in a cluster's tasks. All other counts are then SQL's.
+    on_cluster: bool = False
 
     @property
     def is_kernel(self) -> bool:
-        return self.name == "fpgrowth"
+        """Whether this process has the baskets in the kernel's arrays."""
+        return self.name == "fpgrowth" and not self.on_cluster
 
 
 @dataclass(frozen=True)

@@ -46,16 +46,9 @@ SELECT reason, CAST(row_count AS BIGINT) AS row_count FROM $skipped WHERE row_co
 -- name: dictionary
 -- One row of lists, in which an item's place is its item_id.
 SELECT
-  list_sort(list(item)) AS items,
+  list_transform(list_sort(list({'id': item_id, 'item': item})), lambda i: i.item) AS items,
   list_transform(list_sort(list({'id': item_id, 'label': label})), lambda i: i.label) AS labels,  -- if labelled
 FROM $items;
-
--- name: named
--- On a cluster, in place of that: each key's items and labels, in order.
-SELECT m.key, list_sort(list({'id': i.item_id, 'item': i.item, 'label': i.label})) AS named
-FROM (SELECT key, unnest(item_ids) AS item_id FROM (SELECT DISTINCT key, item_ids FROM $counted)) AS m
-JOIN $items AS i USING (item_id)
-GROUP BY m.key;
 
 -- name: itemsets
 -- Counted itemsets, with the items themselves in place of their ids. No join belongs beside the
@@ -65,13 +58,9 @@ SELECT
   score AS weighted_support,      -- if weighted
   group_id, key, CAST(len(item_ids) AS INTEGER) AS size, count,
   items,                                                            -- if $has_items
-  list_select((SELECT items FROM $dictionary), item_ids) AS items,  -- unless $has_items unless distributed
-  array_to_string(list_select((SELECT labels FROM $dictionary), item_ids), ', ') AS itemset,  -- if labelled unless distributed
-  list_transform(named, lambda i: i.item) AS items,                                -- if distributed
-  array_to_string(list_transform(named, lambda i: i.label), ', ') AS itemset,      -- if labelled if distributed
-FROM $counted
-JOIN $named USING (key)  -- if distributed
-;
+  list_select((SELECT items FROM $dictionary), item_ids) AS items,  -- unless $has_items
+  array_to_string(list_select((SELECT labels FROM $dictionary), item_ids), ', ') AS itemset,  -- if labelled
+FROM $counted;
 
 -- name: masks
 -- For each itemset size, every choice of places for a consequent. Each grows from a shorter one, by
@@ -88,16 +77,6 @@ WITH RECURSIVE choices AS (
   )
 )
 SELECT size, places FROM choices;
-
--- name: masks_of_every_subset
--- The same by brute force, for Spark 4.0, which has no recursion. Its search has listed as many itemsets.
-WITH masks AS (
-  SELECT size, unnest(range(1, (CAST(1 AS BIGINT) << size) - 1)) AS mask
-  FROM (SELECT DISTINCT size FROM $_itemsets WHERE size > 1)
-)
-SELECT size, list_filter(range(1, size + 1), lambda place: (mask >> CAST(place - 1 AS INTEGER)) & 1 = 1) AS places
-FROM masks
-WHERE bit_count(mask) <= $max_consequent;
 
 -- name: sizes
 -- How many itemsets there are of each size.

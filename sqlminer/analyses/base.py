@@ -110,19 +110,12 @@ class Run:
 
     def as_stored(self, itemsets: Rows, has_items: bool = False) -> Call:
         """Counted itemsets, with the items themselves in place of their ids."""
-        named = TABLES.named(counted=itemsets, items=self.items)
         return TABLES.itemsets(
-            self.shape,
-            counted=itemsets,
-            dictionary=self._dictionary,
-            named=named,
-            has_items=has_items,
+            self.shape, counted=itemsets, dictionary=self._dictionary, has_items=has_items
         )
 
     @cached_property
-    def _dictionary(self) -> Table | None:
-        if self.shape.distributed:
-            return None
+    def _dictionary(self) -> Table:
         return self.db.table(TABLES.dictionary(self.shape, items=self.items))
 
 

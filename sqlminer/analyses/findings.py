@@ -47,12 +47,12 @@ def find(run: Run) -> Findings:
     sound = db.table(FINDINGS.sound(directed=directed, expected=expected))
     if options.customer:
         customers, least = run.counter(sound).distinct(run.buyers), options.min_customers
-        sound = db.table(
+        sound = db.gather(
             FINDINGS.among_customers(sound=sound, customers=customers, min_customers=least)
         )
     itemsets = FINDINGS.itemsets(found=sound, item_counts=baskets.item_counts)
     values = (
-        db.table(ANY.everything(source=run.counter(itemsets).values())) if options.value else None
+        db.gather(ANY.everything(source=run.counter(itemsets).values())) if options.value else None
     )
     return Findings(sound, floors, itemsets, values)
 
@@ -85,7 +85,7 @@ def _candidates(run: Run) -> tuple[Table, Table, Rows, Table | None]:
         tested = reaching(floors := floors_at(floor))
         run.notes.append(FINDINGS.raised_floor(floors=floors, lowest=all_pairs.LOWEST_FLOOR))
     pairs = all_pairs.promising(run.strata, tested, counts, run.options, shape)
-    return floors, tested, db.table(ANY.everything(source=pairs)), counts
+    return floors, tested, db.gather(ANY.everything(source=pairs)), counts
 
 
 def rare_itemsets(run: Run) -> Table | None:

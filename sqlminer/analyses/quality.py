@@ -9,8 +9,8 @@ QUALITY = Topic("model/quality")
 
 
 def _best_sub_rules(model: Stored) -> Call:
-    distributed = model.shape.distributed
-    return model.bind(QUALITY.best_of_every_sub_rule if distributed else QUALITY.best_sub_rules)
+    recursive = model.db.has_recursion
+    return model.bind(QUALITY.best_sub_rules if recursive else QUALITY.best_of_every_sub_rule)
 
 
 ANALYSIS = Analysis(

@@ -31,7 +31,7 @@ def count_masks(run: Run, model: Stored) -> Counts:
             f"These itemsets split into {rules:,} rules, which will be slow to derive. Raise the "
             f"support or lower {'--max-consequent or --max-size' if wide else '--max-size'}."
         )
-    return {"_masks": masks(model["_itemsets"], run.options, run.shape) if wide else None}
+    return {"_masks": masks(model["_itemsets"], run.options) if wide else None}
 
 
 def splits(model: Stored) -> int:

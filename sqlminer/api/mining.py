@@ -4,18 +4,20 @@ import inspect
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Any, ParamSpec, cast
 
 from sqlminer import analyses, pipeline
 from sqlminer.analyses import changes, description
 from sqlminer.api.model import Model, SparkModel, UnstoredModel
-from sqlminer.db import connections, folders, foreign, secrets, spark, user_sql
+from sqlminer.db import cluster, connections, folders, foreign, secrets, user_sql
+from sqlminer.db.cluster import Cluster
 from sqlminer.db.connections import File
 from sqlminer.db.duck import Connection, DuckDB, Relation
 from sqlminer.db.limits import Limits
 from sqlminer.db.paths import current_folder, expanded
+from sqlminer.db.spark import Spark, is_session
 from sqlminer.db.steps import ANY
 from sqlminer.db.values import parenthesised
 from sqlminer.errors import SqlminerError, listing, log
@@ -70,30 +72,45 @@ def mine(
 
     source: a file or glob, table, view, SELECT, relation, frame or list of baskets.
     con, db: the connection or the DuckDB file that holds the source and receives the model.
-        With a SparkSession for `con`, the model's views are DataFrames.
+        With a SparkSession for `con`, and no `out`, the model's views are DataFrames.
     out: another DuckDB file to receive the model. With none of the three, it is kept in memory.
     source_db: a postgresql:// URL, or a SQLite or DuckDB file, that holds the source; only read.
     options: those of `sqlminer mine --help`, with `min_support=` for `--min-support`.
     """
     db, out, source_db = expanded(db), expanded(out), expanded(source_db)
-    if not spark.is_session(con):
-        try:
-            return _mine(
-                source, con, db, out, source_db, into, Options.parse(options), refreshing=False
-            )
-        except connections.NotDuckDB as wrong:
-            if db is None or source_db is not None or wrong.file != connections.local(db):
-                raise
-            model_file = out or wrong.file.with_suffix(".model.duckdb")
-            place = {"source_db": db, "out": model_file}
-            raise SqlminerError(
-                f"{wrong}\nThis may fit: {advice.command('mine', source, place, Options.parse(options).given())}"
-            ) from None
-    if db is not None or out is not None or source_db is not None:
+    if is_session(con):
+        model = mine_in_spark(source, con, db, out, source_db, into, Options.parse(options))
+        if out is not None:
+            return model
+        model.close()
+        return cast(Model, SparkModel(Spark(con), into))
+    try:
+        return _mine(source, con, db, out, source_db, into, Options.parse(options))
+    except connections.NotDuckDB as wrong:
+        if db is None or source_db is not None or wrong.file != connections.local(db):
+            raise
+        model_file = out or wrong.file.with_suffix(".model.duckdb")
+        place = {"source_db": db, "out": model_file}
         raise SqlminerError(
-            "--db, --out and --source-db cannot be used with Spark, which has its own catalog."
+            f"{wrong}\nThis may fit: {advice.command('mine', source, place, Options.parse(options).given())}"
+        ) from None
+
+
+def mine_in_spark(
+    source: object,
+    session: object,
+    db: File | None,
+    out: File | None,
+    source_db: File | None,
+    into: str,
+    options: Options,
+) -> Model:
+    """The model in `out`; or else, as it is in Spark's catalog, a copy in memory."""
+    if db is not None or source_db is not None:
+        raise SqlminerError(
+            "--db and --source-db cannot be used with Spark, which has the source in its own catalog."
         )
-    return cast(Model, _mine_in_spark(source, con, into, Options.parse(options)))
+    return _mine(source, None, None, expanded(out), None, into, options, session=session)
 
 
 def mine_unstored(source: str, source_db: File | None, options: Options) -> Model:
@@ -107,6 +124,7 @@ def refresh(
     schema: str = "mining",
     *,
     source_db: File | None = None,
+    spark: object = None,
     export_to: File | None = None,
     memory_limit: str | None = None,
     threads: int | None = None,
@@ -114,15 +132,20 @@ def refresh(
     """Repeat a stored run with its stored options. The view `rule_changes` says what changed.
 
     source_db: where the source's tables are now, if in another database and that has moved.
+    spark: the SparkSession that has the source, for a model that was mined there with `out`.
     export_to: a postgresql:// URL, or a folder, to export to afterwards, as it was before.
     memory_limit, threads: in place of the stored ones.
     """
-    if spark.is_session(con):
-        raise SqlminerError("refresh cannot be used with Spark. Mine again instead.")
+    if is_session(con):
+        raise SqlminerError(
+            "A model in Spark's catalog cannot be refreshed. Mine again; or store it with out=, "
+            "and refresh that file with spark=."
+        )
     con, source_db = expanded(con), expanded(source_db)
     with load(con, schema, read_only=False) as model:
         [(source, stored_db)] = model.run.project("source, source_db").fetchall()
         options = model.settings
+    _check_spark(spark, stored_db, source_db)
     limits = Options.parse({"memory_limit": memory_limit, "threads": threads}).given()
     options, source_db = replace(options, **limits), source_db or stored_db
     for given in (source, *options.given().values()):
@@ -140,7 +163,8 @@ def refresh(
         f"Refreshing from {secrets.masked(source)}{f' in {elsewhere.name if elsewhere else source_db}' if source_db else ''}"
     )
     file, live = (con, None) if isinstance(con, str | os.PathLike) else (None, con)
-    model = _mine(source, live, file, None, source_db, schema, options, refreshing=True)
+    source_db = None if spark else source_db
+    model = _mine(source, live, file, None, source_db, schema, options, True, spark)
     if export_to is not None:
         try:
             model.export_again(export_to)
@@ -158,7 +182,8 @@ def _mine(
     source_db: File | None,
     into: str,
     options: Options,
-    refreshing: bool,
+    refreshing: bool = False,
+    session: object = None,
 ) -> Model:
     _check_name(into)
     with working(source, con, db, out, options, source_db=source_db) as database:
@@ -172,8 +197,14 @@ def _mine(
             stored = analyses.open_model(database, schema)
             _check_folder(database, description.folder(stored), str(source), options)
             previous = changes.keep(stored)
-        publishing = database.publishing(schema, analyses.NAMES)
-        pipeline.run(database, source, options, publishing, database.source_home(), previous)
+        in_catalog = con is None and db is None and out is None
+        with (
+            _on_spark(session, database, schema, options, in_catalog)
+            if session
+            else nullcontext(database) as runner
+        ):
+            publishing = runner.publishing(schema, analyses.NAMES)
+            pipeline.run(runner, source, options, publishing, runner.source_home(), previous)
     if con is not None and out is not None:
         database = DuckDB(connections.connect(out))
     limits = Limits(options.memory_limit, options.threads)
@@ -198,20 +229,31 @@ def _check_folder(db: DuckDB, folder: str | None, source: str, options: Options)
         )
 
 
-def _mine_in_spark(source: object, session: object, into: str, options: Options) -> SparkModel:
+@contextmanager
+def _on_spark(
+    session: object, driver: DuckDB, schema: str, options: Options, in_catalog: bool
+) -> Iterator[Cluster]:
     options.refuse_for("Spark")
-    if not re.fullmatch(r"\w+", into, re.ASCII):
-        raise SqlminerError(f"In Spark, a schema's name is letters, digits and _, not {into!r}.")
-    db = spark.Spark(session)
-    db.show_sql = options.show_sql
-    db.refuse_to_replace(into, analyses.NAMES)
-    with (
-        unwinding_on_sigterm(),
-        user_sql.keeping_secrets(source, *options.given().values()),
-        db.mining(into, uses_time=bool(options.time)),
-    ):
-        pipeline.run(db, source, options, db.publishing(into, analyses.NAMES))
-    return SparkModel(spark.Spark(session), into)
+    db = Cluster(session, driver, in_catalog)
+    if in_catalog:
+        if not re.fullmatch(r"\w+", schema, re.ASCII):
+            raise SqlminerError(
+                f"In Spark, a schema's name is letters, digits and _, not {schema!r}."
+            )
+        db.refuse_to_replace(schema, analyses.NAMES)
+    with db.mining(schema if in_catalog else "sqlminer", uses_time=bool(options.time)):
+        yield db
+
+
+def _check_spark(session: object, stored_db: str | None, source_db: File | None) -> None:
+    """A refresh must read the source where the run did."""
+    if stored_db == cluster.SOURCE and (not is_session(session) or source_db):
+        raise SqlminerError(
+            "This model was mined in Spark. To refresh it, give --spark URL, or a SparkSession as "
+            "spark=, and no --source-db."
+        )
+    if stored_db != cluster.SOURCE and session is not None:
+        raise SqlminerError("This model was not mined in Spark. Refresh it without --spark.")
 
 
 def load(con: Connection | File, schema: str = "mining", *, read_only: bool = True) -> Model:
@@ -220,8 +262,8 @@ def load(con: Connection | File, schema: str = "mining", *, read_only: bool = Tr
     For a model in an attached database, `schema` is `database.schema`.
     """
     _check_name(schema)
-    if spark.is_session(con):
-        return cast(Model, SparkModel(spark.Spark(con), schema))
+    if is_session(con):
+        return cast(Model, SparkModel(Spark(con), schema))
     if isinstance(con, str | os.PathLike):
         opened = connections.connect(expanded(con), read_only=read_only, create=False)
         return Model.find(DuckDB(opened), schema, True)

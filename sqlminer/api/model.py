@@ -83,7 +83,7 @@ class SparkModel(_Views[Any]):
     def __getattr__(self, name: str) -> Any:
         if name in ("recommend", "tune", "export", "report", "query", "shortlist"):
             raise SqlminerError(
-                f"{name}() cannot be used with Spark. Query the model's views instead."
+                f"{name}() cannot be used with a model in Spark's catalog. Mine with out=FILE for one that can."
             )
         return super().__getattr__(name)
 

@@ -41,7 +41,7 @@ def run() -> None:
     again and again and once more at exit.
     """
     gc.set_threshold(200_000)
-    if not any(argument.startswith("--spark") for argument in sys.argv):
+    if not any(argument.startswith("--spark") for argument in sys.argv):  # PySpark needs it
         sys.meta_path.insert(0, _WithoutPandas)
     try:
         # On Windows, Click would expand even a quoted glob into several arguments.

@@ -83,15 +83,20 @@ def install(db: str | None, **limits: Any) -> None:
 @click.option(
     "--source-db", metavar="URL|FILE", help="Where the source's tables are, if they have moved."
 )
+@click.option(
+    "--spark", metavar="URL", help="For a model that was mined in Spark: its master, or sc://host."
+)
 @click.option("--export-to", metavar="URL|DIR", help="Export there afterwards.")
-def refresh(db: str, into: str, **options: Any) -> None:
+def refresh(db: str, into: str, spark: str | None, **options: Any) -> None:
     """Repeat a stored run, and record the changes in the view rule_changes.
 
     \b
     sqlminer refresh --db shop.duckdb
     """
     from sqlminer.api import mining
+    from sqlminer.db.spark import connect
 
-    with common.progress(), mining.refresh(db, into, **options) as model:
+    session = connect(spark) if spark else None
+    with common.progress(), mining.refresh(db, into, spark=session, **options) as model:
         summary = model.summary()
     common.tell(summary)

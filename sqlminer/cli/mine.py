@@ -18,7 +18,7 @@ from sqlminer.options import Options
 @click.option("--into", metavar="NAME", default="mining", panel="Output",
               help="The model's schema. Default: mining.")  # fmt: skip
 @click.option("--spark", metavar="URL", panel="Output",
-              help="Mine in Spark, given its master or sc://host; the model goes to its catalog.")  # fmt: skip
+              help="Mine in Spark, given its master or sc://host; without --out, the model goes to its catalog.")  # fmt: skip
 @output_options()
 @click.option("--all", "everything", is_flag=True, panel="Output",
               help="Show all rules in the table, not the findings.")  # fmt: skip
@@ -34,25 +34,26 @@ def mine(source: str, format: str, limit: int | None, everything: bool, **option
     """
     from sqlminer.api import mining
     from sqlminer.cli.output import print_rows, print_screen, tell_wrapped
+    from sqlminer.db import spark
 
-    if url := options.pop("spark"):
-        from sqlminer.cli import spark
-
-        return spark.mine(url, source, format, limit, everything, options)
-    started = time.perf_counter()
+    started, url = time.perf_counter(), options.pop("spark")
     places = {name: options.pop(name) for name in ("db", "out", "source_db", "into")}
     file = places["out"] or places["db"]
     with progress(shown=not options["show_sql"]):
-        if places["out"] is None and places["db"] is None:
+        if url:
+            parsed, home = Options.parse(options), file or "Spark's catalog"
+            model = mining.mine_in_spark(source, spark.connect(url), **places, options=parsed)
+        elif places["out"] is None and places["db"] is None:
+            home = None
             model = mining.mine_unstored(source, places["source_db"], Options.parse(options))
         else:
-            model = mining.mine(source, **places, **options)
+            model, home = mining.mine(source, **places, **options), file
     with model:
         if format == "table" and not everything:
             print_screen(model.first_screen(), limit)
         else:
             view = model.stored().main_view
             print_rows(model.con, model.query(view), format, limit, view)
-        stored = f"Stored in {file}, schema {model.schema}" if file else "Not stored (see --out)"
+        stored = f"Stored in {home}, schema {model.schema}" if home else "Not stored (see --out)"
         tell_wrapped(f"\n{model.summary()}")
         tell(f"{stored}. Took {time.perf_counter() - started:.1f} s.")

@@ -1,5 +1,7 @@
 """Counts every pair of some items, in either engine, and hands over those that may be findings."""
 
+from collections.abc import Iterable
+from functools import partial
 from typing import Any, cast
 
 from sqlminer.counts import long_baskets
@@ -35,7 +37,7 @@ def raised_floor(strata: Strata, counts: Table, least_counts: Rows, shape: Shape
         lowest=LOWEST_FLOOR,
         most=_MOST_PAIRS,
     )
-    return ANY.everything(source=db.table(doubled))
+    return ANY.everything(source=db.gather(doubled))
 
 
 def promising(strata: Strata, tested: Table, counts: Table, options: Options, shape: Shape) -> Rows:
@@ -44,8 +46,9 @@ def promising(strata: Strata, tested: Table, counts: Table, options: Options, sh
     db, baskets = strata.db, strata.baskets
     shares = ALL_PAIRS.shares(counts=counts, tested=tested)
     work = ALL_PAIRS.most_work(counts=counts)
-    if baskets.engine.is_kernel or (baskets.engine.on_trial and db.row(work).pairs > HEAVY_PAIRS):
-        return _in_kernel(strata, tested, shares, options)
+    engine = baskets.engine
+    if engine.name == "fpgrowth" or (engine.on_trial and db.row(work).pairs > HEAVY_PAIRS):
+        return _in_kernel(strata, tested, shares, options, shape)
     remedy = "Or give --top or a support, or use --engine fpgrowth."
     long_baskets.refuse(db, baskets, shape, "The test of all pairs in SQL", tested, remedy=remedy)
     sliced, stored = baskets.occurrences.sliced, db.table(shares)
@@ -68,12 +71,13 @@ def promising(strata: Strata, tested: Table, counts: Table, options: Options, sh
     )
 
 
-def _in_kernel(strata: Strata, tested: Table, shares: Call, options: Options) -> Table:
+def _in_kernel(
+    strata: Strata, tested: Table, shares: Call, options: Options, shape: Shape
+) -> Table:
     import numpy as np
     import pyarrow as pa
 
     from sqlminer.kernel import standing
-    from sqlminer.kernel.waves import Layout
 
     db = cast(DuckDB, strata.db)
 
@@ -94,11 +98,8 @@ def _in_kernel(strata: Strata, tested: Table, shares: Call, options: Options) ->
         counts=spread["count"],
         shares=spread["share"],
     )
-    units = ((about["group_id"] - 1) << 32) + about["item_id"]
-    labels = np.argsort(units[1:]) + 1
-    layout = Layout(strata.baskets.flat(), units[labels], labels, about["count"])
     found, most = [np.empty((0, 3), np.int64)], max(options.max_itemsets, Options.max_itemsets)
-    for rows in standing.pairs(layout, items):
+    for rows in _screened(strata, about, items, shape):
         found.append(rows)
         if sum(map(len, found)) > most:
             raise SqlminerError(
@@ -108,3 +109,21 @@ def _in_kernel(strata: Strata, tested: Table, shares: Call, options: Options) ->
     ids = about["item_id"]
     columns = [about["group_id"][rarer], ids[rarer], ids[commoner], together]
     return db.register(pa.table(columns, ["group_id", "a", "b", "count"]))
+
+
+def _screened(strata: Strata, about: dict[str, Any], items: Any, shape: Shape) -> Iterable[Any]:
+    import numpy as np
+
+    from sqlminer.kernel import shard, standing
+    from sqlminer.kernel.waves import Layout
+
+    baskets, leaders = strata.baskets, np.arange(1, len(items.least))
+    if baskets.engine.on_cluster:
+        from sqlminer.encode import shards
+
+        task = partial(shard.pairs, items)
+        return shards.run(strata.db, baskets.occurrences.table, shape, about, leaders, task)
+    units = ((about["group_id"] - 1) << 32) + about["item_id"]
+    labels = np.argsort(units[1:]) + 1
+    layout = Layout(baskets.flat(), units[labels], labels, about["count"])
+    return standing.pairs(layout, items, leaders)

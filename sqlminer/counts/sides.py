@@ -31,7 +31,7 @@ def widen(db: Database, baskets: Baskets, found: Found, options: Options, shape:
     family = db.union(parts)
     tallies = counter_for(db, baskets, family, shape).tally()
     scored = found.measure.score(found=SIDES.as_found(shape, wanted=family, tallies=tallies))
-    return db.table(CLASSES.frequent(shape, scored=scored, thresholds=found.thresholds))
+    return db.gather(CLASSES.frequent(shape, scored=scored, thresholds=found.thresholds))
 
 
 def count_sides(
@@ -47,17 +47,16 @@ def count_sides(
     if shape.wide_consequents:
         sides = SIDES.sides(
             shape,
-            masks=db.table(masks(sizes, options, shape)),
+            masks=db.table(masks(sizes, options)),
             **of,
         )
     known_sides = db.table(SIDES.known(shape, sides=sides, known=known))
     counter = counter_for(db, baskets, SIDES.unknown(known_sides=known_sides), shape)
     granules = found.measure.granules
     tallies = counter.tally_in_windows(granules) if shape.lifespan else counter.tally()
-    all_sides = db.table(SIDES.with_counts(shape, known_sides=known_sides, tallies=tallies))
-    return db.table(found.measure.score(found=all_sides)) if shape.weighted else all_sides
+    all_sides = db.gather(SIDES.with_counts(shape, known_sides=known_sides, tallies=tallies))
+    return db.gather(found.measure.score(found=all_sides)) if shape.weighted else all_sides
 
 
-def masks(sizes: Rows, options: Options, shape: Shape) -> Call:
-    step = TABLES.masks_of_every_subset if shape.distributed else TABLES.masks
-    return step(_itemsets=sizes, max_consequent=options.max_consequent)
+def masks(sizes: Rows, options: Options) -> Call:
+    return TABLES.masks(_itemsets=sizes, max_consequent=options.max_consequent)

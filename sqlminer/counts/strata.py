@@ -27,7 +27,7 @@ class Strata:
         """Of some items, in each stratum."""
         if not self.baskets.engine.is_kernel:
             counts = STRATA.counts(held=self.held, strata=self.of_baskets, wanted=wanted)
-            return self.db.table(counts)
+            return self.db.gather(counts)
         from sqlminer.counts import in_kernel
 
         parts = in_kernel.stratum_counts(self.db, self.baskets, wanted, self.leaves, self.month)

@@ -27,6 +27,8 @@ class Database(ABC):
     #: Whether it can read files, and the numbers and dates that people write in them.
     reads_files = True
     distributed = False
+    #: Whether the model's views may be recursive.
+    has_recursion = True
     #: False where a step is run only if the result needs it.
     runs_every_step = True
     #: Where the source's tables and queries are, if in PostgreSQL or SQLite.
@@ -43,6 +45,10 @@ class Database(ABC):
         table = self._reserve("TABLE", call.step.name)
         return Table(table.parts, self._store("TABLE", table, call))
 
+    def gather(self, call: Call) -> Table:
+        """The same, for rows that do not grow with the baskets. A cluster hands them to its driver."""
+        return self.table(call)
+
     def read(self, call: Call, stand_in: Call | None = None) -> Table:
         """The same, for a step over the user's own tables, which a script cannot see."""
         return self.table(call)
@@ -52,6 +58,9 @@ class Database(ABC):
         table = self._reserve("VIEW", call.step.name)
         self._store("VIEW", table, call)
         return Table(table.parts, lambda: self.count(table))
+
+    def is_scratch(self, table: Table) -> bool:
+        return table in self._scratch
 
     def is_stored(self, rows: Rows) -> bool:
         """Whether these are a table's own rows, which are quick to read and the same each time."""

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from sqlminer.db.base import Kind, Publish
 from sqlminer.db.render import Renderer, inside
 from sqlminer.db.script import SCRIPT, Script
-from sqlminer.db.steps import ANY, Call, Rows, Topic
+from sqlminer.db.steps import ANY, Call, Rows, Topic, named_in
 from sqlminer.db.values import Alias, Column, Cte, Table, Verbatim
 
 SELECT = Topic("select")
@@ -109,23 +109,10 @@ class Select(Script):
         return table
 
     def _record(self, table: Table, call: Call, materialized: bool) -> None:
-        reads = {t: self._guarded.get(t, t) for t in _tables_in(call) if t in self._steps}
+        reads = {t: self._guarded.get(t, t) for t in named_in(call, Table) if t in self._steps}
         self._steps[table] = _Step(call, materialized, reads)
 
     def _put_behind(self, guard: Table, table: Table) -> None:
         checked = self._reserve("VIEW", "checked")
         self._record(checked, SELECT.guarded(rows=table, guard=guard), materialized=False)
         self._guarded[table] = checked
-
-
-def _tables_in(value: object) -> Iterator[Table]:
-    """Those that an argument's SQL names."""
-    if isinstance(value, Table):
-        yield value
-    elif isinstance(value, Call):
-        yield from _tables_in(tuple(value.arguments[name] for name in value.used))
-    elif isinstance(value, tuple):
-        for part in value:
-            yield from _tables_in(part)
-    elif is_dataclass(value):
-        yield from _tables_in(tuple(getattr(value, field.name) for field in fields(value)))

@@ -53,6 +53,7 @@ class Spark(Database):
     dialect = "spark"
     reads_files = False
     distributed = True
+    has_recursion = False  # it cannot group inside one
 
     def __init__(self, session: Any) -> None:
         super().__init__()
@@ -74,17 +75,17 @@ class Spark(Database):
                 yield
 
     def relation(self, call: Call) -> Any:
-        with _translated(str(call.step)):
+        with translated(str(call.step)):
             return self.session.sql(self.render(call))
 
     def columns(self, rows: Rows) -> dict[str, str]:
-        with _translated("columns"):
+        with translated("columns"):
             types = self.relation(ANY.everything(source=rows)).dtypes
         return {name: _as_in_duckdb(type) for name, type in types}
 
     def register(self, data: Any) -> Table:
         table = self._reserve("VIEW", "frame")
-        with _translated("frame"):
+        with translated("frame"):
             frame = data if hasattr(data, "sparkSession") else self.session.createDataFrame(data)
             frame.createTempView(table.parts[0])
         return table
@@ -148,7 +149,7 @@ class Spark(Database):
         self.run(SPARK.point(name=Table((schema, name)), columns=columns, text=text, source=source))
 
     def _comments(self, schema: str) -> dict[str, str]:
-        with _translated("catalog"):
+        with translated("catalog"):
             catalog = self.session.catalog
             tables = catalog.listTables(schema) if catalog.databaseExists(schema) else []
             return {
@@ -168,7 +169,7 @@ class Spark(Database):
         return table
 
     def _run(self, step: str, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
-        with _translated(step):
+        with translated(step):
             frame = self.session.sql(sql)
             return frame.columns, list(map(tuple, frame.collect())) if frame.columns else []
 
@@ -192,7 +193,7 @@ def _as_in_duckdb(type: str) -> str:
 
 
 @contextmanager
-def _translated(step: str) -> Iterator[None]:
+def translated(step: str) -> Iterator[None]:
     from py4j.protocol import Py4JError
     from pyspark.errors import PySparkException
 

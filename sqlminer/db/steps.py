@@ -9,12 +9,14 @@ in macros.sql serve every topic.
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from functools import cache, cached_property
 from importlib.resources import files
+from typing import TypeVar
 
 from sqlminer.db.values import Table, Verbatim
 
+T = TypeVar("T")
 _STEP = re.compile(r"^-- name: (\w+)(?:\((.*)\))?\n((?:--.*\n)+)", re.M)
 _CONDITIONS = re.compile(r"\s+--((?: (?:if|unless) \$?\w+)+)$")
 _PARAMETER = re.compile(r"'[^']*'|--(?! (?:if|unless) ).*|\$(\w+)")
@@ -81,7 +83,7 @@ class Call:
     on: frozenset[str]
     arguments: Mapping[str, object]
 
-    @property
+    @cached_property
     def used(self) -> set[str]:
         """The parameters of the lines that apply."""
         return set(filter(None, _PARAMETER.findall(self.step.under(self.on))))
@@ -89,6 +91,19 @@ class Call:
 
 #: What a step can read rows from.
 Rows = Table | Call | Verbatim
+
+
+def named_in(value: object, kind: type[T]) -> Iterator[T]:
+    """The tables, or values of another kind, that an argument's SQL has."""
+    if isinstance(value, kind):
+        yield value
+    elif isinstance(value, Call):
+        yield from named_in(tuple(value.arguments[name] for name in value.used), kind)
+    elif isinstance(value, tuple):
+        for part in value:
+            yield from named_in(part, kind)
+    elif is_dataclass(value):
+        yield from named_in(tuple(getattr(value, field.name) for field in fields(value)), kind)
 
 
 class Topic:

@@ -22,15 +22,17 @@ _NARROW_KEYS = ("TINYINT", "SMALLINT", "UTINYINT", "USMALLINT", "UINTEGER")
 def encode(db: Database, lines: Lines, engine: Engine, options: Options, shape: Shape) -> Baskets:
     log.info("Counting items")
     with db.snapshot():
-        items = db.table(ENCODE.items(shape, lines=lines.table))
+        items = db.gather(ENCODE.items(shape, lines=lines.table))
         _warn_of_unused_facts(db, lines, items)
-        if engine.name == "auto":
+        if db.distributed:
+            engine = choice.on_cluster(db, engine, lines, shape)
+        elif engine.name == "auto":
             engine = choice.choose(db, lines.table, items, shape)
         keyed = engine.is_kernel and _needs_only_items(db, lines, options, shape)
         baskets = (_as_keyed if keyed else _as_numbered)(db, lines, items, engine, options, shape)
     if not (listed := lines.facts.catalog):
         return baskets
-    catalog = db.table(ENCODE.catalog(items=baskets.items, catalog=listed))
+    catalog = db.gather(ENCODE.catalog(items=baskets.items, catalog=listed))
     lacking = ENCODE.uncategorised(items=items, catalog=catalog)
     row = db.peek(lacking) if options.across else None
     # Where the catalog names no families, they are found in the baskets.
@@ -82,7 +84,7 @@ def _as_keyed(
 def _as_numbered(
     db: Database, lines: Lines, items: Table, engine: Engine, options: Options, shape: Shape
 ) -> Baskets:
-    clock, facts, in_sql = lines.clock, lines.facts, engine.name == "sql"
+    clock, facts, in_sql = lines.clock, lines.facts, not engine.is_kernel
     group_names = _name_groups(db, lines) if shape.grouped else None
     baskets = db.table(
         ENCODE.baskets(
@@ -127,7 +129,7 @@ def _as_numbered(
             occurrences = weights.beside_items(db, baskets, occurrences)
     flat = flattener(db, occurrences, baskets, shape)
     weighing = "value" if shape.by_value else options.weighting or ""
-    groups = db.table(
+    groups = db.gather(
         ENCODE.groups(shape, baskets=baskets, group_names=group_names, weighing=weighing)
     )
     item_counts = count_items(db, engine, occurrences, flat, baskets, items, groups, shape)
@@ -177,7 +179,7 @@ def count_items(
 
         parts = list(slice_counts(db, flat(), baskets, shape))
     else:
-        parts = [db.table(ENCODE.slice_counts(shape, slice=s)) for _, s in occurrences.slices()]
+        parts = [db.gather(ENCODE.slice_counts(shape, slice=s)) for _, s in occurrences.slices()]
     return db.table(
         ENCODE.item_counts(shape, slice_counts=db.union(parts), items=items, groups=groups)
     )
@@ -192,13 +194,15 @@ def _name_groups(db: Database, lines: Lines) -> Table:
         ENCODE.group_text(prefix=f"{name} ", column=value, missing="NULL")
         for name, value in values.items()
     )
-    return db.table(ENCODE.group_names(lines=lines.table, texts=tuple(texts), titles=tuple(titles)))
+    return db.gather(
+        ENCODE.group_names(lines=lines.table, texts=tuple(texts), titles=tuple(titles))
+    )
 
 
 def _shelf_dates(db: Database, availability: Rows | None, items: Table) -> Table | None:
     if availability is None:
         return None
-    shelf_dates = db.table(TEMPORAL.shelf_dates(availability=availability, items=items))
+    shelf_dates = db.gather(TEMPORAL.shelf_dates(availability=availability, items=items))
     problem = "--availability needs one interval per item, which does not end before it starts. See {examples}."
     db.check(TEMPORAL.bad_shelf_dates(shelf_dates=shelf_dates), problem)
     return shelf_dates
@@ -230,7 +234,7 @@ def _account(
             items=items,
             occurrences=occurrences,
         )
-    return db.table(skipped), rows_read
+    return db.gather(skipped), rows_read
 
 
 def _warn_of_unused_facts(db: Database, lines: Lines, items: Table) -> None:

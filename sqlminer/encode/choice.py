@@ -1,9 +1,15 @@
 """Which engine starts: SQL, unless the data is large or dense, or its baskets hold many pairs."""
 
+from typing import TYPE_CHECKING, cast
+
 from sqlminer.db.base import Database
 from sqlminer.db.steps import Topic
 from sqlminer.db.values import Table
-from sqlminer.records import Engine, Shape
+from sqlminer.errors import SqlminerError, log
+from sqlminer.records import Engine, Lines, Shape
+
+if TYPE_CHECKING:
+    from sqlminer.db.spark import Spark
 
 FPGROWTH = Topic("fpgrowth")
 # Below this many rows, SQL is done before Numba has been imported, unless a level proves large.
@@ -16,8 +22,6 @@ _DENSE = 0.2
 
 
 def choose(db: Database, lines: Table, items: Table, shape: Shape) -> Engine:
-    if db.distributed:
-        return Engine("sql", "the only one outside DuckDB")
     if shape.condensed or shape.by_value:
         return Engine("fpgrowth", "it prunes this search as it goes")
     if lines.rows < _FEW_ROWS or not items.rows:
@@ -31,3 +35,22 @@ def choose(db: Database, lines: Table, items: Table, shape: Shape) -> Engine:
     if work.pairs > HEAVY_PAIRS:
         return Engine("fpgrowth", "the baskets hold many pairs")
     return Engine("sql", f"the data is sparse ({share})", on_trial=True)
+
+
+def on_cluster(db: Database, asked: Engine, lines: Lines, shape: Shape) -> Engine:
+    """The kernel, wherever it can run."""
+    from sqlminer.db import executors
+
+    if asked.name == "sql":
+        return asked
+    if not shape.plain or shape.condensed or lines.facts.hierarchy:
+        reason = "on Spark, the kernel has only plain support, without --keep or --hierarchy"
+        if asked.name != "auto":
+            log.warning(f"This run is in SQL: {reason}.")
+        return Engine("sql", reason)
+    if lack := executors.lack(cast("Spark", db), "sqlminer.encode.shards"):
+        if asked.name != "auto":
+            raise SqlminerError(f"--engine fpgrowth cannot run here: {lack}. See docs/spark.md.")
+        return Engine("sql", lack)
+    reason = "the executors have sqlminer" if asked.name == "auto" else asked.reason
+    return Engine("fpgrowth", reason, on_cluster=True)

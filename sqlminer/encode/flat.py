@@ -18,7 +18,6 @@ from sqlminer.kernel.resources import Resources
 from sqlminer.records import Occurrences, Shape
 
 FPGROWTH = Topic("fpgrowth")
-_SLICE_ROWS = 500_000
 # Each batch is cut into a piece per slice, so more slices than this cost more than they save.
 _MOST_SLICES = 256
 # At its peak, while a slice is made.
@@ -31,7 +30,9 @@ def add(db: Database, occurrences: Occurrences, baskets: Table | None, shape: Sh
     resources = Resources(*duck.share_with_kernel())
     text_keys = db.columns(occurrences.table)["basket_id"] == "VARCHAR"
     most_rows = resources.memory // (2 * resources.threads * _BYTES_PER_ROW)
-    slices = max(min(ceil(rows / _SLICE_ROWS), _MOST_SLICES), ceil(rows / most_rows), db.slices(1))
+    slices = max(
+        min(ceil(rows / flat.SLICE_ROWS), _MOST_SLICES), ceil(rows / most_rows), db.slices(1)
+    )
     slices = max(slices, min(resources.threads, rows // 50_000))
     run = 1 + baskets.rows // (8 * slices) if baskets else None
     batches = duck.batches(
@@ -42,7 +43,7 @@ def add(db: Database, occurrences: Occurrences, baskets: Table | None, shape: Sh
             run=run,
             scale=occurrences.scale,
         ),
-        rows=max(1000, min(most_rows, max(_SLICE_ROWS // 2, 20_000 * slices))),
+        rows=max(1000, min(most_rows, max(flat.SLICE_ROWS // 2, 20_000 * slices))),
         streamed=rows * (48 if text_keys else 24) > resources.memory // 4,
     )
     return flat.flatten(batches, slices, resources)

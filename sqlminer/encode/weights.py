@@ -16,7 +16,7 @@ VALUE = Topic("value")
 def of_items(db: Database, listed: Table | None, items: Table, options: Options) -> Table | None:
     if listed is None:
         return None
-    numbers = db.table(
+    numbers = db.gather(
         ENCODE.of_items(items=items, numbers=listed, fallback=options.default_weight)
     )
     problem = "--item-weights has no weight for {examples}. Add them, or give --default-weight."
@@ -31,7 +31,7 @@ def supports(db: Database, listed: Table | None, items: Table, options: Options)
     if listed is None:
         return None
     fallback = options.min_support or (0.0 if options.min_count else None)
-    numbers = db.table(ENCODE.of_items(items=items, numbers=listed, fallback=fallback))
+    numbers = db.gather(ENCODE.of_items(items=items, numbers=listed, fallback=fallback))
     problem = "--item-supports has no support for {examples}. Give --min-support for such items."
     db.check(ENCODE.unlisted(numbers=numbers), problem)
     return numbers

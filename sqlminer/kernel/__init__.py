@@ -7,6 +7,7 @@ search.py   the depth-first search of a class; expand.py turns its links into it
 closed.py   the same search for closed or maximal itemsets; valuable.py, for those of a least value
 tally.py    counts and values of given itemsets; strata.py, of items by basket size
 standing.py  the pairs that stand out; avoiding.py, those that avoid each other
+shard.py    a task's share of the search and of those pairs, on a cluster
 following.py  next purchases
 gram.py     all pairs' weights; ease.py, partners' weights from those
 scoring.py  each basket's best items, by partners or by rules

@@ -59,13 +59,9 @@ def itemsets(
 ) -> Iterator[pa.RecordBatch]:
     """`items` are the items themselves by id, if the itemsets are to hold those too."""
 
-    def totals_of(links: Ints) -> Ints:
-        totals = np.zeros((len(links) + 1, 2), np.int64)
-        _extents(links, names, asked, np.zeros((len(links) + 1, 2), np.int32), totals)
-        return totals
-
     def pieces() -> Iterator[partial[pa.RecordBatch]]:
-        for links, totals in zip(found, list(resources.map(totals_of, found)), strict=True):
+        running = list(resources.map(partial(running_totals, names, asked), found))
+        for links, totals in zip(found, running, strict=True):
             marks = np.searchsorted(totals[:, 0], np.arange(0, totals[-1, 0], _PIECE_ITEMSETS))
             for start, stop in pairwise(np.unique([*marks, len(links)]).tolist()):
                 rows, length = (totals[stop] - totals[start]).tolist()
@@ -74,6 +70,13 @@ def itemsets(
                 yield partial(_piece, links, start, stop, names, asked, items, rows, length)
 
     return resources.map(lambda piece: piece(), pieces())
+
+
+def running_totals(names: Names, asked: Question, links: Ints) -> Ints:
+    """Before each link and after the last: how many itemsets there are, and items in them."""
+    totals = np.zeros((len(links) + 1, 2), np.int64)
+    _extents(links, names, asked, np.zeros((len(links) + 1, 2), np.int32), totals)
+    return totals
 
 
 def _piece(
@@ -120,7 +123,6 @@ def _is_result(links: Ints, link: int, names: Names, asked: Question) -> bool:
 
 @compiled
 def _extents(links: Ints, names: Names, asked: Question, chains: Ints, totals: Ints) -> None:
-    """Running totals, before each link and after the last: itemsets, and items in them."""
     for link in range(len(links)):
         # The last of the chains stays 0, for the parent -1.
         is_optional, parent = links[link, ITEM] < 0, links[link, PARENT]

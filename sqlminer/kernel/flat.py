@@ -17,6 +17,7 @@ from sqlminer.kernel.resources import Resources, Shelf
 
 T = TypeVar("T")
 NONE: Ints = np.zeros(0, np.int64)
+SLICE_ROWS = 500_000
 
 
 class Slice(NamedTuple):
@@ -70,6 +71,31 @@ def flatten(batches: Iterable[pa.RecordBatch], parts: int, resources: Resources)
 
     made = list(resources.map(finish, filter(None, pieces)))
     return Flat([get for get, _ in made], sum(baskets for _, baskets in made), rows, resources)
+
+
+def of_lists(batches: Iterable[pa.ListArray], resources: Resources) -> Flat:
+    """From whole baskets, each a list of units that is not empty."""
+    shelf, most = Shelf(resources.memory // 4), min(SLICE_ROWS, resources.memory // 256)
+    slices, baskets, rows = [], 0, 0
+    for lists in _in_runs_of(most, batches):
+        units, starts = np.array(lists.flatten()), np.array(lists.offsets[:-1])
+        opens = np.zeros(len(units), np.uint8)
+        opens[starts - starts[0]] = 1
+        slice = _slice(_Runs(pa.array(np.arange(len(lists))), opens, units, NONE))
+        slices.append(shelf.put(slice, sum(array.nbytes for array in slice)))
+        baskets, rows = baskets + len(lists), rows + len(units)
+    return Flat(slices, baskets, rows, resources)
+
+
+def _in_runs_of(rows: int, batches: Iterable[pa.ListArray]) -> Iterator[pa.ListArray]:
+    waiting, size = [], 0
+    for lists in batches:
+        waiting.append(lists)
+        if (size := size + len(lists.flatten())) >= rows:
+            yield pa.concat_arrays(waiting)
+            waiting, size = [], 0
+    if size:
+        yield pa.concat_arrays(waiting)
 
 
 def column(rows: pa.RecordBatch, name: str) -> Ints:

@@ -24,7 +24,7 @@ class Items(NamedTuple):
     shares: Ints
 
 
-def pairs(layout: Layout, items: Items) -> Iterator[Ints]:
+def pairs(layout: Layout, items: Items, leaders: Ints) -> Iterator[Ints]:
     """Rows of the rarer label, the commoner one and their count."""
     labels, resources = len(layout.counts), layout.flat.resources
     width = int(items.strata.max(initial=0)) + 1
@@ -38,7 +38,7 @@ def pairs(layout: Layout, items: Items) -> Iterator[Ints]:
             leaders = leaders[done:]
         return np.concatenate(found)
 
-    for some in layout.split(np.arange(1, labels)):
+    for some in layout.split(leaders):
         parts = min(len(some), 4 * resources.threads)
         dealt = (some[first::parts].copy() for first in range(parts))
         yield from resources.map(partial(screen, layout.wave(some)), dealt)

@@ -19,6 +19,7 @@ class TooMany(Exception):
     """The budget is spent. Says how far the search had got."""
 
     def __init__(self, labels: list[int], count: int) -> None:
+        super().__init__(labels, count)  # which lets it be pickled
         self.labels, self.count = labels, count
 
 

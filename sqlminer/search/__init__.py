@@ -59,7 +59,7 @@ def search(db: Database, baskets: Baskets, clock: Clock, options: Options, shape
 
 def _searcher(baskets: Baskets) -> Searcher:
     """The kernel's libraries are imported only when it runs."""
-    if baskets.engine.is_kernel:
+    if baskets.engine.is_kernel or baskets.engine.on_cluster:
         from sqlminer.search import fpgrowth
 
         return fpgrowth.SEARCHER

@@ -104,7 +104,7 @@ def _join(
             shape, words=words, anchoring=shape.anchored and size == 3,
             batches=batches > 1 and batches, first_batch=first, last_batch=last,
         )  # fmt: skip
-        part = space.db.table(frequent(candidates=candidates, room=budget.room + 1))
+        part = space.db.gather(frequent(candidates=candidates, room=budget.room + 1))
         budget.spend(part, size)
         yield part
         first = last + 1
@@ -119,7 +119,7 @@ def level_two(
     step = PAIRS.frequent(
         space.shape, pair_counts=counts, ranked=ranked, clashes=clashes, room=room
     )
-    level = reaching = db.table(budget.within_size(step, 2))
+    level = reaching = db.gather(budget.within_size(step, 2))
     db.drop(*pair_counts)
     if space.shape.anchored and space.measure.anchors:
         anchors = db.table(space.measure.anchors(level, ranked))

@@ -16,10 +16,18 @@ from sqlminer.search.space import Classes, Rise, Searcher, Space
 FPGROWTH, APRIORI, PAIRS = Topic("fpgrowth"), Topic("apriori"), Topic("pairs")
 
 
+def _kernel(space: Space, classes: Classes) -> Kernel:
+    if not space.baskets.engine.on_cluster:
+        return Kernel(space, classes)
+    from sqlminer.search.on_cluster import ClusterKernel
+
+    return ClusterKernel(space, classes)
+
+
 def levels(space: Space, classes: Classes, budget: Budget, rise: Rise | None) -> list[Call]:
     if budget.max_size == 1:
         return []
-    db, shape, kernel, found = space.db, space.shape, Kernel(space, classes), []
+    db, shape, kernel, found = space.db, space.shape, _kernel(space, classes), []
     if shape.anchored:  # each pair is a class, with a limit of its own
         apriori.refuse_long_baskets(space, classes.ranked, "A search by lifespans or item weights")
         met = kernel.find(replace(budget, limit=NEVER // 8, max_size=2), 2)
@@ -59,7 +67,7 @@ def top(
     by_value = space.shape.by_value and space.occurrences.scale and not space.shape.constrained
     if not (by_count or by_value):
         return None
-    kernel = Kernel(space, space.rank(thresholds))
+    kernel = _kernel(space, space.rank(thresholds))
     start = kernel.floors.copy()
     found = kernel.find(budget, 2, k=k, first=commonest)
     risen = kernel.floors > start

@@ -1,7 +1,7 @@
 """One search in the kernel: the ranked items in as arrays, the itemsets back as Arrow."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 from typing import cast
 
 import numpy as np
@@ -15,6 +15,7 @@ from sqlminer.kernel import closed, expand, valuable, workers
 from sqlminer.kernel import search as plain
 from sqlminer.kernel.compiled import Ints
 from sqlminer.kernel.flat import NONE
+from sqlminer.kernel.resources import Resources
 from sqlminer.kernel.search import Items, Question
 from sqlminer.kernel.waves import Layout, Wave
 from sqlminer.search.budget import Budget
@@ -32,7 +33,6 @@ class Kernel:
         self.space, self.ranked = space, classes.ranked
         self.keep, self.scale = keep, space.occurrences.scale if space.shape.by_value else None
         self.method = closed if keep != "all" else valuable if self.scale else plain
-        self.resources = space.flat().resources
         self.weights = flat.weights(space.db, space.baskets.baskets, space.shape)
         self.items: Ints | None = None
         if space.named:
@@ -50,15 +50,23 @@ class Kernel:
         self.label_starts = np.append(starts + 1, len(about["unit"]))
         about["group"] = np.searchsorted(self.group_ids, about["group_id"])
         self.floors = np.minimum.reduceat(about["min_count"][1:], starts) if len(starts) else NONE
-        by_unit, counts = np.argsort(about["unit"][1:]) + 1, about["count"]
-        density = (counts / about["baskets"].clip(1)) @ counts / max(1, counts.sum())
-        self.layout = Layout(
-            space.flat(), about["unit"][by_unit], by_unit, counts,
-            whole=keep != "all" or not np.array_equal(about["rank"], about["position"]),
-            valued=bool(self.scale), keyed=space.shape.sums_weights, merging=density > 0.4 and not space.shape.sums_weights,
-        )  # fmt: skip
         self.whole_wave: Wave | None = None
         self.patience = NONE
+
+    @cached_property
+    def resources(self) -> Resources:
+        return self.space.flat().resources
+
+    @cached_property
+    def layout(self) -> Layout:
+        space, about = self.space, self.about
+        by_unit, counts = np.argsort(about["unit"][1:]) + 1, about["count"]
+        density = (counts / about["baskets"].clip(1)) @ counts / max(1, counts.sum())
+        return Layout(
+            space.flat(), about["unit"][by_unit], by_unit, counts,
+            whole=self.keep != "all" or not np.array_equal(about["rank"], about["position"]),
+            valued=bool(self.scale), keyed=space.shape.sums_weights, merging=density > 0.4 and not space.shape.sums_weights,
+        )  # fmt: skip
 
     def limit(self, classes: Classes) -> None:
         space = self.space
@@ -96,11 +104,7 @@ class Kernel:
             [*(about[name] for name in Items._fields[:6]), *self.clashes, *self.anchors]
         )
         try:
-            links = [
-                found
-                for wave in self._waves(first)
-                for found in workers.mine(self.method, wave, items, asked, self.resources)
-            ]
+            links = self._links(items, asked, first)
         except workers.TooMany as reached:
             ids, group_id = about["item_id"][reached.labels], about["group_id"][reached.labels[0]]
             raise budget.shared_items(
@@ -119,20 +123,34 @@ class Kernel:
         least = np.ldexp(self.about["min_weight"][self.label_starts[:-1]].astype(float), -bits)
         return np.array((least * self.scale).clip(1, 2**62), np.int64)
 
-    def _waves(self, first: int) -> Iterator[Wave]:
-        """The commonest leaders come first. A wave of the `first` few may rule out many others."""
-        about = self.about
-        leads = about["leads"] > 0
+    def _links(self, items: Items, asked: Question, first: int) -> list[Ints]:
+        return [
+            found
+            for wave in self._waves(first)
+            for found in workers.mine(self.method, wave, items, asked, self.resources)
+        ]
+
+    def _rounds(self, first: int) -> tuple[Ints, Ints]:
+        """The leaders, the commonest first. A search of the `first` few may rule out many others."""
+        leads = self.about["leads"] > 0
         if len(self.anchors[0]):
             leads &= np.diff(self.anchors[0]) > 0
         leaders = np.flatnonzero(leads)
+        few = first if len(self.floors) == 1 and len(leaders) > 4 * first else 0
+        return leaders[:few], leaders[few:]
+
+    def _above_floors(self, leaders: Ints) -> Ints:
+        about = self.about
+        return leaders[about["count"][leaders] >= self.floors[about["group"][leaders]]]
+
+    def _waves(self, first: int) -> Iterator[Wave]:
+        leaders = np.concatenate(rounds := self._rounds(first))
         if self.whole_wave:
             yield self.whole_wave._replace(leaders=leaders)
             return
-        few = first if len(self.floors) == 1 and len(leaders) > 4 * first else 0
-        for part in (leaders[:few], leaders[few:]):
+        for part in rounds:
             for some in self.layout.split(part):
-                if len(kept := some[about["count"][some] >= self.floors[about["group"][some]]]):
+                if len(kept := self._above_floors(some)):
                     yield (wave := self.layout.wave(kept))
                     self.whole_wave = wave if len(kept) == len(leaders) else None
                     del wave

@@ -46,12 +46,12 @@ def choose(db: Database, baskets: Baskets, clock: Clock, options: Options, shape
 
 def _lifespans(db: Database, baskets: Baskets, clock: Clock, options: Options) -> Measure:
     min_granules, min_share = options.duration
-    granules = db.table(TEMPORAL.granules(baskets=baskets.baskets))
+    granules = db.gather(TEMPORAL.granules(baskets=baskets.baskets))
     held, dates = baskets.occurrences.table, baskets.shelf_dates
     intervals = TEMPORAL.observed(occurrences=held, baskets=baskets.baskets, granules=granules)
     if dates:
         intervals = TEMPORAL.shelved(observed=intervals, shelf_dates=dates, granules=granules)
-    lifespans = db.table(
+    lifespans = db.gather(
         TEMPORAL.lifespans(
             intervals=intervals,
             granules=granules,

@@ -129,6 +129,6 @@ class Space:
 
     def frequent(self, found: Rows, thresholds: Table) -> Table:
         """The found itemsets that are wanted and frequent."""
-        return self.db.table(
+        return self.db.gather(
             CLASSES.frequent(self.shape, scored=self.scored(found), thresholds=thresholds)
         )

@@ -69,7 +69,7 @@ def _find(space: Space, given: Table, k: int, max_itemsets: int) -> Top:
         max_size=space.max_size or 2**31, most=max_itemsets,
     )  # fmt: skip
     settled = TOP.settled(thresholds=thresholds, best=best, given=given, swamped=swamped)
-    return Top(space, db.table(settled), larger)
+    return Top(space, db.gather(settled), larger)
 
 
 def _climb(
@@ -105,5 +105,5 @@ def _raise(
     space: Space, found: Rows, best: Table | None, thresholds: Table, k: int
 ) -> tuple[Table | None, Table]:
     scored = space.scored(found)
-    best = space.db.table(TOP.best(space.shape, scored=scored, best=best, thresholds=thresholds))
+    best = space.db.gather(TOP.best(space.shape, scored=scored, best=best, thresholds=thresholds))
     return best, space.db.table(TOP.raised(best=best, thresholds=thresholds, top=k))

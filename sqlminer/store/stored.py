@@ -100,7 +100,7 @@ class Stored:
 
     @cached_property
     def shape(self) -> Shape:
-        return Shape.of(self.options, self.db.distributed)
+        return Shape.of(self.options)
 
     @property
     def by_columns(self) -> tuple[Column, ...]:

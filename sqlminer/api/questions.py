@@ -68,7 +68,9 @@ def check(
     options: how to read the source. A model's own apply unless you give others, but not its `where`.
     """
     if spark.is_session(con) or isinstance(rules, SparkModel):
-        raise SqlminerError("check cannot be used with Spark. Mine there with out=FILE, and check that model on local data.")
+        raise SqlminerError(
+            "check cannot be used with Spark. Mine there with out=FILE, and check that model on local data."
+        )
     rules, db, source_db = expanded(rules), expanded(db), expanded(source_db)
     limits = Options.parse({name: options.get(name) for name in LIMITS})
     with user_sql.keeping_secrets(rules, *options.values()), ExitStack() as stack:

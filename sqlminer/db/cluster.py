@@ -56,6 +56,7 @@ class Cluster(Spark):
         return (self.driver.run if self._is_local(call) else super().run)(call, about)
 
     def columns(self, rows: Rows) -> dict[str, str]:
+        rows = next((table for table, copy in self._copies.items() if copy == rows), rows)
         return (self.driver.columns if self._is_local(rows) else super().columns)(rows)
 
     def arrow(self, call: Call) -> Any:

@@ -26,7 +26,7 @@ ELSEWHERE = (
     "sources/",  # the readers: tests/sources gives them every kind of file
     "db/foreign", "db/postgres", "db/sqlite",  # other databases' statements: tests/sources
     "deliver/postgresql", "deliver/keys",  # PostgreSQL's: tests/deliver
-    "db/spark",  # Spark's: make test-spark
+    "db/spark", "db/cluster",  # Spark's: make test-spark
 )  # fmt: skip
 
 TABLES = """

@@ -1,21 +1,28 @@
-"""The same SQL on a real Spark with two executor processes. Run by `make test-spark`."""
+"""Both engines on a real Spark with two executor processes. Run by `make test-spark`."""
 
+import os
 import random
+import signal
 import socket
 import subprocess
 import sys
 from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
 
 import duckdb
 import oracle
 import pyarrow as pa
 import pytest
-from helpers import public
+from helpers import ORDERS, every_row, public, totals
 
 import sqlminer
 from benchmarks.spark import local_cluster
 from sqlminer import SqlminerError
+from sqlminer.db import executors
+from sqlminer.db.cluster import Cluster
 from sqlminer.db.spark import Spark
+from sqlminer.encode import shards
+from sqlminer.kernel.resources import Resources
 
 rng = random.Random(9)
 START = datetime(2024, 3, 25, 12, tzinfo=UTC)
@@ -96,9 +103,10 @@ def assert_as_in_duckdb(model, views, lines=LINES, **options):
         ], view
 
 
-def test_plain(spark):
+def test_plain(spark, engine):
     options = {"min_support": 0.06, "max_consequent": 2, "label": "name", "significance": 1}
-    model = sqlminer.mine("default.lines", con=spark, **KEYS, **options)
+    model = sqlminer.mine("default.lines", con=spark, **KEYS, **options, engine=engine)
+    assert model.run.first().engine == engine
     expected = oracle.frequent(DATA, 0.06)
     assert itemsets(model) == expected
     assert rules(model) == oracle.rules(expected, lambda _: DATA, 0.1, 0, 2)
@@ -201,8 +209,9 @@ def test_findings_customers_and_partners(spark):
         {"value": "w - 0.75", "top": 9, "rank_by": "value"},
     ],
 )
-def test_other_searches(spark, options):
-    model = sqlminer.mine("lines", con=spark, **KEYS, max_size=3, **options)
+def test_other_searches(spark, options, caplog):
+    model = sqlminer.mine("lines", con=spark, **KEYS, max_size=3, **options, engine="fpgrowth")
+    assert "This run is in SQL" in caplog.text
     assert_as_in_duckdb(model, "itemsets rules", max_size=3, **options)
 
 
@@ -237,7 +246,8 @@ def test_connect_and_a_failed_run(spark, monkeypatch):
 @pytest.mark.parametrize(
     ("source", "options", "message"),
     [
-        ("lines", {"engine": "fpgrowth"}, "fpgrowth cannot be used with Spark"),
+        ("lines", {"threads": 2}, "--threads cannot be used with Spark"),
+        ("lines", {"db": "shop.duckdb"}, "--db and --source-db cannot"),
         ("lines", {"layout": "wide", "item": None}, "--layout wide"),
         (__file__, {}, "spark.read"),
         ("line", {}, "Did you mean 'lines'"),
@@ -262,15 +272,15 @@ def test_refusals(spark, source, options, message):
         ({"min_weighted_support": 0.04, "item_weights": "bands"}, (407, 212_205)),
     ],
 )
-def test_online_retail(spark, tmp_path_factory, options, expected):
+def test_online_retail(spark, tmp_path, tmp_path_factory, options, expected):
     for name, file in (("retail", "online_retail.csv.gz"), ("bands", "online_retail_weights.csv")):
         if not spark.catalog.tableExists(name):
             copy = str(tmp_path_factory.mktemp(name) / "data.parquet")
             duckdb.read_csv(str(public(f"retail/{file}")), sample_size=-1).to_parquet(copy)
             spark.read.parquet(copy).createTempView(name)
     keys = {"basket": "InvoiceNo", "item": "StockCode", "where": "Quantity > 0 AND UnitPrice > 0"}
-    found = itemsets(sqlminer.mine("retail", con=spark, **keys, **options))
-    assert (len(found), sum(found.values())) == expected
+    with sqlminer.mine("retail", con=spark, **keys, **options, out=tmp_path / "m.duckdb") as model:
+        assert totals(model) == expected
 
 
 @pytest.mark.parametrize(
@@ -328,3 +338,143 @@ def test_an_item_and_a_label_from_the_catalog(spark):
         ("P", "p", 2),
         ("Q", "q", 1),
     }
+
+
+SHOP = {"basket": "order_id", "item": "sku", "label": "product"}
+
+
+@pytest.fixture(scope="module")
+def shop(spark):
+    lines = pa.table(duckdb.read_csv(str(ORDERS)).project("* EXCLUDE (ordered_at)"))
+    spark.createDataFrame(lines).write.saveAsTable("shop")
+    return lines
+
+
+@pytest.fixture
+def many_shards(monkeypatch):
+    monkeypatch.setattr(shards, "_MOST_WORK", 4000)
+
+
+def rounded(rows):
+    """Sums of fractions may differ in their last digits."""
+    return {
+        view: [[float(f"{v:.9g}") if isinstance(v, float) else v for v in row] for row in own]
+        for view, own in rows.items()
+    }
+
+
+def assert_comes_home(spark, shop, file, engine="fpgrowth", **options):
+    with sqlminer.mine("shop", con=spark, out=file, engine=engine, **SHOP, **options) as model:
+        assert model.run.project("engine").fetchall() == [(engine,)]
+        assert len(model.rules) > 5
+        assert rounded(every_row(model)) == rounded(
+            every_row(sqlminer.mine(shop, **SHOP, **options))
+        )
+
+
+@pytest.mark.parametrize(
+    ("engine", "options"),
+    [
+        ("fpgrowth", {"min_count": 8, "by": "store"}),
+        ("fpgrowth", {}),
+        ("sql", {"max_size": 3}),
+        ("fpgrowth", {"top": 5, "by": "store", "exclude": "P02"}),
+        ("fpgrowth", {"min_count": 5, "require": "P01"}),
+        ("fpgrowth", {"min_count": 5, "consequent": "P03", "max_consequent": 2}),
+    ],
+)
+def test_a_model_in_a_file_is_duckdbs_own(spark, shop, tmp_path, many_shards, engine, options):
+    assert_comes_home(spark, shop, tmp_path / "model.duckdb", engine, **options)
+
+
+def test_leaders_that_do_not_fit_a_task(spark, shop, tmp_path, monkeypatch):
+    """At this memory, the baskets spill and the common items are heavy."""
+    monkeypatch.setattr(shards, "TASK", Resources(memory=60_000, threads=1))
+    assert_comes_home(spark, shop, tmp_path / "model.duckdb", max_size=3)
+
+
+def test_a_model_in_a_file_is_an_ordinary_one(spark, shop, tmp_path):
+    file, schemas = tmp_path / "model.duckdb", len(spark.catalog.listDatabases())
+    spark.sql("CREATE OR REPLACE VIEW growing AS SELECT * FROM shop WHERE store = 'Harbour'")
+    with sqlminer.mine("growing", con=spark, out=file, min_support=0.02, **SHOP) as model:
+        assert len(model.recommend("P01")) == 5
+        assert model.report(tmp_path / "page.html").exists()
+        assert model.export(tmp_path / "export")
+        assert len(sqlminer.check(ORDERS, rules=model)) == len(model.rules)
+    assert len(spark.catalog.listDatabases()) == schemas
+    with pytest.raises(SqlminerError, match="give --spark URL"):
+        sqlminer.refresh(file)
+    spark.sql("CREATE OR REPLACE VIEW growing AS SELECT * FROM shop")
+    command = [sys.executable, "-m", "sqlminer", "refresh", "--db", file, "--spark", spark.url]
+    assert "2,555 baskets" in subprocess.run(command, capture_output=True, text=True).stderr
+    with sqlminer.load(file) as model:
+        assert len(model.rule_changes.filter("change = 'gone' AND count > 0"))
+        assert totals(model) == totals(sqlminer.mine(shop, min_support=0.02, **SHOP))
+
+
+def test_the_driver_gets_no_more_rows_from_more_baskets(spark, shop, tmp_path, monkeypatch):
+    gathered, gather = [], Cluster.gather
+
+    def counting(self, call):
+        gathered[-1] += (table := gather(self, call)).rows
+        return table
+
+    monkeypatch.setattr(Cluster, "gather", counting)
+    for copies in (1, 4):
+        gathered.append(0)
+        source = f"SELECT order_id * 4 + id AS order_id, sku, product FROM shop, range({copies})"
+        sqlminer.mine(
+            source, con=spark, out=tmp_path / "m.duckdb", min_support=0.02, **SHOP
+        ).close()
+    assert gathered[0] == gathered[1] > 0
+
+
+def test_the_budget_holds_across_tasks(spark, shop, tmp_path, monkeypatch):
+    monkeypatch.setattr(shards, "_MOST_WORK", 1500)
+    # One shard has most of these itemsets, and so is asked twice.
+    source = "SELECT order_id, sku FROM shop UNION ALL SELECT -a.id - 1, 'x' || b.id FROM range(11) a, range(11) b WHERE a.id <> b.id"
+    options = {"basket": "order_id", "item": "sku", "min_count": 5, "max_consequent": 0}
+    expected = totals(sqlminer.mine(spark.sql(source).toArrow(), **options))
+    runs, run = [], shards.run
+    monkeypatch.setattr(shards, "run", lambda *given: runs.append(len(given[4])) or run(*given))
+    options |= {"con": spark, "out": tmp_path / "m.duckdb"}
+    with sqlminer.mine(source, **options, max_itemsets=expected[0]) as model:
+        assert totals(model) == expected
+    assert len(list(filter(None, runs))) == 2
+    with pytest.raises(SqlminerError, match="The search would pass"):
+        sqlminer.mine(source, **options, max_itemsets=expected[0] - 1)
+    with pytest.raises(SqlminerError, match=r"5 baskets share \d+ or more items"):
+        sqlminer.mine(
+            "SELECT a.id AS order_id, b.id AS sku FROM range(5) a, range(90) b", **options
+        )
+
+
+def test_auto_says_why_it_stays_in_sql(spark, tmp_path, monkeypatch):
+    monkeypatch.setattr(executors, "__version__", "9.9")
+    options = KEYS | {"con": spark, "min_count": 9, "max_size": 2, "out": tmp_path / "m.duckdb"}
+    with sqlminer.mine("lines", **options) as model:
+        said = f"Engine: sql; the executors have sqlminer {sqlminer.__version__}, not 9.9."
+        assert said in model.summary()
+    with pytest.raises(SqlminerError, match="fpgrowth cannot run here"):
+        sqlminer.mine("lines", **options, engine="fpgrowth")
+    assert "cannot import" in executors.lack(Spark(spark), "sqlminer.missing")
+
+
+def test_an_executor_dies_during_the_search(spark, shop, tmp_path, many_shards, monkeypatch):
+    mark, by_shard = tmp_path / "killed", executors.by_shard
+
+    def sabotaged(db, rows, count, function):
+        def dying(shard, batches):
+            if shard == 1 and not mark.exists():
+                # This worker's parent is PySpark's daemon, and that one's the test's executor.
+                executor = Path(f"/proc/{os.getppid()}/stat").read_text().split()[3]
+                assert "ExecutorBackend" in Path(f"/proc/{executor}/cmdline").read_text()
+                mark.touch()
+                os.kill(int(executor), signal.SIGKILL)
+            return function(shard, batches)
+
+        return by_shard(db, rows, count, dying)
+
+    monkeypatch.setattr(executors, "by_shard", sabotaged)
+    assert_comes_home(spark, shop, tmp_path / "model.duckdb", min_count=8)
+    assert mark.exists()

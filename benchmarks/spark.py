@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from unittest.mock import patch
 from urllib.request import urlopen
 
 import duckdb
@@ -16,7 +17,7 @@ from pyspark.sql import SparkSession
 import sqlminer
 from benchmarks import data
 from benchmarks.timing import table
-from sqlminer.db.spark import Spark
+from sqlminer.db import executors
 
 
 def local_cluster(folder, settings):
@@ -41,18 +42,14 @@ def local_cluster(folder, settings):
     return session
 
 
-def load(spark, folder, name, rows=None):
-    with duckdb.connect() as con:
-        if rows:
-            con.from_arrow(data.quest(rows)).create("lines")
-        else:
-            data.load(con, name)
-        con.table("lines").to_parquet(path := str(Path(folder, f"{name}.parquet")))
+def load(spark, folder, rows):
+    duckdb.from_arrow(data.quest(rows)).to_parquet(path := str(Path(folder, "lines.parquet")))
     spark.read.parquet(path).repartition(2).write.mode("overwrite").saveAsTable("lines")
 
 
-def ours(spark, support):
-    model = sqlminer.mine("lines", con=spark, basket="basket", item="item", min_support=support)
+def ours(spark, support, engine="auto"):
+    keys = {"basket": "basket", "item": "item"}
+    model = sqlminer.mine("lines", con=spark, **keys, min_support=support, engine=engine)
     return tuple(model.itemsets.selectExpr("count(*)", "sum(count)", "sum(size(items))").first())
 
 
@@ -72,58 +69,63 @@ def mllib(spark, support):
     )
 
 
-def shuffled(spark, support):
-    """Megabytes of shuffle written, by level, from Spark's own status pages."""
-    context, run, level = spark.sparkContext, Spark._run, Counter()
+def shuffled(spark, support, shards):
+    """Megabytes of shuffle written by the search, and by all else, from Spark's own status pages."""
+    context, label, by_shard = spark.sparkContext, time.time_ns(), executors.by_shard
 
-    def labelled(self, step, sql):
-        level["at"] += step in ("pairs.held", "pairs.growing", "apriori.growing") and not (
-            step == "pairs.held" and level["at"]
-        )
-        context.setJobDescription(f"{label}:{level['at']}")
-        return run(self, step, sql)
+    def labelled(db, rows, count, function):
+        assert count == shards
+        context.setJobDescription(f"{label}:search")
+        results = by_shard(db, rows, count, function)
+        context.setJobDescription(f"{label}:else")
+        return results
 
-    label, Spark._run = time.time_ns(), labelled
-    ours(spark, support)
-    Spark._run = run
+    context.setJobDescription(f"{label}:else")
+    with (
+        patch.object(executors, "by_shard", labelled),
+        patch.object(executors, "parallelism", lambda db: shards),
+    ):
+        ours(spark, support)
     context.setJobDescription(None)
     written = Counter()
     with urlopen(f"{context.uiWebUrl}/api/v1/applications/{context.applicationId}/stages") as page:
         for stage in json.load(page):
-            if stage.get("description", "").startswith(f"{label}:"):
-                written[min(int(stage["description"].split(":")[1]), 4)] += (
-                    stage["shuffleWriteBytes"] / 1e6
-                )
-    return [float(written[at]) for at in range(5)]
+            written[stage.get("description")] += stage["shuffleWriteBytes"] / 1e6
+    return written[f"{label}:search"], written[f"{label}:else"]
+
+
+def timed(contestant, *arguments):
+    started = time.perf_counter()
+    return contestant(*arguments), time.perf_counter() - started
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
         spark = local_cluster(folder, {"spark.ui.enabled": "true", "spark.ui.retainedStages": 9999})
-        row = table(
-            "Quest-style at 0.1%, MB shuffled",
-            "Preparing",
-            "Level 2",
-            "Level 3",
-            "Level 4",
-            "Later",
-        )
+        row = table("Quest at 0.1%", "Shards", "MB shuffled by the search", "By all else")
         for rows in (1_000_000, 3_000_000):  # these also warm the session up
-            load(spark, folder, "quest", rows)
-            row(f"{rows:,} rows", *shuffled(spark, 0.001))
-        mllib(spark, 0.02)
+            load(spark, folder, rows)
+            for shards in (2, 4):
+                row(f"{rows:,} rows", shards, *shuffled(spark, 0.001, shards))
 
-        row = table("Data", "Itemsets", "sqlminer", "MLlib", "Ratio")
-        for name, support in (("T10I4D100K", 0.001), ("retail", 0.0002)):
-            load(spark, folder, name)
-            answers, seconds = set(), []
-            for contestant in (ours, mllib):
-                started = time.perf_counter()
-                answers.add(contestant(spark, support))
-                seconds.append(time.perf_counter() - started)
-            if len(answers) > 1:
-                raise SystemExit(f"The answers for {name} differ: {answers}")
-            row(f"{name}, {support:.2%}", answers.pop()[0], *seconds, seconds[0] / seconds[1])
+        load(spark, folder, 1_000_000)
+        mllib(spark, 0.02)
+        row = table("Quest at 0.1%", "Itemsets", "sqlminer", "MLlib", "Ratio")
+        answer, seconds = timed(ours, spark, 0.001)
+        theirs, peer = timed(mllib, spark, 0.001)
+        if answer != theirs:
+            raise SystemExit(f"The answers differ: {answer} and {theirs}")
+        row("1,000,000 rows", answer[0], seconds, peer, seconds / peer)
+        row(
+            "the same, `--engine sql`",
+            answer[0],
+            sql := timed(ours, spark, 0.001, "sql")[1],
+            peer,
+            sql / peer,
+        )
+        load(spark, folder, 10_000_000)
+        answer, seconds = timed(ours, spark, 0.001)
+        row("10,000,000 rows", answer[0], seconds, "", "")
         spark.stop()
 
 

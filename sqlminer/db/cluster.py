@@ -133,4 +133,7 @@ class Cluster(Spark):
         rows = self.driver.arrow(ANY.project(source=table, columns=columns))
         types = self._types.get(table) or from_arrow_schema(rows.schema, prefer_timestamp_ntz=True)
         with translated("frame"):
-            return self.session.createDataFrame(rows, types)
+            # PySpark fails on a nested column that has no chunk at all.
+            return self.session.createDataFrame(
+                rows if len(rows) else rows.schema.empty_table(), types
+            )

@@ -4,7 +4,7 @@ import logging
 
 import click
 
-from benchmarks import commands, features, measures, peers, scale, web, whole
+from benchmarks import commands, features, measures, peers, scale, sequences, web, whole
 
 SUITES = {
     "whole": whole.whole,
@@ -23,6 +23,7 @@ SUITES = {
     "keep": features.keep,
     "features": features.features,
     "postgresql": features.postgresql,
+    "sequences": sequences.sequences,
     "logs": web.logs,
     "recommend": web.recommend,
     "cold": scale.cold,

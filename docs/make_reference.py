@@ -28,6 +28,7 @@ VARIANTS = {
     "--partners": {"partners": 1},
     "--bundles": {"bundles": True},
     "--substitutes": {"customer": "n", "substitutes": True},
+    "--sequences": {"time": "t", "sequences": True},
     "--negative": {"negative": True},
 }
 

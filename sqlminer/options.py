@@ -138,6 +138,9 @@ class Options:
     period: str | None = option(
         "Time", "CHOICE", "Count each rule by period, in the view rule_periods.", needs=("time",), not_in=("evaluate",),
         choices=("day", "week", "month", "quarter", "year", "hour-of-day", "weekday", "month-of-year"))
+    sequences: bool = option(
+        "Time", "FLAG", "Add the view sequences: in which order baskets, visits or customers have their items.", False,
+        needs=("time",), conflicts=(*_MEASURES, "min_value", "fuzzy", "keep", "hierarchy"), not_in=("evaluate",))
     last: int | None = option(
         "Time", "N", "Mine only the last N days (or units of a whole-number time), up to the data's newest basket.",
         least=1, most=100_000_000, needs=("time",))
@@ -246,7 +249,7 @@ class Options:
         if self.rank_by == "value" and not self.value:
             raise SqlminerError("--rank-by value needs --value.")
         for this, others in {
-            "--rank-by value": (*_NOT_BY_VALUE, "keep") * (self.rank_by == "value"),
+            "--rank-by value": (*_NOT_BY_VALUE, "keep", "sequences") * (self.rank_by == "value"),
             "--rank-by count": ("min_value", *_MEASURES, "fuzzy") * (self.rank_by == "count"),
             "--max-consequent 0": _OF_RULES * (not self.max_consequent),
         }.items():

@@ -9,13 +9,13 @@ from sqlminer.db.values import Table
 from sqlminer.options import Options
 
 if TYPE_CHECKING:
-    from sqlminer.kernel.flat import Flat
+    from sqlminer.kernel.flat import Flat, Slice
 
 ENCODE = Topic("encode")
 #: A line for the summary: text, or a query that makes text or NULL.
 Note = str | Call
 #: Occurrences in the kernel's arrays, which are made when first asked for.
-LazyFlat = Callable[[], "Flat"]
+LazyFlat = Callable[[], "Flat[Slice]"]
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,8 @@ class Shape:
     grouped: bool = False
     labelled: bool = False
     timed: bool = False
+    #: Each line keeps its own time.
+    ordered: bool = False
     valued: bool = False
     has_customers: bool = False
     fold_case: bool = False
@@ -67,7 +69,10 @@ class Shape:
         return cls(
             grouped=bool(options.by),
             labelled=bool(options.label),
-            timed=bool(options.time or options.lifespan or options.period or options.last),
+            timed=any(
+                (options.time, options.lifespan, options.period, options.last, options.sequences)
+            ),
+            ordered=options.sequences,
             valued=bool(options.value),
             has_customers=bool(options.customer),
             fold_case=options.fold_case,
@@ -138,7 +143,7 @@ class Lines:
 
 @dataclass(frozen=True)
 class Occurrences:
-    """Which basket holds which item: basket_id, item_id, and perhaps group_id, value and weight."""
+    """Which basket holds which item: basket_id, item_id, and perhaps group_id, value, weight and moment."""
 
     table: Table
     #: The first basket of each slice.

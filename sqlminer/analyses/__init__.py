@@ -12,8 +12,8 @@ from sqlminer.store.stored import Stored
 from sqlminer.store.views import View, Writer, glossary
 
 #: In the order that they are stored and summed up. A view may read any that comes before it.
-_MODULES = """values itemsets customers rules indirect quality families findings bundles substitutes
-    periods changes groups negative next_purchases partners description"""
+_MODULES = """sequences values itemsets customers rules indirect quality families findings bundles
+    substitutes periods changes groups negative next_purchases partners description"""
 ANALYSES: list[Analysis] = [import_module(f"{__name__}.{m}").ANALYSIS for m in _MODULES.split()]
 VIEWS: dict[str, View] = {view.name: view for analysis in ANALYSES for view in analysis.views}
 #: Every name that a model, of any format, may take in its schema.
@@ -22,6 +22,10 @@ NAMES = frozenset({*VIEWS, *formats.RETIRED}.union(*(analysis.tables for analysi
 
 def open_model(db: Database, schema: str) -> Stored:
     return Stored.open(db, schema, NAMES)
+
+
+def held_by(model: Stored) -> list[Analysis]:
+    return [each for each in ANALYSES if any(view.name in model.views for view in each.views)]
 
 
 def write_model(

@@ -65,6 +65,16 @@ class Run:
         """All that the model keeps."""
         return self.beside(self.found.frequent)
 
+    @property
+    def groups(self) -> Call:
+        """The groups, each with the thresholds that it was mined at."""
+        return TABLES.groups(
+            self.shape,
+            groups=self.baskets.groups,
+            thresholds=self.found.thresholds,
+            top=self.options.top_k,
+        )
+
     @cached_property
     def strata(self) -> Strata:
         return Strata(self.db, self.baskets, self.clock.month)
@@ -111,12 +121,23 @@ class Run:
     def as_stored(self, itemsets: Rows, has_items: bool = False) -> Call:
         """Counted itemsets, with the items themselves in place of their ids."""
         return TABLES.itemsets(
-            self.shape, counted=itemsets, dictionary=self._dictionary, has_items=has_items
+            self.shape, counted=itemsets, dictionary=self.dictionary, has_items=has_items
         )
 
     @cached_property
-    def _dictionary(self) -> Table:
+    def dictionary(self) -> Table:
+        """The items and their labels, as lists by item_id."""
         return self.db.table(TABLES.dictionary(self.shape, items=self.items))
+
+
+@dataclass(frozen=True)
+class Lead:
+    """What a person is to see first. Without rows, the note stands above the usual ones."""
+
+    note: str
+    view: str = ""
+    rows: Call | None = None
+    columns: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -134,3 +155,5 @@ class Analysis:
     views: Sequence[View] = ()
     #: Its lines in the summary of a model that has any of its views.
     summary: Callable[[Stored], Iterable[str]] = lambda model: ()
+    #: For one that comes before the findings, in a model that has its views.
+    lead: Callable[[Stored], Lead | None] = lambda model: None

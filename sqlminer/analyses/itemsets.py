@@ -24,9 +24,7 @@ def count(run: Run) -> Counts:
         Alias(Column(f"by{at + 1}", "group_key"), f"by{at + 1}") for at in range(len(run.by))
     )
     return {
-        "_groups": TABLES.groups(
-            shape, groups=baskets.groups, thresholds=found.thresholds, top=run.options.top_k
-        ),
+        "_groups": run.groups,
         "_group_names": baskets.group_names
         and TABLES.group_names(group_names=baskets.group_names, fields=fields),
         "_items": TABLES.items(items=run.items, consequents=found.consequents),

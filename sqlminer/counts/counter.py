@@ -31,10 +31,14 @@ class Counter(Protocol):
         """In how many cells each wanted itemset occurs."""
 
 
+def is_for_kernel(db: Database, baskets: Baskets, wanted: Rows) -> bool:
+    """If the kernel is the engine, or if it may take over and a count of these itemsets is heavy."""
+    work, engine = COUNTING.workload(wanted=wanted, item_counts=baskets.item_counts), baskets.engine
+    return engine.is_kernel or (engine.on_trial and db.row(work).baskets > _HEAVY)
+
+
 def counter_for(db: Database, baskets: Baskets, wanted: Rows, shape: Shape) -> Counter:
-    """The kernel's, if it is the engine, or if it may take over and this count is heavy."""
-    work = COUNTING.workload(wanted=wanted, item_counts=baskets.item_counts)
-    if baskets.engine.is_kernel or (baskets.engine.on_trial and db.row(work).baskets > _HEAVY):
+    if is_for_kernel(db, baskets, wanted):
         from sqlminer.counts.in_kernel import KernelCounter
 
         return KernelCounter(db, baskets, wanted, shape)

@@ -16,7 +16,14 @@ SIDES, CLASSES, TABLES = Topic("sides"), Topic("classes"), Topic("model/tables")
 
 def widen(db: Database, baskets: Baskets, found: Found, options: Options, shape: Shape) -> Table:
     """The frequent itemsets, with their subsets that would be frequent if nothing were required."""
-    parts: list[Rows] = [ANY.project(source=found.frequent, columns=ITEMSET)]
+    family = with_subsets(db, baskets, found.frequent, options)
+    tallies = counter_for(db, baskets, family, shape).tally()
+    scored = found.measure.score(found=SIDES.as_found(shape, wanted=family, tallies=tallies))
+    return db.gather(CLASSES.frequent(shape, scored=scored, thresholds=found.thresholds))
+
+
+def with_subsets(db: Database, baskets: Baskets, itemsets: Rows, options: Options) -> Rows:
+    parts: list[Rows] = [ANY.project(source=itemsets, columns=ITEMSET)]
     total = 0
     for _ in range(options.max_size - 1) if options.max_size else count():
         step = SIDES.smaller(larger=parts[-1], known=db.union(parts), items=baskets.items)
@@ -25,13 +32,10 @@ def widen(db: Database, baskets: Baskets, found: Found, options: Options, shape:
             break
         if (total := total + smaller.rows) > options.max_itemsets:
             raise SqlminerError(
-                f"These itemsets have over {options.max_itemsets:,} subsets to compare their rules "
-                "with. Raise the support, lower --max-size, or raise --max-itemsets."
+                f"These itemsets have over {options.max_itemsets:,} subsets, which are needed too. "
+                "Raise the support, lower --max-size, or raise --max-itemsets."
             )
-    family = db.union(parts)
-    tallies = counter_for(db, baskets, family, shape).tally()
-    scored = found.measure.score(found=SIDES.as_found(shape, wanted=family, tallies=tallies))
-    return db.gather(CLASSES.frequent(shape, scored=scored, thresholds=found.thresholds))
+    return db.union(parts)
 
 
 def count_sides(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
-from sqlminer.analyses import families
+from sqlminer.analyses import families, held_by
 from sqlminer.analyses.rules import rule_count
 from sqlminer.db.duck import DuckDB, Relation
 from sqlminer.db.steps import ANY, Rows, Topic
@@ -31,6 +31,16 @@ class Screen(NamedTuple):
 
 
 def first_screen(db: DuckDB, model: Stored) -> Screen:
+    notes = []
+    for lead in filter(None, (analysis.lead(model) for analysis in held_by(model))):
+        if lead.rows:
+            return Screen(lead.view, db.relation(lead.rows), lead.note, lead.columns)
+        notes.append(lead.note)
+    usual = _findings_or_rules(db, model)
+    return usual._replace(note="\n\n".join(filter(None, [*notes, usual.note])))
+
+
+def _findings_or_rules(db: DuckDB, model: Stored) -> Screen:
     has_findings = "findings" in model.views
     if has_findings and (note := about_findings(model)):
         return Screen(

@@ -1,6 +1,6 @@
 """A stored model in words."""
 
-from sqlminer.analyses import ANALYSES, description
+from sqlminer.analyses import description, held_by
 from sqlminer.store.stored import Stored
 
 
@@ -10,7 +10,6 @@ def describe(model: Stored) -> str:
         what = "the source and --where" if model.options.where else "the source"
         lines.append(f"There is nothing to mine. Check {what}.")
     else:
-        for analysis in ANALYSES:
-            if any(view.name in model.views for view in analysis.views):
-                lines += analysis.summary(model)
+        for analysis in held_by(model):
+            lines += analysis.summary(model)
     return "\n".join([*lines, *model.run.notes.splitlines()])

@@ -158,8 +158,9 @@ def _as_numbered(
 def flattener(db: Database, held: Occurrences, baskets: Table | None, shape: Shape) -> LazyFlat:
     def flatten() -> Any:
         from sqlminer.encode import flat
+        from sqlminer.kernel.flat import by_unit
 
-        return flat.add(db, held, baskets, shape)
+        return flat.add(db, held, baskets, shape, by_unit)
 
     return cache(flatten)
 

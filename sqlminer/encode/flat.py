@@ -1,9 +1,9 @@
 """Hands the occurrences to the kernel, and takes back the items' counts."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from math import ceil
-from typing import cast
+from typing import TypeVar, cast
 
 import numpy as np
 import pyarrow as pa
@@ -18,13 +18,20 @@ from sqlminer.kernel.resources import Resources
 from sqlminer.records import Occurrences, Shape
 
 FPGROWTH = Topic("fpgrowth")
+S = TypeVar("S")
 # Each batch is cut into a piece per slice, so more slices than this cost more than they save.
 _MOST_SLICES = 256
 # At its peak, while a slice is made.
 _BYTES_PER_ROW = 64
 
 
-def add(db: Database, occurrences: Occurrences, baskets: Table | None, shape: Shape) -> flat.Flat:
+def add(
+    db: Database,
+    occurrences: Occurrences,
+    baskets: Table | None,
+    shape: Shape,
+    lay_out: Callable[[flat.Runs], S],
+) -> flat.Flat[S]:
     """The occurrences in the kernel's arrays."""
     duck, rows = cast(DuckDB, db), occurrences.table.rows
     resources = Resources(*duck.share_with_kernel())
@@ -46,7 +53,7 @@ def add(db: Database, occurrences: Occurrences, baskets: Table | None, shape: Sh
         rows=max(1000, min(most_rows, max(flat.SLICE_ROWS // 2, 20_000 * slices))),
         streamed=rows * (48 if text_keys else 24) > resources.memory // 4,
     )
-    return flat.flatten(batches, slices, resources)
+    return flat.flatten(batches, slices, resources, lay_out)
 
 
 def arrays(db: Database, rows: Call) -> dict[str, Ints]:
@@ -69,7 +76,7 @@ def weights(db: Database, baskets: Table | None, shape: Shape) -> Ints:
 
 
 def slice_counts(
-    db: Database, held: flat.Flat, baskets: Table | None, shape: Shape
+    db: Database, held: flat.Flat[flat.Slice], baskets: Table | None, shape: Shape
 ) -> Iterator[Table]:
     weight_of = weights(db, baskets, shape)
     names = ("unit", "count", "line_count", "weight")

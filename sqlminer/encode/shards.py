@@ -31,7 +31,7 @@ def run(
     shape: Shape,
     about: Mapping[str, Ints],
     leaders: Ints,
-    task: Callable[[flat.Flat, Ints, int], T],
+    task: Callable[[flat.Flat[flat.Slice], Ints, int], T],
 ) -> list[T]:
     """Calls task(baskets, its leaders, the number of shards) on the executors.
 

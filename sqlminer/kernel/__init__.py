@@ -8,7 +8,7 @@ closed.py   the same search for closed or maximal itemsets; valuable.py, for tho
 tally.py    counts and values of given itemsets; strata.py, of items by basket size
 standing.py  the pairs that stand out; avoiding.py, those that avoid each other
 shard.py    a task's share of the search and of those pairs, on a cluster
-following.py  next purchases
+following.py  next purchases; sequences.py, counts of given sequences
 gram.py     all pairs' weights; ease.py, partners' weights from those
 scoring.py  each basket's best items, by partners or by rules
 """

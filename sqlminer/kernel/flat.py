@@ -6,7 +6,7 @@ A row is a basket's key, a unit (an item, in a group) and perhaps a value.
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -16,6 +16,7 @@ from sqlminer.kernel.compiled import Ints, compiled, scattered, u
 from sqlminer.kernel.resources import Resources, Shelf
 
 T = TypeVar("T")
+S = TypeVar("S")
 NONE: Ints = np.zeros(0, np.int64)
 SLICE_ROWS = 500_000
 
@@ -34,18 +35,18 @@ class Slice(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Flat:
-    slices: list[Callable[[], Slice]]
+class Flat(Generic[S]):
+    slices: list[Callable[[], S]]
     baskets: int
     #: The rows that it was made from.
     rows: int
     resources: Resources
 
-    def map(self, function: Callable[[Slice], T]) -> Iterator[T]:
+    def map(self, function: Callable[[S], T]) -> Iterator[T]:
         return self.resources.map(lambda get: function(get()), self.slices)
 
 
-class _Runs(NamedTuple):
+class Runs(NamedTuple):
     """Rows of one basket tend to come together, so its key stands once for each run of them."""
 
     keys: pa.Array
@@ -55,25 +56,33 @@ class _Runs(NamedTuple):
     values: Ints
 
 
-def flatten(batches: Iterable[pa.RecordBatch], parts: int, resources: Resources) -> Flat:
-    """The columns are `basket` and `unit`; `value`, if any; and `digest`, if the keys are text."""
-    pieces: list[list[Callable[[], _Runs]]] = [[] for _ in range(parts)]
+def flatten(
+    batches: Iterable[pa.RecordBatch],
+    parts: int,
+    resources: Resources,
+    lay_out: Callable[[Runs], Any],
+) -> Flat[Any]:
+    """The columns are `basket` and `unit`; `value`, if any; and `digest`, if the keys are text.
+
+    `lay_out` makes a slice: a tuple of arrays, with the baskets' `keys` among them.
+    """
+    pieces: list[list[Callable[[], Runs]]] = [[] for _ in range(parts)]
     waiting, shelf, rows = Shelf(resources.memory // 4), Shelf(resources.memory // 4), 0
     for dealt in resources.map(partial(_dealt, parts), batches):
         for part, piece in dealt:
             pieces[part].append(waiting.put(piece, sum(array.nbytes for array in piece)))
             rows += len(piece.units)
 
-    def finish(part: list[Callable[[], _Runs]]) -> tuple[Callable[[], Slice], int]:
+    def finish(part: list[Callable[[], Runs]]) -> tuple[Callable[[], Slice], int]:
         keys, *others = zip(*[part.pop()() for _ in range(len(part))], strict=True)
-        slice = _slice(_Runs(pa.concat_arrays(keys), *map(np.concatenate, others)))
+        slice = lay_out(Runs(pa.concat_arrays(keys), *map(np.concatenate, others)))
         return shelf.put(slice, sum(array.nbytes for array in slice)), len(slice.keys)
 
     made = list(resources.map(finish, filter(None, pieces)))
     return Flat([get for get, _ in made], sum(baskets for _, baskets in made), rows, resources)
 
 
-def of_lists(batches: Iterable[pa.ListArray], resources: Resources) -> Flat:
+def of_lists(batches: Iterable[pa.ListArray], resources: Resources) -> Flat[Slice]:
     """From whole baskets, each a list of units that is not empty."""
     shelf, most = Shelf(resources.memory // 4), min(SLICE_ROWS, resources.memory // 256)
     slices, baskets, rows = [], 0, 0
@@ -81,7 +90,7 @@ def of_lists(batches: Iterable[pa.ListArray], resources: Resources) -> Flat:
         units, starts = np.array(lists.flatten()), np.array(lists.offsets[:-1])
         opens = np.zeros(len(units), np.uint8)
         opens[starts - starts[0]] = 1
-        slice = _slice(_Runs(pa.array(np.arange(len(lists))), opens, units, NONE))
+        slice = by_unit(Runs(pa.array(np.arange(len(lists))), opens, units, NONE))
         slices.append(shelf.put(slice, sum(array.nbytes for array in slice)))
         baskets, rows = baskets + len(lists), rows + len(units)
     return Flat(slices, baskets, rows, resources)
@@ -102,7 +111,7 @@ def column(rows: pa.RecordBatch, name: str) -> Ints:
     return rows[name].to_numpy()  # type: ignore[no-any-return]
 
 
-def _dealt(parts: int, rows: pa.RecordBatch) -> list[tuple[int, _Runs]]:
+def _dealt(parts: int, rows: pa.RecordBatch) -> list[tuple[int, Runs]]:
     """The rows by part. All of a basket's fall into the same one."""
     keys, names = rows["basket"], rows.schema.names
     opens = np.append(True, pc.not_equal(keys[1:], keys[:-1]))[: len(rows)].astype(np.uint8)
@@ -113,7 +122,7 @@ def _dealt(parts: int, rows: pa.RecordBatch) -> list[tuple[int, _Runs]]:
     pieces = []
     for part in np.flatnonzero(np.diff(ends[:-1, 0])).tolist():
         runs, own = (slice(*ends[part : part + 2, side]) for side in range(2))
-        piece = _Runs(
+        piece = Runs(
             keys=pc.take(keys, firsts[runs], boundscheck=False),
             opens=opens.take(order[own]),
             units=units.take(order[own]),
@@ -123,20 +132,20 @@ def _dealt(parts: int, rows: pa.RecordBatch) -> list[tuple[int, _Runs]]:
     return pieces
 
 
-def _slice(runs: _Runs) -> Slice:
+def by_unit(runs: Runs) -> Slice:
     if pa.types.is_integer(runs.keys.type):
-        baskets, keys = _numbered(runs.keys.to_numpy())
+        baskets, keys = numbered(runs.keys.to_numpy())
     else:
         text = runs.keys.dictionary_encode()
         baskets, keys = np.array(text.indices, np.uint32), np.arange(len(text.dictionary))
-    numbers, units = _numbered(runs.units)
+    numbers, units = numbered(runs.units)
     ends, lists = np.zeros(len(units) + 2, np.int64), np.empty(len(numbers), np.uint32)
     slice = Slice(units, ends, lists, np.empty_like(runs.values), keys)
     _transpose(numbers, baskets, runs.opens, runs.values, slice, np.full(len(keys), -1, np.int32))
     return slice._replace(ends=ends[:-1])
 
 
-def _numbered(keys: Ints) -> tuple[Ints, Ints]:
+def numbered(keys: Ints) -> tuple[Ints, Ints]:
     """Each key's number, from 0; and the distinct keys, by number."""
     numbers, distinct = np.empty(len(keys), np.uint32), np.empty(len(keys), np.int64)
     table = np.empty(max(4096, 8 * len(keys)), np.int32)

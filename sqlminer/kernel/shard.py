@@ -34,7 +34,12 @@ class Outcome:
 
 
 def mine(
-    items: Items, asked: Question, most_links: int | None, flat: Flat, leaders: Ints, shards: int
+    items: Items,
+    asked: Question,
+    most_links: int | None,
+    flat: Flat[Slice],
+    leaders: Ints,
+    shards: int,
 ) -> Outcome:
     """`most_links` is for all the shards together."""
     # A process that serves several tasks may give them the same arrays.
@@ -48,7 +53,7 @@ def mine(
     return Outcome(leaders, links if fit else None, int(spent[0]), asked.floors)
 
 
-def pairs(items: standing.Items, flat: Flat, leaders: Ints, shards: int) -> Ints:
+def pairs(items: standing.Items, flat: Flat[Slice], leaders: Ints, shards: int) -> Ints:
     """The pairs that stand out; of a heavy leader, all that reach its least count."""
     layout, light, heavy = _sorted_out(flat, leaders, len(items.least))
     found = [np.empty((0, 3), np.int64), *standing.pairs(layout, items, light)]
@@ -59,7 +64,7 @@ def pairs(items: standing.Items, flat: Flat, leaders: Ints, shards: int) -> Ints
     return np.concatenate(found)
 
 
-def _classes(flat: Flat, leaders: Ints, items: Items, asked: Question) -> Iterator[Ints]:
+def _classes(flat: Flat[Slice], leaders: Ints, items: Items, asked: Question) -> Iterator[Ints]:
     layout, light, heavy = _sorted_out(flat, leaders, len(items.count))
     for leader in heavy:
         yield _heavy_class(flat, leader, items, asked)
@@ -67,7 +72,7 @@ def _classes(flat: Flat, leaders: Ints, items: Items, asked: Question) -> Iterat
         yield from workers.mine(search, layout.wave(some), items, asked, flat.resources)
 
 
-def _heavy_class(flat: Flat, leader: int, items: Items, asked: Question) -> Ints:
+def _heavy_class(flat: Flat[Slice], leader: int, items: Items, asked: Question) -> Ints:
     count, group, spent = items.count[leader], items.group[leader], asked.spent[0]
     least = max(items.min_count[leader], asked.floors[group])
     if count < least:
@@ -101,7 +106,7 @@ def _heavy_class(flat: Flat, leader: int, items: Items, asked: Question) -> Ints
     return links
 
 
-def _sorted_out(flat: Flat, leaders: Ints, labels: int) -> tuple[Layout, Ints, Ints]:
+def _sorted_out(flat: Flat[Slice], leaders: Ints, labels: int) -> tuple[Layout, Ints, Ints]:
     """The baskets' layout; the leaders that fit the memory; and the heavy ones."""
     counts, lines = _sizes(flat, labels)
     is_heavy = lines[leaders] > flat.resources.memory // _BYTES_PER_LINE
@@ -109,7 +114,7 @@ def _sorted_out(flat: Flat, leaders: Ints, labels: int) -> tuple[Layout, Ints, I
     return Layout(flat, units, units, counts), leaders[~is_heavy], leaders[is_heavy]
 
 
-def _sizes(flat: Flat, labels: int) -> Ints:
+def _sizes(flat: Flat[Slice], labels: int) -> Ints:
     """By label: how many baskets hold it, and how many items those have."""
 
     def of_slice(slice: Slice) -> tuple[Ints, Ints]:
@@ -123,12 +128,12 @@ def _sizes(flat: Flat, labels: int) -> Ints:
     return sizes
 
 
-def _followers(flat: Flat, leader: int, labels: int) -> Ints:
+def _followers(flat: Flat[Slice], leader: int, labels: int) -> Ints:
     """By label: how many of a leader's baskets hold it, if it comes before the leader."""
     return _sizes(_holding(flat, leader, np.arange(labels) < leader), labels)[0]  # type: ignore[no-any-return]
 
 
-def _holding(flat: Flat, leader: int, wanted: Ints) -> Flat:
+def _holding(flat: Flat[Slice], leader: int, wanted: Ints) -> Flat[Slice]:
     """A leader's baskets, with only the wanted labels. A slice is cut whenever it is read."""
 
     def cut(get: Callable[[], Slice]) -> Slice:

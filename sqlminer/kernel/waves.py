@@ -33,7 +33,7 @@ class Wave(NamedTuple):
 
 @dataclass(frozen=True)
 class Layout:
-    flat: Flat
+    flat: Flat[Slice]
     #: The units that matter, ascending, and the label of each.
     units: Ints
     labels: Ints

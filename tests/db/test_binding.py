@@ -83,6 +83,11 @@ RUNS = [
     | GROUPS
     | {"bundles": True, "substitutes": True, "exclude": "P02", "across": "family"},
     TREE | {"bundles": True, "require": "P01"},
+    COUNT
+    | TIME
+    | GROUPS
+    | {"basket": "card", "sequences": True, "max_size": 3, "label": "product"},
+    COUNT | TIME | KERNEL | {"basket": "card", "sequences": True, "max_size": 2},
     FUZZY | {"min_weighted_support": 0.1},
 ]
 #: Runs whose model is also shown and reported on.

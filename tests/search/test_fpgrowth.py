@@ -127,7 +127,7 @@ from numba.core import caching
 caching.CacheImpl._locator_classes = []
 import numpy
 from sqlminer.kernel import flat
-assert flat._numbered(numpy.array([7, 9, 7]))[0].tolist() == [0, 1, 0]"""
+assert flat.numbered(numpy.array([7, 9, 7]))[0].tolist() == [0, 1, 0]"""
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     assert result.stderr.count("Compiling the FP-Growth kernel") == 1

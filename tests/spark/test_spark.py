@@ -87,7 +87,7 @@ def rules(model):
 
 def assert_as_in_duckdb(model, views, lines=LINES, **options):
     """DuckDB's views have been checked against the oracle."""
-    expected = sqlminer.mine(lines, **KEYS, **options)
+    expected = sqlminer.mine(lines, **KEYS | options)
     assert model.views == expected.views
     for view in views.split():
         tables = model.view(view).toArrow(), pa.table(expected.view(view))
@@ -478,3 +478,10 @@ def test_an_executor_dies_during_the_search(spark, shop, tmp_path, many_shards, 
     monkeypatch.setattr(executors, "by_shard", sabotaged)
     assert_comes_home(spark, shop, tmp_path / "model.duckdb", min_count=8)
     assert mark.exists()
+
+
+def test_sequences(spark):
+    options = {"basket": "who", "time": "t", "sequences": True, "by": "store", "min_count": 5}
+    options |= {"max_size": 3, "max_consequent": 0}
+    model = sqlminer.mine("lines", con=spark, **KEYS | options)
+    assert_as_in_duckdb(model, "sequences", **options)

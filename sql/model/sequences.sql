@@ -112,11 +112,16 @@ FROM $_sequences AS s
 JOIN $_groups AS g ON g.group_id = s.group_id;
 
 -- name: orderless
--- A line for the summary, if no basket has two times.
-SELECT CASE WHEN count(*) = 0 THEN $text END AS note
+-- A line for the summary, if there is no sequence, and hardly a basket has two times.
+SELECT CASE WHEN (SELECT count(*) FROM $pairs) > 0 THEN NULL
+    WHEN baskets = 0 THEN 'Each' || $text
+    WHEN 20 * baskets < (SELECT count(*) FROM $baskets) THEN 'Nearly every' || $text
+  END AS note
 FROM (
-  SELECT 1 AS found FROM $occurrences AS o JOIN $baskets AS b ON b.basket_id = o.basket_id
-  WHERE o.moment <> b.moment LIMIT 1
+  SELECT count(DISTINCT o.basket_id) AS baskets
+  FROM $occurrences AS o
+  JOIN $baskets AS b ON b.basket_id = o.basket_id
+  WHERE o.moment <> b.moment
 );
 
 -- name: directed

@@ -16,16 +16,13 @@ from sqlminer.store.views import View
 
 SEQUENCES, SCRIPT = Topic("model/sequences"), Topic("script")
 _NO_ORDER = (
-    "Each basket has just one time, so there is no order. For the order in which customers buy, give "
+    " basket has just one time, so there is no order. For the order in which customers buy, give "
     "the customer as --basket."
 )
 
 
 def count(run: Run) -> Counts:
     db, baskets, options, frequent = run.db, run.baskets, run.options, run.found.frequent
-    held = baskets.occurrences.table
-    orderless = SEQUENCES.orderless(occurrences=held, baskets=baskets.baskets, text=_NO_ORDER)
-    run.notes.append(ANY.everything(source=db.gather(orderless)))
     # Under constraints, the start of a sequence need not be one of the frequent itemsets.
     itemsets = (
         sides.with_subsets(db, baskets, frequent, options) if run.shape.constrained else frequent
@@ -48,10 +45,23 @@ def count(run: Run) -> Counts:
         _refuse_over(run, [frequent, *listed], options.max_itemsets, "itemsets and sequences")
         if size >= (options.max_size or size + 1) or not db.may_exceed(level, 0):
             break
+    _note_lack_of_order(run, listed[0])
     stored = SEQUENCES.stored(
         run.shape, listed=db.union(listed), frequent=frequent, dictionary=run.dictionary
     )
     return {"_sequences": stored}
+
+
+def _note_lack_of_order(run: Run, pairs: Rows) -> None:
+    if (seen := run.db.peek(ANY.count_rows(source=pairs))) and seen.row_count:
+        return
+    note = SEQUENCES.orderless(
+        pairs=pairs,
+        occurrences=run.baskets.occurrences.table,
+        baskets=run.baskets.baskets,
+        text=_NO_ORDER,
+    )
+    run.notes.append(ANY.everything(source=run.db.gather(note)))
 
 
 def _refuse_over(run: Run, parts: list[Rows], most: int, what: str) -> None:
@@ -113,8 +123,9 @@ class _InKernel:
 def _headline(model: Stored) -> tuple[bool, str]:
     """Whether any sequence is directed, and that in words."""
     if not (rows := model.rows(SEQUENCES.best, directed=model.bind(SEQUENCES.directed))):
-        total = counted(model.db.count(model["sequences"]), "sequence")
-        return False, f"No order stands out, among {total}."
+        total = model.db.count(model["sequences"])
+        among = f", among {counted(total, 'sequence')}" if total else ": no sequence is frequent"
+        return False, f"No order stands out{among}."
     best, basket = rows[0], "visit" if model.options.layout == "weblog" else "basket"
     return True, (
         f"{counted(vars(best)['all directed'], 'directed sequence')}, in the view sequences. The "
@@ -124,8 +135,8 @@ def _headline(model: Stored) -> tuple[bool, str]:
 
 
 def lead(model: Stored) -> Lead:
-    if _NO_ORDER in model.run.notes:
-        return Lead(_NO_ORDER)
+    if note := next((line for line in model.run.notes.splitlines() if _NO_ORDER in line), ""):
+        return Lead(note)
     is_directed, note = _headline(model)
     if not is_directed:
         return Lead(note)

@@ -160,6 +160,8 @@ def test_one_time_a_basket_is_no_order():
     result = cli("mine", ROOT / "fixtures/orders.csv", *shop)
     assert result.stderr.startswith("Each basket has just one time, so there is no order.")
     assert "the customer as --basket" in " ".join(result.stderr.split())
+    visits = [[(0, "A"), (0, "B")]] * 30 + spelt("AB")
+    assert "Nearly every basket has" in sqlminer.mine(table(visits), **KEYS).summary()
 
 
 def test_a_log_needs_no_other_option(tmp_path):

@@ -87,7 +87,7 @@ RUNS = [
     | TIME
     | GROUPS
     | {"basket": "card", "sequences": True, "max_size": 3, "label": "product"},
-    COUNT | TIME | KERNEL | {"basket": "card", "sequences": True, "max_size": 2},
+    COUNT | TIME | KERNEL | {"sequences": True, "max_size": 2},
     FUZZY | {"min_weighted_support": 0.1},
 ]
 #: Runs whose model is also shown and reported on.

@@ -41,6 +41,9 @@ NOT_ON_SPARK = {
     "model/run.set_options",
     "model/quality.best_sub_rules",
     "any.union",
+    # These read only what the driver has.
+    "model/tables.itemsets",
+    "model/sequences.stored",
 }
 STEPS = [
     s

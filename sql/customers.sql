@@ -13,6 +13,10 @@ LEFT JOIN (
   SELECT group_id, customer, min(basket_id) AS first_basket FROM $baskets GROUP BY group_id, customer
 ) AS c ON c.group_id = b.group_id AND c.customer = b.customer;
 
+-- name: anonymous
+-- The baskets without a customer, as one cell.
+SELECT *, 0 AS cell FROM $baskets WHERE customer IS NULL;
+
 -- name: of_itemsets
 -- The number of cells in which each itemset occurs.
 SELECT key, count(*) AS customers FROM $tallies GROUP BY key;

@@ -24,7 +24,7 @@ WITH chosen AS (
     trimmed(CAST($label AS VARCHAR)) AS label,             -- if labelled
     CASE WHEN NOT is_missing(CAST($customer AS VARCHAR))            -- if has_customers
       THEN nullif(CAST($customer AS VARCHAR), '') END AS customer,  -- if has_customers
-    $moment AS moment,                                     -- if timed
+    $moment AS moment,                                     -- if $moment
     $weight AS weight,                                     -- if basket_weighted
     $group_key AS group_key,                               -- if grouped
     CAST($value AS DOUBLE) AS amount,                      -- if valued
@@ -53,6 +53,12 @@ SELECT CASE WHEN count(*) > count(value) THEN
   '--value is empty or no number in ' || (count(*) - count(value)) || ' of the rows, which count 0.'
 END AS note
 FROM $lines;
+
+-- name: span
+-- The time that the data covers.
+SELECT CAST(min(moment) AS VARCHAR) AS first_time, CAST(max(moment) AS VARCHAR) AS last_time
+FROM $lines
+WHERE basket IS NOT NULL;
 
 -- name: has_item
 -- A row if some line has this item.

@@ -47,6 +47,7 @@ def run(
         found=found,
         origin=origin(db, source, source_db, options),
         previous=previous,
+        span=lines.span,
         likely_customer=lines.likely_customer,
         notes=[*lines.notes, *found.notes],
     )

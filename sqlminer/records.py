@@ -137,6 +137,8 @@ class Lines:
     notes: tuple[Note, ...] = ()
     #: Options that the data settled, and that a refresh must keep.
     settled: Mapping[str, Any] = field(default_factory=dict)
+    #: The first and last time, if the lines have any.
+    span: Table | None = None
     #: In a run without --customer, a column that clearly holds customers.
     likely_customer: str | None = None
 
@@ -247,8 +249,10 @@ class Previous:
     #: Itemsets' counts by key, and the most that another can have had in each group.
     counts: Table
     ceilings: Table
-    #: The `rules` and recounts behind its own rule_changes, if it has any.
-    earlier: tuple[Table, ...]
+    #: When it was mined, and from how much.
+    run: Table
+    #: The tables behind its own rule_changes, if it has any, by name.
+    earlier: Mapping[str, Table]
 
 
 @dataclass(frozen=True)

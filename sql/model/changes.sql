@@ -8,6 +8,10 @@ SELECT
   consequent_items
 FROM $rules;
 
+-- name: previous_run
+-- When it was mined, and from what.
+SELECT created_at, baskets, first_time, last_time FROM $run;
+
 -- name: previous_counts
 -- And its counts, for the rules that are new. Those of lifespans hold in their own windows only.
 SELECT group_id, key, count FROM $_itemsets

@@ -82,12 +82,12 @@ FROM $_family_members AS m
 JOIN $_items AS i ON i.item_id = m.item_id;
 
 -- name: best
--- The best few, each with its members, the commonest first, and their links; and how many there are.
+-- The best few, each with its members, the commonest first; and how many there are.
 WITH best AS (
   SELECT *, count(*) OVER () AS "all families" FROM $rows ORDER BY rank, excess DESC, group_id LIMIT $most
 ), listed AS (
   SELECT m.group_id, m.family_id,
-    list_sort(list({'rarity': -m.count, 'id': m.item_id, 'link': m.partner_id, 'label': i.label})) AS "its members"
+    list_sort(list({'rarity': -m.count, 'id': m.item_id, 'label': i.label})) AS "its members"
   FROM $_family_members AS m
   JOIN $_items AS i ON i.item_id = m.item_id
   WHERE m.family_id IN (SELECT family_id FROM best)

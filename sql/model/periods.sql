@@ -21,3 +21,29 @@ SELECT
   group_id, rule_id, antecedent, consequent, period,
   rates()
 FROM counts;
+
+-- name: sizes
+-- Each group's periods, in order, and their baskets.
+SELECT group_id, list(CAST(cell AS VARCHAR) ORDER BY cell) AS periods, list(baskets ORDER BY cell) AS baskets
+FROM $_periods
+GROUP BY group_id;
+
+-- name: counted
+-- The items and itemsets that were counted by period: the rules' own, and their sides.
+SELECT * FROM (
+  SELECT group_id, key, items, count FROM $_itemsets WHERE size > 1
+  UNION ALL
+  SELECT c.group_id, xor(g.code, i.code), [i.item], c.count
+  FROM $_item_counts AS c
+  JOIN $_items AS i ON i.item_id = c.item_id
+  JOIN $_groups AS g ON g.group_id = c.group_id
+)
+WHERE key IN (SELECT key FROM $_period_counts);
+
+-- name: trends
+-- The counts of some of those in each of their group's periods.
+SELECT w.key, list(coalesce(c.count, 0) ORDER BY p.cell) AS counts
+FROM $wanted AS w
+JOIN $_periods AS p ON p.group_id = w.group_id
+LEFT JOIN $_period_counts AS c ON c.key = w.key AND c.cell = p.cell
+GROUP BY w.key;

@@ -29,6 +29,8 @@ SELECT
   (SELECT min(nullif(min_score, 0)) FROM $_groups) AS min_value,  -- if by_value
   (SELECT min(floor) FROM $_floors) AS floor,  -- if $_floors
   CAST(NULL AS BIGINT) AS floor,               -- unless $_floors
+  (SELECT first_time FROM $span) AS first_time, (SELECT last_time FROM $span) AS last_time,  -- if $span
+  CAST(NULL AS VARCHAR) AS first_time, CAST(NULL AS VARCHAR) AS last_time,                   -- unless $span
   CAST($folder AS VARCHAR) AS folder;
 
 -- name: public_run

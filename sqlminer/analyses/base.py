@@ -37,6 +37,7 @@ class Run:
     found: Found
     origin: Origin | None = None
     previous: Previous | None = None
+    span: Table | None = None
     #: Lines for the summary, to which an analysis may add.
     notes: list[Note] = field(default_factory=list)
     #: A column of the source that seems to be the customer, if the run has none.

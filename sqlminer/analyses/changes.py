@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from types import SimpleNamespace as Row
 
 from sqlminer.analyses.base import Analysis, Counts, Run
 from sqlminer.counts.rules import count_gone
@@ -18,12 +19,15 @@ CHANGES = Topic("model/changes")
 def keep(model: Stored) -> Previous:
     """Copy to scratch what the run that replaces this model compares with."""
     db = model.db
-    behind = (model[name] for name in ("_previous_rules", "_recounts") if model.get("_recounts"))
+    behind = ("_previous_rules", "_recounts", "_previous_run") if model.get("_recounts") else ()
     return Previous(
         rules=db.table(model.bind(CHANGES.previous_rules)) if "rules" in model.views else None,
         counts=db.table(model.bind(CHANGES.previous_counts)),
         ceilings=db.table(model.bind(CHANGES.ceilings)),
-        earlier=tuple(db.table(ANY.everything(source=rows)) for rows in behind),
+        run=db.table(model.bind(CHANGES.previous_run)),
+        earlier={
+            n: db.table(ANY.everything(source=rows)) for n in behind if (rows := model.get(n))
+        },
     )
 
 
@@ -34,7 +38,7 @@ def count(run: Run, model: Stored) -> Counts:
         run.notes.append(
             "Nothing is new, so rule_changes is still that of the last refresh that found a change."
         )
-        return {"_previous_rules": previous.earlier[0], "_recounts": previous.earlier[1]}
+        return previous.earlier
     gone = count_gone(run.db, run.baskets, previous.rules, model["rules"], run.shape)
     recounts = model.bind(
         CHANGES.recounts,
@@ -43,7 +47,13 @@ def count(run: Run, model: Stored) -> Counts:
         counts=previous.counts,
         ceilings=previous.ceilings,
     )
-    return {"_previous_rules": previous.rules, "_recounts": recounts}
+    return {"_previous_rules": previous.rules, "_recounts": recounts, "_previous_run": previous.run}
+
+
+def run_before(model: Stored) -> Row | None:
+    """Models before format 3 do not say."""
+    stored = model.get("_previous_run")
+    return model.db.row(ANY.everything(source=stored)) if stored else None
 
 
 def _rule_changes(model: Stored) -> Call:
@@ -73,6 +83,7 @@ ANALYSIS = Analysis(
     wanted=lambda run: run.previous and run.previous.rules,
     tables={
         "_previous_rules": "Stored rules of the run before the last refresh.",
+        "_previous_run": "Stored date, size and span of that run.",
         "_recounts": "Stored counts of new and gone rules, in the run that lacks them.",
     },
     count_from_model=count,

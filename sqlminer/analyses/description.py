@@ -22,6 +22,7 @@ def count(run: Run, model: Stored) -> Counts:
         rows_read=run.baskets.rows_read,
         engine=run.baskets.engine.name,
         engine_reason=run.baskets.engine.reason,
+        span=run.span,
         notes=tuple(run.notes) or None,
         **vars(run.origin),
     )
@@ -89,6 +90,8 @@ ANALYSIS = Analysis(
                 "min_support": "The least support that was applied.",
                 "notes": "What the run decided for itself, a line each.",
                 "floor": "The least count of a pair that was tested for findings.",
+                "first_time": "The data's earliest time, as text, if it has times.",
+                "last_time": "Its latest.",
                 "min_value": "The least value that was applied.",
             },
         )

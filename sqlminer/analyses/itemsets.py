@@ -43,6 +43,12 @@ def checking_ids(model: Stored) -> AbstractContextManager[None]:
     return model.db.checking_keys(cast(Table, model["_itemsets"]), problem)
 
 
+def catalog_columns(model: Stored) -> list[str]:
+    """Those that the view items has from the user's catalog."""
+    columns = list(model.db.columns(model["items"]))
+    return columns[columns.index("valid_to" if model.shape.lifespan else "support") + 1 :]
+
+
 def below_threshold(model: Stored) -> int:
     """How many itemsets are kept although they are not frequent."""
     return int(model.rows(ITEMSETS.rare)[0].itemsets) if model.shape.is_open else 0

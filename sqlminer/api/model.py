@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
 from sqlminer import analyses
 from sqlminer.analyses import description, indirect
@@ -23,6 +23,9 @@ from sqlminer.options import INDIRECT_OPTIONS, Options
 from sqlminer.signals import unwinding_on_sigterm
 from sqlminer.store.stored import Stored
 from sqlminer.store.views import Writer
+
+if TYPE_CHECKING:
+    from sqlminer.deliver.report import Page
 
 Frame = TypeVar("Frame")
 
@@ -253,12 +256,20 @@ class Model(_Views[Relation]):
             self.export(to, format, export.as_before(there, self.views))
         log.warning(f"Exported to {server.name if server else to}.")
 
-    def report(self, to: File, *, overwrite: bool = False) -> Path:
-        """Write a page to look at, which works offline."""
+    @overload
+    def report(self) -> "Page": ...
+
+    @overload
+    def report(self, to: File, *, overwrite: bool = False) -> Path: ...
+
+    def report(self, to: File | None = None, *, overwrite: bool = False) -> "Path | Page":
+        """Write a page to look at, which works offline. Without a file, return it for a notebook."""
         from sqlminer.deliver import report
 
         with self._working() as stored:
-            return report.write(stored, Path(expanded(to)), overwrite)
+            if to is None:
+                return report.page(self._db, stored)
+            return report.write(self._db, stored, Path(expanded(to)), overwrite)
 
     def close(self) -> None:
         """Close the connection, if sqlminer opened it."""

@@ -60,13 +60,7 @@ def star(model: Stored, views: Sequence[str]) -> dict[str, Call]:
     chosen = [*(views or (name for name in USUAL if name in model.views)), "run"]
     tables: dict[str, Rows] = {name: model.view(name) for name in chosen}
     if model.by and "items" in tables:  # a dimension has one row per key
-        columns = list(model.db.columns(model["items"]))
-        about = tuple(
-            map(
-                Column,
-                columns[columns.index("valid_to" if model.shape.lifespan else "support") + 1 :],
-            )
-        )
+        about = tuple(map(Column, itemsets.catalog_columns(model)))
         totals = model.bind(DELIVER.item_totals, about=about)
         tables |= {"items": totals, "item_groups": model["items"]}
     # Queries and paths say too much to those who get the files.

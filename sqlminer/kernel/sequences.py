@@ -76,7 +76,7 @@ class Tree:
         return [self._levels[-1].ids[leaves], *total.T.copy()]
 
     def _label(self, units: Ints) -> Ints:
-        return self._labels[np.searchsorted(self._units, units)]  # type: ignore[no-any-return]
+        return self._labels[np.searchsorted(self._units, units)]
 
     def _nodes(self) -> tuple[_Nodes, Ints]:
         """The last level, with only what leads to it; and each leaf's place in that level."""
@@ -100,7 +100,7 @@ class Tree:
 
 
 def _units(group_id: Ints, item_id: Ints) -> Ints:
-    return ((group_id - 1) << 32) + item_id
+    return ((group_id - 1) << 32) + item_id  # type: ignore[no-any-return]
 
 
 class _Work(NamedTuple):

@@ -95,6 +95,7 @@ def _read(reader: Reader, source: object, is_mined: bool, describes: bool) -> Li
         tally=layout.tally,
         notes=notes,
         settled=settled,
+        span=reader.db.gather(LINES.span(lines=table)) if layout.roles.get("moment") else None,
         likely_customer=survey.likely_customer(reader, source, layout),
     )
 

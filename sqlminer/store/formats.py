@@ -6,7 +6,7 @@ from dataclasses import replace
 from types import SimpleNamespace as Row
 
 from sqlminer.db.steps import ANY, Rows, Topic
-from sqlminer.db.values import Alias, Table
+from sqlminer.db.values import Alias, Column, Table
 from sqlminer.errors import SqlminerError
 from sqlminer.options import Options
 
@@ -25,21 +25,42 @@ def adapted(run: Row, objects: Mapping[str, Table]) -> dict[str, Rows]:
         )
     if run.format_version == FORMAT_VERSION:
         return {}
-    if run.format_version == 2:
+    views: dict[str, Rows] = {
+        name: STORE.with_column(rows=objects[stored], column=columns)
+        for name, (stored, columns) in _lacking(run.format_version).items()
+        if stored in objects
+    }
+    if "_recounts" in objects:
+        views["_recounts"] = STORE.sparse_recounts(rows=objects["_recounts"])
+    return views
+
+
+def _lacking(version: int) -> dict[str, tuple[str, tuple[Alias, ...]]]:
+    """By today's name: the object that stands for it, and the columns to add."""
+
+    def empty(*names: str) -> tuple[Alias, ...]:
+        return tuple(Alias(None, name) for name in names)
+
+    span = tuple(Alias(ANY.text(column=None), name) for name in ("first_time", "last_time"))
+    sides = empty(
+        "antecedent_count", "previous_antecedent_count", "previous_count_at_most", "previous_confidence_at_most"
+    )  # fmt: skip
+    if version == 2:
         return {
-            name: STORE.sparse_recounts(rows=objects[name])
-            for name in objects.keys() & {"_recounts"}
+            "run": ("run", span),
+            "findings": ("findings", empty("excess_value")),
+            "rule_changes": ("rule_changes", sides),
         }
     key, verdict = Alias(STORE.sides_key(), "rule_key"), Alias(ANY.text(column=None), "verdict")
     return {
-        name: STORE.with_column(rows=objects[stored], column=column)
-        for name, stored, column in (
-            ("run", "run", Alias("", "notes")),
-            *((name, name, key) for name in ("rules", "all_rules")),
-            ("group_differences", "rule_groups", (key, verdict)),
-            ("rule_changes", "rule_changes", verdict),
-        )
-        if stored in objects
+        "run": ("run", (Alias("", "notes"), *span)),
+        **{name: (name, (key,)) for name in ("rules", "all_rules")},
+        "group_differences": ("rule_groups", (key, verdict)),
+        "rule_changes": ("rule_changes", (verdict, *sides)),
+        **{
+            name: (name, (Alias(Column("period"), "cell"),))
+            for name in ("_periods", "_period_counts")
+        },
     }
 
 

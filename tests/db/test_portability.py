@@ -44,6 +44,9 @@ NOT_ON_SPARK = {
     # These read only what the driver has.
     "model/tables.itemsets",
     "model/sequences.stored",
+    # And these are the report's.
+    "model/periods.sizes",
+    "model/periods.trends",
 }
 STEPS = [
     s

@@ -4,7 +4,7 @@ import logging
 
 import click
 
-from benchmarks import commands, features, measures, peers, scale, sequences, web, whole
+from benchmarks import commands, features, measures, peers, report, scale, sequences, web, whole
 
 SUITES = {
     "whole": whole.whole,
@@ -26,6 +26,7 @@ SUITES = {
     "sequences": sequences.sequences,
     "logs": web.logs,
     "recommend": web.recommend,
+    "report": report.report,
     "cold": scale.cold,
 }
 

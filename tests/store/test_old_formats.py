@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import shutil
 
 import duckdb
@@ -88,7 +89,12 @@ def test_every_command(old, tmp_path, format, kind):
         group = [f"--group={pair[name]}" for name in ("store", "half") if name in pair]
         assert rows("recommend", pair["item"], *group)
         assert cli("report", *where, "--to", tmp_path / "page.html").exit_code == 0
-        assert first_row(views["rules"])["rule_id"] in (tmp_path / "page.html").read_text()
+        listed = re.search(
+            r'id="data-rules"[^>]*>(.*)</script>', (tmp_path / "page.html").read_text()
+        )
+        assert sorted(json.loads(listed[1])["count"]) == sorted(
+            int(r["count"]) for r in rows("show", "rules")
+        )
 
         assert cli("tune", *where, "--alpha", 1).exit_code == 0
         assert all(

@@ -28,7 +28,7 @@ function suggestionsCut(ids) {
 
 function suggestionColumns() {
   const score = has("partners")
-    ? `About how much more likely a ${basket} is to have it, given these: 0.2 is a fifth. Use it to rank.`
+    ? `How strongly the ${product}s speak for it; each adds its own part. It is no share: only the order matters.`
     : `“Direct” times ${about.alpha}, plus “Indirect” times ${Number((1 - about.alpha).toFixed(6))}. Use it to rank.`;
   return [
     side("Recommend", "then", `The ${product} to suggest.`), side("Mainly because of", "if", "What speaks most for it."), COLUMNS.where,

@@ -53,7 +53,9 @@ byId("search").oninput = ({ target }) => {
   go({ ...afresh(), search: target.value }, { replace: address().has("search") });
   scrollTo(0, 0);
 };
-byId("search").onkeydown = (event) => event.key === "Enter" && !event.isComposing && openSearch();
+byId("search").onkeydown = (event) => {
+  if (event.key === "Enter" && !event.isComposing) openSearch();
+};
 byId("group").hidden = !groups.size;
 for (const { id, name } of groups.values()) byId("group").add(new Option(name, id));
 byId("group").onchange = ({ target }) => go({ group: groups.get(Number(target.value))?.name });

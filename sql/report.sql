@@ -72,16 +72,25 @@ coalesce(nullif(CAST($column AS VARCHAR), ''), '(none)');
 SELECT group_id AS "id", concat_ws(', ', $by) AS "name", baskets, min_count AS "least" FROM $groups ORDER BY group_id;
 
 -- name: rules
--- Rules of two items are kept first. A rule's value is that of its own items' lines.
+-- Rules of two items are kept first, each item's best before any item's next. A rule's value is that
+-- of its own items' lines.
+WITH placed AS (
+  SELECT *, least(
+    row_number() OVER (PARTITION BY group_id, antecedent_items[1] ORDER BY leverage DESC, rule_id),
+    row_number() OVER (PARTITION BY group_id, consequent_items[1] ORDER BY leverage DESC, rule_id)
+  ) AS "its place" FROM $rules WHERE size = 2
+  UNION ALL
+  SELECT *, NULL FROM $rules WHERE size > 2
+)
 SELECT r.antecedent_items AS "if", r.consequent_items AS "then", r.group_id AS "group",
-  r.size > 2 AS "precedence", r.leverage AS "merit", r.rule_id AS "id",
+  r."its place" AS "precedence", r.leverage AS "merit", r.rule_id AS "id",
   r.count, r.antecedent_count AS "of", r.lift,
   CAST(r.valid_from AS VARCHAR) AS "from", CAST(r.valid_to AS VARCHAR) AS "to",  -- if lifespan
   r.weighted_support AS "weighted",                                              -- if weighted
   round(r.antecedent_value + r.consequent_value, 2) AS value,                    -- if valued
   r.customers,                                                                   -- if has_customers
   coalesce(n.count, 0) AS "anonymous",                                           -- if $anonymous
-FROM $rules AS r
+FROM placed AS r
 LEFT JOIN $anonymous AS n ON n.key = key_in(r.rule_id)  -- if $anonymous
 ;
 
@@ -93,9 +102,13 @@ SELECT items AS "if", items[:0] AS "then", group_id AS "group",
 FROM $itemsets;
 
 -- name: findings
--- The first of each group come first.
+-- Likewise, each item's best are kept first.
 SELECT [f.item] AS "if", [f.partner] AS "then", f.group_id AS "group",
-  f.rank AS "precedence", (-f.rank, f.score) AS "merit", f.rule_id AS "id",
+  least(
+    row_number() OVER (PARTITION BY f.group_id, f.item ORDER BY f.rank),
+    row_number() OVER (PARTITION BY f.group_id, f.partner ORDER BY f.rank)
+  ) AS "precedence",
+  (-f.rank, f.score) AS "merit", f.rule_id AS "id",
   f.count, f.count + f.missed_baskets AS "of", f.expected,
   round(f.pair_value, 2) AS value, round(CAST(f.excess_value AS DOUBLE), 2) AS "extra",  -- if valued
   f.customers,                                                           -- if has_customers

@@ -42,3 +42,7 @@ def __getattr__(name: str) -> Any:
         "evaluate": "questions",
     }.get(name, "mining")
     return getattr(import_module(f"sqlminer.api.{home}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

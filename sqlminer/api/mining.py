@@ -75,7 +75,7 @@ def mine(
         With a SparkSession for `con`, and no `out`, the model's views are DataFrames.
     out: another DuckDB file to receive the model. With none of the three, it is kept in memory.
     source_db: a postgresql:// URL, or a SQLite or DuckDB file, that holds the source; only read.
-    options: those of `sqlminer mine --help`, with `min_support=` for `--min-support`.
+    options: those of `sqlminer mine --help-all`, with `min_support=` for `--min-support`.
     """
     db, out, source_db = expanded(db), expanded(out), expanded(source_db)
     if is_session(con):

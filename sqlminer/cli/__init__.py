@@ -3,14 +3,16 @@
 import gc
 import sys
 
-import rich_click as click
+import click
 
 from sqlminer import __version__
 from sqlminer.cli import check, deliver, jobs, mine, recommend, show
 from sqlminer.cli.common import Commands
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
 @click.version_option(__version__, prog_name="sqlminer")
 def main() -> None:
     """Association-rule mining inside the database.

@@ -1,18 +1,19 @@
 from collections import Counter
 from typing import Any
 
-import rich_click as click
+import click
 
 from sqlminer.cli import common
+from sqlminer.cli.help import command, option
 from sqlminer.errors import counted
 from sqlminer.options import CHECK_OPTIONS
 
 
-@click.command()
+@command("rules", "db", "into", "where", "basket", "item", "customer", "format", "limit")
 @click.argument("source")
-@click.option("--rules", metavar="SOURCE",
+@option("--rules", metavar="SOURCE",
               help="A model's file, or a table of antecedents and consequents. Default: the model in --db.")  # fmt: skip
-@click.option(
+@option(
     "--db", metavar="FILE", help="The DuckDB file that holds the model or the source; only read."
 )
 @common.into_option

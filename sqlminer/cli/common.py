@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any, TypeVar
 
-import rich_click as click
+import click
 
+from sqlminer.cli.help import option
 from sqlminer.db.paths import expanded
 from sqlminer.errors import SqlminerError, log
 from sqlminer.options import LIMITS, SPECS, Options
@@ -35,7 +36,7 @@ def tell(message: str) -> None:
     print(printable(message), file=sys.stderr, flush=True)
 
 
-class Commands(click.RichGroup):
+class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         for stream in (sys.stdout, sys.stderr):  # redirected on Windows, they would be cp1252
             if isinstance(stream, io.TextIOWrapper):
@@ -114,23 +115,21 @@ def mining_options(*only: str, without: tuple[str, ...] = ()) -> Callable[[F], F
             if about.kind == "FLAG" and about.default is None
             else flag(name)
         )
-        decorators.append(
-            click.option(spelt, help=about.help + default, panel=about.topic, **settings)
-        )
+        decorators.append(option(spelt, help=about.help + default, topic=about.topic, **settings))
     return stacked(*decorators)
 
 
-source_db_option = click.option(
-    "--source-db", metavar="URL|FILE", panel="Input",
+source_db_option = option(
+    "--source-db", metavar="URL|FILE", topic="Input",
     help="The PostgreSQL, SQLite or DuckDB database that holds the source; only read.",
 )  # fmt: skip
-into_option = click.option("--into", "--model", "into", default="mining", metavar="NAME",
+into_option = option("--into", "--model", "into", default="mining", metavar="NAME",
                            help="The model's schema. Default: mining.")  # fmt: skip
 
 
 def model_options() -> Callable[[F], F]:
     return stacked(
-        click.option("--db", required=True, metavar="FILE", help="The file that holds the model."),
+        option("--db", required=True, metavar="FILE", help="The file that holds the model."),
         into_option,
         mining_options(*LIMITS),
     )
@@ -171,8 +170,8 @@ def loaded(options: dict[str, Any], read_only: bool = True) -> Iterator["Model"]
 
 def output_options() -> Callable[[F], F]:
     return stacked(
-        click.option("--format", type=click.Choice(["table", "csv", "json"]), default="table",
-                     panel="Output", help="How to print the rows. Default: table."),
-        click.option("--limit", type=click.IntRange(0, 2**62), metavar="N", panel="Output",
+        option("--format", type=click.Choice(["table", "csv", "json"]), default="table",
+                     topic="Output", help="How to print the rows. Default: table."),
+        option("--limit", type=click.IntRange(0, 2**62), metavar="N", topic="Output",
                      help="The most rows to print. Default: 20 in a table, otherwise all."),
     )  # fmt: skip

@@ -3,31 +3,30 @@
 from pathlib import Path
 from typing import Any
 
-import rich_click as click
+import click
 
 from sqlminer.cli.common import loaded, model_options, tell
+from sqlminer.cli.help import command, option
 
-_overwrite = click.option(
+_overwrite = option(
     "--overwrite", is_flag=True, help="Also replace files that are not as sqlminer wrote them."
 )
 
 
-@click.command()
+@command()
 @model_options()
-@click.option(
+@option(
     "--to",
     required=True,
     metavar="DIR|URL",
     help="The folder, .xlsx file or postgresql:// URL to write to.",
 )
-@click.option(
+@option(
     "--format",
     type=click.Choice(["parquet", "csv", "xlsx"]),
     help="Default: parquet, or xlsx if --to says so.",
 )
-@click.option(
-    "--view", "views", multiple=True, metavar="NAME", help="Only this view; may be repeated."
-)
+@option("--view", "views", multiple=True, metavar="NAME", help="Only this view; may be repeated.")
 @_overwrite
 def export(
     to: str, format: str | None, views: tuple[str, ...], overwrite: bool, **options: Any
@@ -44,9 +43,9 @@ def export(
     tell(f"Wrote {names} in {'this folder' if place == '.' else place}.")
 
 
-@click.command()
+@command()
 @model_options()
-@click.option("--to", default="report.html", metavar="FILE", help="Default: report.html.")
+@option("--to", default="report.html", metavar="FILE", help="Default: report.html.")
 @_overwrite
 def report(to: str, overwrite: bool, **options: Any) -> None:
     """Write one page to look at, which works offline.

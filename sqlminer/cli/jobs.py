@@ -2,16 +2,17 @@
 
 from typing import IO, Any
 
-import rich_click as click
+import click
 
 from sqlminer.cli import common
+from sqlminer.cli.help import command, option
 from sqlminer.errors import SqlminerError
 from sqlminer.options import LIMITS
 
 
-@click.command()
+@command()
 @click.argument("script", type=click.File(encoding="utf-8-sig"), default="-")
-@click.option("--db", metavar="FILE", help="The DuckDB file to run it in; memory if omitted.")
+@option("--db", metavar="FILE", help="The DuckDB file to run it in; memory if omitted.")
 @common.mining_options(*LIMITS)
 @common.output_options()
 def run(script: IO[str], db: str | None, format: str, limit: int | None, **limits: Any) -> None:
@@ -37,13 +38,11 @@ def run(script: IO[str], db: str | None, format: str, limit: int | None, **limit
                 print_rows(con, result, format, limit, all_columns=True)
 
 
-@click.command()
+@command("basket", "item", "label", "where", "max_size", "min_support", "into", "view")
 @click.argument("source")
 @common.mining_options()
 @common.into_option
-@click.option(
-    "--view", metavar="NAME", help="Print one SELECT that gives this view, and writes nothing."
-)
+@option("--view", metavar="NAME", help="Print one SELECT that gives this view, and writes nothing.")
 def compile(source: str, **options: Any) -> None:
     """Print a script that builds the model in stock DuckDB, with no Python.
 
@@ -56,8 +55,8 @@ def compile(source: str, **options: Any) -> None:
     print(compiler.compile(source, **options), end="")
 
 
-@click.command()
-@click.option(
+@command()
+@option(
     "--db", metavar="FILE", help="The DuckDB file to store them in. Without it, the SQL is printed."
 )
 @common.mining_options(*LIMITS)
@@ -78,15 +77,15 @@ def install(db: str | None, **limits: Any) -> None:
     common.tell(f"Stored in {db}, schema {functions.SCHEMA}: {names}.")
 
 
-@click.command()
+@command()
 @common.model_options()
-@click.option(
+@option(
     "--source-db", metavar="URL|FILE", help="Where the source's tables are, if they have moved."
 )
-@click.option(
+@option(
     "--spark", metavar="URL", help="For a model that was mined in Spark: its master, or sc://host."
 )
-@click.option("--export-to", metavar="URL|DIR", help="Export there afterwards.")
+@option("--export-to", metavar="URL|DIR", help="Export there afterwards.")
 def refresh(db: str, into: str, spark: str | None, **options: Any) -> None:
     """Repeat a stored run, and record the changes in the view rule_changes.
 

@@ -1,36 +1,46 @@
 import time
 from typing import Any
 
-import rich_click as click
+import click
 
-from sqlminer.cli.common import mining_options, output_options, progress, source_db_option, tell
+from sqlminer.cli.common import (
+    mining_options,
+    output_options,
+    progress,
+    source_db_option,
+    tell,
+)
+from sqlminer.cli.help import command, option
 from sqlminer.options import Options
 
 
-@click.command()
+@command(
+    "basket", "item", "label", "layout", "where", "time", "value", "customer", "by", "min_support", "out",
+    "format",
+)  # fmt: skip
 @click.argument("source")
 @source_db_option
 @mining_options()
-@click.option("--db", metavar="FILE", panel="Output",
+@option("--db", metavar="FILE", topic="Output",
               help="The DuckDB file that holds the source and receives the model.")  # fmt: skip
-@click.option("--out", metavar="FILE", panel="Output",
+@option("--out", metavar="FILE", topic="Output",
               help="Store the model in this DuckDB file instead; --db is only read.")  # fmt: skip
-@click.option("--into", metavar="NAME", default="mining", panel="Output",
+@option("--into", metavar="NAME", default="mining", topic="Output",
               help="The model's schema. Default: mining.")  # fmt: skip
-@click.option("--spark", metavar="URL", panel="Output",
+@option("--spark", metavar="URL", topic="Output",
               help="Mine in Spark, given its master or sc://host; without --out, the model goes to its catalog.")  # fmt: skip
 @output_options()
-@click.option("--all", "everything", is_flag=True, panel="Output",
+@option("--all", "everything", is_flag=True, topic="Output",
               help="Show all rules in the table, not the findings.")  # fmt: skip
 def mine(source: str, format: str, limit: int | None, everything: bool, **options: Any) -> None:
     """Find the rules in a file, table or SELECT.
 
     \b
-    sqlminer mine orders.csv --basket order_id --item sku
-    sqlminer mine 'sales/*.parquet' --basket store,receipt --item sku --out rules.duckdb
-    sqlminer mine order_lines --db shop.duckdb --basket order_id --item sku --min-support 0.001
-    sqlminer mine order_lines --source-db postgresql://localhost/shop --basket order_id --item sku
-    sqlminer mine groceries.csv --layout baskets --min-confidence 0.5 --format csv
+    sqlminer mine orders.csv     (suggests a command for this file)
+    sqlminer mine orders.csv --basket order_id --item sku --out shop.duckdb
+    sqlminer mine order_lines --db shop.duckdb --basket order_id --item sku
+    sqlminer mine groceries.csv --layout baskets --format csv
+    sqlminer mine access.log --layout weblog --sequences
     """
     from sqlminer.api import mining
     from sqlminer.cli.output import print_rows, print_screen, tell_wrapped

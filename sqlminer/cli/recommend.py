@@ -2,19 +2,20 @@
 
 from typing import Any
 
-import rich_click as click
+import click
 
 from sqlminer.cli import common
+from sqlminer.cli.help import command, option
 from sqlminer.db.paths import expanded
 from sqlminer.errors import SqlminerError
 from sqlminer.options import INDIRECT_OPTIONS, INPUT_OPTIONS, WEBLOG_OPTIONS
 
 
-@click.command()
+@command()
 @click.argument("logs")
 @common.mining_options(*WEBLOG_OPTIONS)
-@click.option("--db", "--out", metavar="FILE", help="The DuckDB file to store the table in.")
-@click.option("--table", metavar="NAME", default="visits", help="Its name. Default: visits.")
+@option("--db", "--out", metavar="FILE", help="The DuckDB file to store the table in.")
+@option("--table", metavar="NAME", default="visits", help="Its name. Default: visits.")
 @common.output_options()
 def sessions(logs: str, format: str, limit: int | None, **options: Any) -> None:
     """Clean web server logs into a table of visits.
@@ -36,17 +37,15 @@ def sessions(logs: str, format: str, limit: int | None, **options: Any) -> None:
         print_rows(db.con, visits.order("visit, time, page"), format, limit)
 
 
-@click.command()
+@command()
 @click.argument("items", nargs=-1)
 @common.model_options()
-@click.option("-k", "--k", "--top", "k", default=5, help="Suggestions per basket. Default: 5.")
-@click.option("--baskets", metavar="SOURCE", help="Score a whole file, table or SELECT of baskets.")
-@click.option("--group", multiple=True, help="In a model mined with --by, the group's value(s).")
-@click.option("--method", type=click.Choice(["partners", "rules", "popular"]),
+@option("-k", "--k", "--top", "k", default=5, help="Suggestions per basket. Default: 5.")
+@option("--baskets", metavar="SOURCE", help="Score a whole file, table or SELECT of baskets.")
+@option("--group", multiple=True, help="In a model mined with --by, the group's value(s).")
+@option("--method", type=click.Choice(["partners", "rules", "popular"]),
               help="Default: partners if the model has them, otherwise rules.")  # fmt: skip
-@click.option(
-    "--fill/--no-fill", default=True, help="Whether to fill a short list with popular items."
-)
+@option("--fill/--no-fill", default=True, help="Whether to fill a short list with popular items.")
 @common.mining_options(*INPUT_OPTIONS, *INDIRECT_OPTIONS)
 @common.output_options()
 def recommend(
@@ -71,7 +70,7 @@ def recommend(
         print_rows(model.con, rows, format, limit)
 
 
-@click.command()
+@command()
 @common.model_options()
 @common.mining_options(*INDIRECT_OPTIONS)
 def tune(**options: Any) -> None:
@@ -89,16 +88,27 @@ def tune(**options: Any) -> None:
         )
 
 
-@click.command()
+@command(
+    "basket",
+    "item",
+    "where",
+    "partners",
+    "min_support",
+    "k",
+    "holdout",
+    "question",
+    "holdout_by",
+    "time",
+)
 @click.argument("source")
-@click.option("--db", metavar="FILE", help="The DuckDB file that holds the source; only read.")
-@click.option("-k", "--k", "k", default=5, help="How many suggestions count. Default: 5.")
-@click.option("--holdout", metavar="N", default=5, help="Hold out one basket in N. Default: 5.")
-@click.option("--alpha", "alphas", type=float, multiple=True, default=(0, 0.2, 0.5, 0.8, 1),
+@option("--db", metavar="FILE", help="The DuckDB file that holds the source; only read.")
+@option("-k", "--k", "k", default=5, help="How many suggestions count. Default: 5.")
+@option("--holdout", metavar="N", default=5, help="Hold out one basket in N. Default: 5.")
+@option("--alpha", "alphas", type=float, multiple=True, default=(0, 0.2, 0.5, 0.8, 1),
               help="A value to try; may be repeated. Default: 0, 0.2, 0.5, 0.8 and 1.")  # fmt: skip
-@click.option("--question", type=click.Choice(["item", "hidden"]),
+@option("--question", type=click.Choice(["item", "hidden"]),
               help="What goes with one item, or which item of a basket is hidden. Default: hidden with --partners, otherwise item.")  # fmt: skip
-@click.option("--holdout-by", type=click.Choice(["key", "time"]), default="key",
+@option("--holdout-by", type=click.Choice(["key", "time"]), default="key",
               help="With time, hold out the latest baskets. Default: key.")  # fmt: skip
 @common.source_db_option
 @common.mining_options(without=("alpha", "indirect_norm"))

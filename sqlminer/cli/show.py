@@ -1,15 +1,16 @@
-import rich_click as click
+import click
 
 from sqlminer.cli.common import loaded, mining_options, model_options, output_options
+from sqlminer.cli.help import command, option
 from sqlminer.options import INDIRECT_OPTIONS
 
 
-@click.command()
+@command()
 @click.argument("view", required=False)
 @model_options()
-@click.option("--where", metavar="SQL", help="Only the rows that meet this condition.")
-@click.option("--sort", "--order-by", metavar="SQL", help="Their order, as in 'confidence DESC'.")
-@click.option("--columns", metavar="SQL", help="The columns to print, as in 'rule_id, lift'.")
+@option("--where", metavar="SQL", help="Only the rows that meet this condition.")
+@option("--sort", "--order-by", metavar="SQL", help="Their order, as in 'confidence DESC'.")
+@option("--columns", metavar="SQL", help="The columns to print, as in 'rule_id, lift'.")
 @mining_options(*INDIRECT_OPTIONS)
 @output_options()
 def show(view: str | None, format: str, limit: int | None, **clauses: str) -> None:

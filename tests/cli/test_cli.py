@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -14,6 +15,8 @@ from helpers import ORDERS, cli
 
 import sqlminer
 from sqlminer.cli import main, run
+from sqlminer.options import SPECS
+from sqlminer.specs import flag
 
 SHOP = ("mine", ORDERS, "--basket", "order_id", "--item", "product")
 
@@ -120,3 +123,16 @@ def test_a_tilde_is_the_home_folder(monkeypatch, tmp_path):
     made = {"s.duckdb", "m.duckdb", "w.duckdb", "r.html", "x", "y"}
     assert {path.name for path in home.glob("[!.]*")} == made
     assert list(Path().iterdir()) == []
+
+
+def test_help_leads_with_a_dozen_options_and_breaks_no_name():
+    brief, whole = (cli("mine", flag).stdout for flag in ("--help", "--help-all"))
+    assert len(re.findall(r"^  --", brief, re.M)) == 13 and brief.count("\n") < 40
+    assert all(f"\n  {flag(name)}" in whole for name in SPECS)
+    for name in main.commands:
+        assert not re.search(r"\w-$", cli(name, "--help").stdout + whole, re.M)
+
+
+def test_the_package_lists_only_its_public_names():
+    assert dir(sqlminer) == sorted(sqlminer.__all__)
+    assert all(callable(getattr(sqlminer, name)) for name in dir(sqlminer))

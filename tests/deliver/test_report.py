@@ -245,9 +245,9 @@ def test_a_print_has_a_short_list_whole_with_its_headings_and_a_long_one_as_show
     page = browse(shop)
     assert len(shop.rules) > 300 and len(sheets := printed()) < 8
     assert f"10 of {len(shop.rules):,} rules" in " ".join(sheets)
-    page.search("gin")
-    sheets, rules = printed(), len(shop.rules.filter("antecedent || consequent LIKE '%gin%'"))
-    assert "Narrowed to “gin”" in sheets[0]
+    page.search("butter")
+    sheets, rules = printed(), len(shop.rules.filter("antecedent || consequent LIKE '%butter%'"))
+    assert "Narrowed to “butter”" in sheets[0]
     assert f" {rules} rules." in sheets[-1] and f"of {rules} rules" not in sheets[-1]
     assert "All the rules" not in sheets[-1] and "also have" in sheets[-1]
 

@@ -110,7 +110,7 @@ SELECT [f.item] AS "if", [f.partner] AS "then", f.group_id AS "group",
   ) AS "precedence",
   (-f.rank, f.score) AS "merit", f.rule_id AS "id",
   f.count, f.count + f.missed_baskets AS "of", f.expected,
-  round(f.pair_value, 2) AS value, round(CAST(f.excess_value AS DOUBLE), 2) AS "extra",  -- if valued
+  round(f.pair_value, 2) AS value, round(f.excess_value, 2) AS "extra",  -- if valued
   f.customers,                                                           -- if has_customers
   coalesce(n.count, 0) AS "anonymous",                                   -- if $anonymous
 FROM $findings AS f

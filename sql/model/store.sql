@@ -18,6 +18,10 @@ SELECT 1 AS group_id, * FROM $rows;
 -- A view of an earlier format, with a column that it lacks.
 SELECT *, $column FROM $rows;
 
+-- name: no_number
+-- What stands in such a column.
+CAST(NULL AS DOUBLE);
+
 -- name: sides_key
 -- Format 1 knows a rule in all groups only by its two sides.
 antecedent || chr(31) || consequent;

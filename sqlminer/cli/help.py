@@ -15,13 +15,17 @@ class Option(click.Option):
         super().__init__(*arguments, **settings)
         self.topic = topic
 
+    def get_help_extra(self, ctx: click.Context) -> Any:
+        """A range of numbers says nothing that an error would not."""
+        return {name: text for name, text in super().get_help_extra(ctx).items() if name != "range"}
+
 
 class Command(click.Command):
     """If it names its `usual` options, --help has only those, and --help-all the rest too."""
 
     def __init__(self, *arguments: Any, usual: tuple[str, ...] = (), **settings: Any) -> None:
         super().__init__(*arguments, **settings)
-        self.usual = usual
+        self.usual, self.short_help = usual, (self.help or "").partition("\n")[0]
         if usual:
             self.params.append(
                 Option(["--help-all"], is_flag=True, is_eager=True, expose_value=False,

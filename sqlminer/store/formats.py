@@ -39,7 +39,7 @@ def _lacking(version: int) -> dict[str, tuple[str, tuple[Alias, ...]]]:
     """By today's name: the object that stands for it, and the columns to add."""
 
     def empty(*names: str) -> tuple[Alias, ...]:
-        return tuple(Alias(None, name) for name in names)
+        return tuple(Alias(STORE.no_number(), name) for name in names)
 
     span = tuple(Alias(ANY.text(column=None), name) for name in ("first_time", "last_time"))
     sides = empty(
@@ -55,6 +55,7 @@ def _lacking(version: int) -> dict[str, tuple[str, tuple[Alias, ...]]]:
     return {
         "run": ("run", (Alias("", "notes"), *span)),
         **{name: (name, (key,)) for name in ("rules", "all_rules")},
+        "itemsets": ("itemsets", (Alias(STORE.no_number(), "value"),)),
         "group_differences": ("rule_groups", (key, verdict)),
         "rule_changes": ("rule_changes", (verdict, *sides)),
         **{

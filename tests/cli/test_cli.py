@@ -98,7 +98,7 @@ def test_a_glob_stays_one_argument_on_windows(monkeypatch, tmp_path, capsys):
     monkeypatch.setattr("sqlminer.cli.gc", mock.Mock())
     windows = mock.Mock(wraps=os, environ=os.environ)
     windows.name = "nt"
-    for module in ("click.core", "rich_click.rich_command"):
+    for module in ("click.core",):
         monkeypatch.setattr(f"{module}.os", windows)
     with pytest.raises(SystemExit, match="0"):
         run()

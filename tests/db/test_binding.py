@@ -66,7 +66,6 @@ RUNS = [
     {"top": 1, "source": "bagged"},
     {"top": 20, "basket": "code", "fold_case": True} | KERNEL,
     COUNT | {"source": "numbers"} | KERNEL,
-    {"basket_weight": "weight", "min_weighted_support": 0.005, "max_size": 4},
     EVERYTHING | KERNEL | {"materialize": True, "last": 300, "min_interest": 0.001},
     COUNT | {"keep": "closed"},
     COUNT | {"relative_support": 0.3},
@@ -77,21 +76,22 @@ RUNS = [
     WEIGHTS | {"weighting": "max"},
     WEIGHTS | {"weighting": "itw"},
     {"basket_weight": "weight", "top": 20} | KERNEL | WIDE,
-    VALUE
-    | CARD
-    | TIME
-    | GROUPS
-    | {"bundles": True, "substitutes": True, "exclude": "P02", "across": "family"},
     TREE | {"bundles": True, "require": "P01"},
     COUNT
     | TIME
     | GROUPS
     | {"basket": "card", "sequences": True, "max_size": 3, "label": "product"},
-    COUNT | TIME | KERNEL | {"sequences": True, "max_size": 2},
     FUZZY | {"min_weighted_support": 0.1},
 ]
 #: Runs whose model is also shown and reported on.
 SHOWN = [
+    VALUE
+    | CARD
+    | TIME
+    | GROUPS
+    | {"bundles": True, "substitutes": True, "exclude": "P02", "across": "family"},
+    {"basket_weight": "weight", "min_weighted_support": 0.005, "max_size": 4},
+    COUNT | TIME | KERNEL | {"sequences": True, "max_size": 2},
     COUNT | TIME | WIDE | {"lifespan": True, "obsolete_before": "2025-02-01"},
     VALUE | GROUPS | {"rank_by": "value", "top": 5, "max_size": 3, "max_consequent": 0},
     {"top": 20, "period": "weekday"} | LIFESPAN | TREE | GROUPS | KERNEL,
@@ -193,8 +193,8 @@ def exercise(con, folder, patch):
     ):
         sqlminer.evaluate(**SHOP | COUNT | trial, con=con, alphas=[0.5])
 
-    lower(patch, _BUCKETS=8)
-    mine(con, COUNT | {"out": out})
+    lower(patch, _BUCKETS=8, MOST_ROWS=2)
+    look_at(mine(con, COUNT | {"out": out}), folder)
     lower(patch, **LOW_LIMITS)
     patch.setattr(DuckDB, "slices", lambda self, rows: 2)
     for run in LARGE_RUNS:

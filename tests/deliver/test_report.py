@@ -248,8 +248,9 @@ def test_a_print_has_a_short_list_whole_with_its_headings_and_a_long_one_as_show
     page.search("butter")
     sheets, rules = printed(), len(shop.rules.filter("antecedent || consequent LIKE '%butter%'"))
     assert "Narrowed to “butter”" in sheets[0]
-    assert f" {rules} rules." in sheets[-1] and f"of {rules} rules" not in sheets[-1]
-    assert "All the rules" not in sheets[-1] and "also have" in sheets[-1]
+    assert f"{rules} rules." in sheets[-1] and f"of {rules} rules" not in sheets[-1]
+    start = next(at for at, sheet in enumerate(sheets) if "All the rules" in sheet)
+    assert "also have" in sheets[start + 1]
 
 
 def test_a_phone_has_room_for_a_finger_and_keeps_the_search_in_view(browse, shop):

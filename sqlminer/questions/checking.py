@@ -17,6 +17,7 @@ from sqlminer.options import CHECK_OPTIONS, VISIT_OPTIONS, Options
 from sqlminer.records import Baskets, Engine, Lines, Shape
 from sqlminer.sources import text
 from sqlminer.sources.frames import is_list
+from sqlminer.sources.header import Header, find_header, no_header
 from sqlminer.sources.names import IfPresent
 from sqlminer.sources.reader import Reader, reader_for
 from sqlminer.store.stored import Stored
@@ -197,12 +198,12 @@ def _sides(reader: Reader, rules: object, baskets: Baskets) -> Table:
         )
 
 
-def _header(file: text.TextFile) -> text.Header:
-    header = text.find_header(file, None, ())
+def _header(file: text.TextFile) -> Header:
+    header = find_header(file, None, ())
     is_name = re.compile(
         r"antecedent|consequent|lhs|rhs|left|right|if$|then$|from$|to$|item|partner", re.I
     ).match
-    return header if any(map(is_name, header.names)) else text.no_header(file, None)
+    return header if any(map(is_name, header.names)) else no_header(file, None)
 
 
 def _arrow(rules: Any) -> object:

@@ -13,6 +13,7 @@ from sqlminer.errors import SqlminerError, listing
 from sqlminer.options import HEAVIEST
 from sqlminer.records import Facts
 from sqlminer.sources import columns, frames, guess, text, times
+from sqlminer.sources.header import Header, find_header
 from sqlminer.sources.reader import UNSEEN, Opened, Reader
 from sqlminer.specs import flag
 
@@ -162,11 +163,9 @@ def _item_first(reader: Reader, opened: Opened, lines: Table) -> Opened:
     return opened
 
 
-def _header(
-    reader: Reader, lines: Table | None, file: text.TextFile, facts: int | None
-) -> text.Header:
+def _header(reader: Reader, lines: Table | None, file: text.TextFile, facts: int | None) -> Header:
     """The first row is data if it names an item, or has facts like those below it."""
-    header = text.find_header(file, None, ())
+    header = find_header(file, None, ())
     item, *cells = header.names
     below = file.cells(header.separator, header.skip)
     if facts:
@@ -182,7 +181,7 @@ def _header(
         and reader.db.rows(LINES.has_item(reader.shape, lines=lines, text=item))
     ):
         reader.notes.append(f"{Path(file.name).name} is read as having no header.")
-        return text.Header.numbered(header.separator, header.skip - 1, len(header.names))
+        return Header.numbered(header.separator, header.skip - 1, len(header.names))
     return header
 
 

@@ -10,8 +10,9 @@ from sqlminer.errors import listing
 from sqlminer.options import Options
 from sqlminer.sources.advice import Unclear
 from sqlminer.sources.as_is import guesswork
+from sqlminer.sources.header import Header
 from sqlminer.sources.missing import is_missing
-from sqlminer.sources.text import Header, TextFile
+from sqlminer.sources.text import TextFile
 
 BASKET = re.compile(
     r"order|invoice|basket|transaction|receipt|ticket|visit|session|cart|member|bill(?!ing)|^t?id$",

@@ -19,8 +19,9 @@ from sqlminer.options import Options
 from sqlminer.records import Note, Shape
 from sqlminer.sources import frames, locate, names, text, typed_files, workbook
 from sqlminer.sources.fetch import fetch
+from sqlminer.sources.header import Header
 from sqlminer.sources.locate import Files
-from sqlminer.sources.text import Header, TextFile
+from sqlminer.sources.text import TextFile
 
 FILES, LAYOUTS, SCRIPT = Topic("files"), Topic("layouts"), Topic("script")
 #: The type of every column that a script names.

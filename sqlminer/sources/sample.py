@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from sqlminer.sources.header import Header
 from sqlminer.sources.names import Role
-from sqlminer.sources.text import Header, TextFile
+from sqlminer.sources.text import TextFile
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,10 @@ from sqlminer.options import Options
 from sqlminer.sources import guess, items, names, suggestion, text
 from sqlminer.sources.advice import Unclear
 from sqlminer.sources.as_is import guesswork
+from sqlminer.sources.header import Header, find_header, header_at, no_header
 from sqlminer.sources.nested import ROW
 from sqlminer.sources.sample import Ragged, Reading, Sample
-from sqlminer.sources.text import Header, TextFile
+from sqlminer.sources.text import TextFile
 from sqlminer.specs import flag
 
 MOST_COLUMNS = 20_000
@@ -39,8 +40,8 @@ def sniff(sample: Sample, options: Options) -> Reading:
 def headers(texts: Sequence[TextFile], options: Options) -> tuple[Header, ...]:
     separator = text.named_separator(options.separator)
     if options.header is False:
-        return tuple(text.no_header(file, separator) for file in texts)
-    return tuple(text.find_header(file, separator, names.named(options)) for file in texts)
+        return tuple(no_header(file, separator) for file in texts)
+    return tuple(find_header(file, separator, names.named(options)) for file in texts)
 
 
 def _named(columns: Mapping[str, str], options: Options) -> Reading:
@@ -161,17 +162,17 @@ def _ragged(file: TextFile, options: Options, notes: list[str]) -> Ragged:
         separator = "\1"  # each line is one cell, which holds a list
     _refuse_column_of_lists(options, file, separator)
     if options.header:
-        header = text.find_header(file, separator, wanted, ragged=True)
+        header = find_header(file, separator, wanted, ragged=True)
         above, top = file.rows(header.separator)[0]
         # With one cell, a header looks like a title, unless it is a name for items.
         if guess.header_row(file.cells(header.separator)) == top:
-            header = text.header_at(file, header.separator, above, top, ragged=True)
+            header = header_at(file, header.separator, above, top, ragged=True)
     else:
         if options.header is None:
             guess.refuse_header(options, file, separator or ",")
         guess.refuse_keys_with_colons(options, file, separator or ",")
         width = max((len(row) for _, row in file.rows(separator or " ")), default=1)
-        header = text.Header.numbered(separator or ",", int(file.sample.startswith("sep=")), width)
+        header = Header.numbered(separator or ",", int(file.sample.startswith("sep=")), width)
     hint = "" if options.header else "Without --header, columns are numbered"
     taken = [names.find(name, header.names, hint or "The header") for name in wanted]
     if file.separator and all(len(row) == 1 for row in file.cells(",")):

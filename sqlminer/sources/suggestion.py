@@ -10,6 +10,7 @@ from sqlminer.options import Options
 from sqlminer.sources import extras, guess, items, logformats, names, pairing, text
 from sqlminer.sources.advice import Unclear, Undecided
 from sqlminer.sources.evidence import Cells, columns_of, first_rows, grouped, key_of, mixing
+from sqlminer.sources.header import Header, find_header
 from sqlminer.sources.sample import Sample
 
 Rows = list[list[str]]
@@ -107,11 +108,11 @@ def _of_text(file: text.TextFile, options: Options, separator: str) -> Suggestio
     first = file.cells(separator)
     if all(len(row) == 1 for row in first):
         return _one_column(file, [row[0] for row in first])
-    header = text.find_header(file, separator, ())
+    header = find_header(file, separator, ())
     top, *rows = first_rows(file, separator, header.skip - 1, _CELLS) or [[]]
     heading = guess.header_row(first) if options.header is not False else None
     below = first[first.index(heading) + 1 :] if heading else first
-    numbered = text.Header.numbered("", 0, max(map(len, first)))
+    numbered = Header.numbered("", 0, max(map(len, first)))
     told = guess.with_header(first, heading) if heading else guess.other_columns(first, numbered)
     if found := _a_basket_a_row(
         below,

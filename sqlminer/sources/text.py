@@ -1,4 +1,4 @@
-"""Text files: their encoding, separator and header. DuckDB reads the rows."""
+"""Text files: their encoding and separator. DuckDB reads the rows."""
 
 import codecs
 import csv
@@ -8,7 +8,7 @@ import re
 import sys
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -26,7 +26,7 @@ from sqlminer.sources import mending
 #: A file is decoded whole up to this size. A larger one is UTF-8 unless --encoding says otherwise.
 DECODED_BYTES = 64 * 2**20
 SPELT_OUT = {"tab": "\t", "\\t": "\t", "space": " "}
-_SEPARATORS = (",", ";", "\t", "|")
+CELL_SEPARATORS = (",", ";", "\t", "|")
 _SAMPLE_CHARS = 2**19
 _SAMPLE_ROWS = 200
 _FOUND = ("utf-8", "cp1252", "utf-16le", "utf-16be", "utf-32le", "utf-32be")
@@ -83,24 +83,6 @@ class TextFile:
     def cells(self, separator: str | None, skip: int = 0) -> list[list[str]]:
         """Those rows alone, without the file's first `skip`."""
         return [row for above, row in self.rows(separator or ",") if above >= skip]
-
-
-@dataclass(frozen=True)
-class Header:
-    separator: str
-    #: Rows above the data, the header included.
-    skip: int
-    names: tuple[str, ...]
-    #: Whether the names are the file's own.
-    written: bool = True
-
-    @property
-    def columns(self) -> dict[str, str]:
-        return dict.fromkeys(self.names, "VARCHAR")
-
-    @classmethod
-    def numbered(cls, separator: str, skip: int, width: int) -> "Header":
-        return cls(separator, skip, tuple(f"column{at}" for at in range(1, width + 1)), False)
 
 
 def open_text(path: Path, encoding: str | None, folder: Path) -> TextFile:
@@ -242,58 +224,9 @@ def find_separator(file: TextFile) -> str | None:
         widths = Counter(len(row) for row in file.cells(separator) if len(row) > 1)
         return widths.total(), max(widths.values(), default=0)
 
-    ranked = sorted(_SEPARATORS, key=rows_split, reverse=True)
+    ranked = sorted(CELL_SEPARATORS, key=rows_split, reverse=True)
     best, second = map(rows_split, ranked[:2])
     if best == second != (0, 0) and "," not in ranked[:2]:
         raise SqlminerError(f"{listing(ranked[:2])} both split {file.name}. Give --separator.")
     # Commas turn up inside names and numbers; the other separators hardly ever do.
     return None if not best[0] else ranked[best == second and ranked[0] == ","]
-
-
-def find_header(
-    file: TextFile, separator: str | None, named: Sequence[str], ragged: bool = False
-) -> Header:
-    """Find the header: the first row with the named columns, or else the first full row."""
-    separator = file.separator or separator
-    wanted = {name.strip().casefold() for name in named}
-    for candidate in [separator] if separator else _SEPARATORS:
-        for above, row in file.rows(candidate):
-            if wanted and len(row) > 1 and wanted <= {cell.casefold() for cell in row}:
-                return header_at(file, candidate, above, row, ragged)
-    separator = separator or find_separator(file) or ","
-    rows = file.rows(separator)
-    if not rows:
-        raise SqlminerError(f"{file.name} is empty.")
-    filled = sorted(sum(map(bool, row)) for _, row in rows)
-    usual = min(filled[-1], 2) if ragged else filled[len(filled) // 2]
-    # A title has fewer cells than the rows below it. A header may lack one, over an index.
-    above, row = next(
-        row for row in rows if sum(map(bool, row[1])) >= max(usual - 1, min(usual, 2))
-    )
-    return header_at(file, separator, above, row, ragged)
-
-
-def no_header(file: TextFile, separator: str | None) -> Header:
-    """The data starts where the header would."""
-    found = find_header(file, separator, ())
-    return Header.numbered(found.separator, found.skip - 1, len(found.names))
-
-
-def header_at(file: TextFile, separator: str, above: int, row: list[str], ragged: bool) -> Header:
-    below = file.cells(separator, above + 1)
-    if below and not ragged and all(len(cells) == len(row) + 1 for cells in below):
-        if not any(cells[-1] for cells in below):  # each row ends in a separator
-            row = [*row, ""]
-        elif len({cells[0] for cells in below}) == len(below):  # R names no column of row names
-            row = ["", *row]
-    return Header(separator, above + 1, _distinct(row))
-
-
-def _distinct(header: Sequence[str]) -> tuple[str, ...]:
-    seen: Counter[str] = Counter()
-    names = []
-    for position, cell in enumerate(header, 1):
-        name = cell or f"column{position}"
-        seen[name.casefold()] += 1
-        names.append(name if seen[name.casefold()] == 1 else f"{name} ({seen[name.casefold()]})")
-    return tuple(names)

@@ -8,9 +8,10 @@ from six_baskets import COLUMNS, LONG
 from sqlminer import SqlminerError
 from sqlminer.options import Options
 from sqlminer.sources.advice import Unclear
+from sqlminer.sources.header import Header
 from sqlminer.sources.sample import Reading, Sample
 from sqlminer.sources.sniff import sniff
-from sqlminer.sources.text import Header, TextFile
+from sqlminer.sources.text import TextFile
 
 
 def sniffed(text, **options):

@@ -12,12 +12,12 @@ from typing import TypeVar
 
 from sqlminer.db.base import Database
 from sqlminer.db.render import table_named, words_in
-from sqlminer.db.steps import ANY, Call, Rows, Topic
-from sqlminer.db.values import Alias, Column, Struct, Table
-from sqlminer.errors import QueryError, SqlminerError, listing
+from sqlminer.db.steps import ANY, Rows, Topic
+from sqlminer.db.values import Column, Struct, Table
+from sqlminer.errors import QueryError, SqlminerError
 from sqlminer.options import Options
 from sqlminer.records import Note, Shape
-from sqlminer.sources import frames, locate, names, text, typed_files, workbook
+from sqlminer.sources import delimited, frames, locate, names, text, typed_files, workbook
 from sqlminer.sources.fetch import fetch
 from sqlminer.sources.header import Header
 from sqlminer.sources.locate import Files
@@ -148,7 +148,9 @@ class Reader:
         used = (*names.named(self.options, first.names), *self.mentioned(first.names))
         named = set(map(str.casefold, used))
         cleaned = {name: not raw or name.casefold() in named for name in first.names}
-        table = self.union([_delimited(files, header, cleaned) for header, files in alike.items()])
+        table = self.union(
+            [delimited.rows(files, header, cleaned) for header, files in alike.items()]
+        )
         return Opened(table, first.columns, separator=first.separator, file=source.texts[0])
 
     def union(self, parts: Sequence[Rows]) -> Rows:
@@ -287,35 +289,6 @@ class ScriptReader(Reader):
             table = SCRIPT.by_position(source=table, names=tuple(map(Column, columns)))
         origin = Origin.UNSEEN_FILE if files else Origin.UNSEEN_TABLE
         return Source(opened=Opened(table, dict.fromkeys(columns, UNSEEN), origin=origin))
-
-
-def _delimited(files: list[TextFile], header: Header, first: dict[str, bool]) -> Call:
-    own = {name.casefold(): Column(f"c{at}") for at, name in enumerate(header.names)}
-    if own.keys() != {name.casefold() for name in first}:
-        raise SqlminerError(
-            f"{files[0].name} has the columns {listing(header.names)}, "
-            f"but the first file has {listing(first)}."
-        )
-    written = ((own[name.casefold()], cleaned) for name, cleaned in first.items())
-    cells = (FILES.clean(column=c, json=False) if cleaned else c for c, cleaned in written)
-    return FILES.delimited(
-        files=tuple(locate.pattern(file.path) for file in files),
-        types=Struct(tuple((column.name, "VARCHAR") for column in own.values())),
-        separator=header.separator,
-        skip=header.skip,
-        escape="\\" if files[0].backslashes else '"',
-        cells=tuple(own.values()),
-        **_header_again(header),
-        columns=tuple(map(Alias, cells, first)),
-    )
-
-
-def _header_again(header: Header) -> dict[str, object]:
-    """How to know a second export's header, which may start with a byte-order mark."""
-    own = [(at, name.lower()) for at, name in enumerate(header.names) if name != f"column{at + 1}"]
-    at, name = own[-1] if own and header.written else (0, None)
-    first = own[0][1] if own and own[0][0] == 0 else ""
-    return {"last": Column(f"c{at}"), "last_name": name, "first_name": first}
 
 
 @contextmanager

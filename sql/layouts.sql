@@ -109,4 +109,4 @@ from_json($column, $structure);
 
 -- name: first_texts
 -- The first rows, as lists of text.
-SELECT [$cells] AS cells FROM $source LIMIT 200;
+SELECT [$cells] AS cells FROM $source LIMIT $most;

@@ -7,7 +7,7 @@ from sqlminer.db.steps import Topic
 from sqlminer.db.values import Alias, Column, Table
 from sqlminer.errors import SqlminerError, listing
 from sqlminer.options import FAMILY, Options
-from sqlminer.sources import columns, facts, frames, names, sniff
+from sqlminer.sources import checks, columns, facts, frames, names, sniff
 from sqlminer.sources.reader import UNSEEN, Opened, Origin, Reader, ScriptReader, Source
 
 CATALOG, CELLS, SCRIPT = Topic("catalog"), Topic("cells"), Topic("script")
@@ -123,8 +123,7 @@ def _lists_parts(reader: Reader, opened: Opened, lookup: Lookup) -> bool:
 
 def _entries(reader: Reader, opened: Opened, asked: dict[str, str]) -> Table:
     type = opened.columns.get(asked.get("item", ""), "")
-    if type.endswith("]") or type.startswith(("STRUCT", "MAP", "UNION", "BLOB")):
-        raise SqlminerError(f"An item must be text, a number or a date, not {type}.")
+    checks.refuse_odd_item_type(type)
     return reader.db.table(
         CATALOG.entries(
             reader.shape,

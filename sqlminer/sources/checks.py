@@ -32,10 +32,13 @@ _TOTAL = re.compile(
 )
 
 
-def refuse_odd_lines(reader: Reader, layout: Layout, lines: Table) -> None:
-    type = reader.db.columns(lines)["item"]
+def refuse_odd_item_type(type: str) -> None:
     if type.endswith("]") or type.startswith(("STRUCT", "MAP", "UNION", "BLOB")):
         raise SqlminerError(_ODD_ITEM.format(examples=type))
+
+
+def refuse_odd_lines(reader: Reader, layout: Layout, lines: Table) -> None:
+    refuse_odd_item_type(reader.db.columns(lines)["item"])
     for check in _CHECKS.get(layout.opened.origin, ()):
         check(reader, layout, lines)
 

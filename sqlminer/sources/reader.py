@@ -158,10 +158,10 @@ class Reader:
         hundreds = [self.db.union(parts[at : at + 100]) for at in range(0, len(parts), 100)]
         return self.db.union(hundreds)
 
-    def first_rows(self, table: Rows, columns: Iterable[str]) -> list[list[str]]:
+    def first_rows(self, table: Rows, columns: Iterable[str], most: int = 200) -> list[list[str]]:
         """Some columns of the first rows, as text."""
         cells = tuple(ANY.text(column=Column(name)) for name in columns)
-        rows = self.db.rows(LAYOUTS.first_texts(source=table, cells=cells))
+        rows = self.db.rows(LAYOUTS.first_texts(source=table, cells=cells, most=most))
         return [[(cell or "").strip() for cell in row.cells] for row in rows]
 
     def mentioned(self, columns: Iterable[str], *options: str) -> list[str]:

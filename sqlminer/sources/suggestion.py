@@ -267,11 +267,12 @@ def _packed(column: Cells, trusted: bool = False) -> Suggestion | None:
         return None
     if not trusted and (column.is_date or (column.is_amount and "." in "".join(cells))):
         return None
-    mark = {**text.SPELT_OUT, "newline": "\n"}.get(split, split)
-    baskets = [[part.strip() for part in cell.split(mark) if part.strip()] for cell in cells]
+    baskets = [items.parts_of(cell, split) for cell in cells]
     has_fields = all(re.search(r"\w:.*\|\w+:", cell) for cell in cells)
     several = sum(len(basket) > 1 for basket in baskets) / len(baskets)
-    is_good = several > 0.2 and not has_fields and mixing(baskets) > (0.7 if mark == " " else 0.4)
+    is_good = (
+        several > 0.2 and not has_fields and mixing(baskets) > (0.7 if split == "space" else 0.4)
+    )
     return (
         Suggestion({"item": column.name, "split": split}, baskets) if trusted or is_good else None
     )

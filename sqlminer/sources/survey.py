@@ -5,8 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from sqlminer.db.duck import Relation
-from sqlminer.db.steps import ANY, Rows, Topic
-from sqlminer.db.values import Column
+from sqlminer.db.steps import Rows
 from sqlminer.errors import SqlminerError
 from sqlminer.sources import evidence, extras, frames, names, nested, sniff, suggestion, text
 from sqlminer.sources.advice import Unclear, Undecided
@@ -14,7 +13,6 @@ from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import Opened, Origin, Reader, Source
 from sqlminer.sources.sample import Reading, Sample
 
-SUGGESTION = Topic("suggestion")
 #: Every run looks for customers, so in a small sample.
 _GLANCE = 4000
 
@@ -81,9 +79,7 @@ def _sample(reader: Reader, source: Source) -> Sample:
 
 
 def _first_rows(reader: Reader, table: Rows, columns: Sequence[str], cells: int) -> list[list[str]]:
-    texts = tuple(ANY.text(column=Column(name)) for name in columns)
-    call = SUGGESTION.first_rows(source=table, cells=texts, most=max(20, cells // len(texts)))
-    return [[(cell or "").strip() for cell in row.cells] for row in reader.db.rows(call)]
+    return reader.first_rows(table, columns, most=max(20, cells // len(columns)))
 
 
 def likely_customer(reader: Reader, source: object, layout: Layout) -> str | None:

@@ -1,4 +1,4 @@
--- What the first screen, the export and the report ask of a model's views.
+-- What the first screen and the export ask of a model's views.
 
 -- name: strongest
 -- The rules of most leverage; with a size, only the short ones.

@@ -75,7 +75,7 @@ SELECT b.basket_id, i.item_id,
   b.group_id,  -- if grouped
   l.value,     -- if valued
   l.degree,    -- if fuzzy
-  l.moment,    -- if ordered
+  $line_time AS moment,  -- if ordered
 FROM $lines AS l
 JOIN $baskets AS b ON b.basket = l.basket
   AND b.group_key IS NOT DISTINCT FROM l.group_key  -- if grouped

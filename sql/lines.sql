@@ -25,6 +25,7 @@ WITH chosen AS (
     CASE WHEN NOT is_missing(CAST($customer AS VARCHAR))            -- if has_customers
       THEN nullif(CAST($customer AS VARCHAR), '') END AS customer,  -- if has_customers
     $moment AS moment,                                     -- if $moment
+    $utc AS utc,                                           -- if $utc
     $weight AS weight,                                     -- if basket_weighted
     $group_key AS group_key,                               -- if grouped
     CAST($value AS DOUBLE) AS amount,                      -- if valued

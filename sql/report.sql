@@ -40,7 +40,7 @@ HAVING sum(m.rows) > 0;
 -- name: stock
 -- Each item in each group. Only an item that is kept as an itemset has a value.
 SELECT [i.item] AS "if", [i.item][:0] AS "then", i.group_id AS "group", i.count,
-  0 AS "precedence", i.count AS "merit", (i.item_id, i.group_id) AS "id",
+  0 AS "precedence", i.count AS "merit", {'item': i.item_id, 'group': i.group_id} AS "id",
   CAST(i.valid_from AS VARCHAR) AS "from", CAST(i.valid_to AS VARCHAR) AS "to",  -- if lifespan
   round(s.value, 2) AS value,  -- if valued
 FROM $items AS i
@@ -97,7 +97,7 @@ LEFT JOIN $anonymous AS n ON n.key = key_in(r.rule_id)  -- if $anonymous
 -- name: itemsets
 -- For a model without rules.
 SELECT items AS "if", items[:0] AS "then", group_id AS "group",
-  size = 1 AS "precedence", (size > 1, count) AS "merit", itemset_id AS "id", count, support,
+  size = 1 AS "precedence", {'several': size > 1, 'count': count} AS "merit", itemset_id AS "id", count, support,
   round(value, 2) AS value,  -- if valued
 FROM $itemsets;
 
@@ -108,7 +108,7 @@ SELECT [f.item] AS "if", [f.partner] AS "then", f.group_id AS "group",
     row_number() OVER (PARTITION BY f.group_id, f.item ORDER BY f.rank),
     row_number() OVER (PARTITION BY f.group_id, f.partner ORDER BY f.rank)
   ) AS "precedence",
-  (-f.rank, f.score) AS "merit", f.rule_id AS "id",
+  {'rank': -f.rank, 'score': f.score} AS "merit", f.rule_id AS "id",
   f.count, f.count + f.missed_baskets AS "of", f.expected,
   round(f.pair_value, 2) AS value, round(f.excess_value, 2) AS "extra",  -- if valued
   f.customers,                                                           -- if has_customers
@@ -120,14 +120,15 @@ LEFT JOIN $anonymous AS n ON n.key = key_in(f.rule_id)  -- if $anonymous
 -- name: families
 -- Each with all its members.
 SELECT items AS "if", items[:0] AS "then", group_id AS "group",
-  rank AS "precedence", (-rank, excess) AS "merit", (family_id, group_id) AS "id", family_id AS "family", excess,
+  rank AS "precedence", {'rank': -rank, 'excess': excess} AS "merit", {'family': family_id, 'group': group_id} AS "id",
+  family_id AS "family", excess,
   round(value, 2) AS value,  -- if valued
 FROM $families;
 
 -- name: bundles
 -- Three items a row.
 SELECT items AS "if", items[:0] AS "then", group_id AS "group",
-  rank AS "precedence", (-rank, score) AS "merit", itemset_id AS "id", count, expected,
+  rank AS "precedence", {'rank': -rank, 'score': score} AS "merit", itemset_id AS "id", count, expected,
   round(value, 2) AS value,  -- if valued
 FROM $bundles;
 
@@ -140,7 +141,7 @@ FROM $substitutes;
 -- name: sequences
 -- The directed ones are kept first.
 SELECT items AS "if", items[:0] AS "then", group_id AS "group",
-  NOT is_directed AS "precedence", (is_directed, -rank) AS "merit", group_id AS "id",
+  NOT is_directed AS "precedence", {'directed': is_directed, 'rank': -rank} AS "merit", group_id AS "id",
   count, reverse_count AS "reverse", confidence, in_order AS "inOrder", is_directed AS "directed"
 FROM $sequences;
 
@@ -153,7 +154,7 @@ FROM $negative_rules;
 -- name: next
 -- A next purchase stands out by the findings' test, among all the pairs of items that are common enough.
 SELECT [n.item] AS "if", [n.partner] AS "then", n.group_id AS "group",
-  0 AS "precedence", n.count - n.expected AS "merit", (n.group_id, n.item, n.partner) AS "id",
+  0 AS "precedence", n.count - n.expected AS "merit", {'group': n.group_id, 'item': n.item, 'partner': n.partner} AS "id",
   n.count, n.occasions AS "of", n.expected,
   surprise(n.count, n.expected) >= ln(pow(k.items, 2) / $significance) AS "standsOut"
 FROM $next_rules AS n
@@ -163,7 +164,7 @@ JOIN (SELECT group_id, count(*) AS items FROM $items GROUP BY group_id) AS k ON 
 -- Each item's weightiest partners are kept first.
 SELECT [item] AS "if", [partner] AS "then", group_id AS "group",
   row_number() OVER (PARTITION BY group_id, item ORDER BY abs(weight) DESC, partner) AS "precedence",
-  weight AS "merit", (group_id, item, partner) AS "id", weight
+  weight AS "merit", {'group': group_id, 'item': item, 'partner': partner} AS "id", weight
 FROM $partners;
 
 -- name: commonest
@@ -174,7 +175,7 @@ SELECT * FROM $rows WHERE item IN (SELECT item FROM $items ORDER BY count DESC, 
 -- Pages that go together by way of a third.
 SELECT [item] AS "if", [partner] AS "then", group_id AS "group",
   row_number() OVER (PARTITION BY group_id, item ORDER BY confidence DESC, partner) AS "precedence",
-  confidence AS "merit", (group_id, item, partner) AS "id", confidence
+  confidence AS "merit", {'group': group_id, 'item': item, 'partner': partner} AS "id", confidence
 FROM $indirect_rules;
 
 -- name: trends

@@ -15,8 +15,8 @@ SET SESSION $name = getvariable($variable); RESET VARIABLE sqlminer_$name;
 -- name: stand_in
 -- An empty table with the columns that lines, or one of the user's other tables, can have.
 SELECT
-  '' AS basket, '' AS item, '' AS label, '' AS customer, TIMESTAMP '2000-01-01' AS moment, 1e0 AS weight,
-  0e0 AS value, '' AS item_text, '' AS fact1, '' AS fact2,
+  '' AS basket, '' AS item, '' AS label, '' AS customer, TIMESTAMP '2000-01-01' AS moment, moment AS utc,
+  1e0 AS weight, 0e0 AS value, '' AS item_text, '' AS fact1, '' AS fact2,
   $group_key AS group_key
 WHERE false;
 

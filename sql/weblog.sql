@@ -167,6 +167,7 @@ WITH gaps AS (
 SELECT
   dense_rank() OVER (ORDER BY started, visitor) AS visit,
   page,
+  make_timestamp(microseconds) AS utc,  -- if ordered
   make_timestamp(microseconds) AS time                                   -- unless $time_zone
   timezone($time_zone, timezone('UTC', make_timestamp(microseconds))) AS time  -- if $time_zone
 FROM views;

@@ -9,9 +9,10 @@ if TYPE_CHECKING:
     from sqlminer.api.compiler import compile
     from sqlminer.api.functions import install
     from sqlminer.api.jobs import sql
-    from sqlminer.api.mining import load, mine, refresh, sessions
+    from sqlminer.api.mining import load, mine, refresh
     from sqlminer.api.model import Model
     from sqlminer.api.questions import check, evaluate
+    from sqlminer.api.visits import sessions
 
 __version__ = "0.3.0"
 __all__ = [
@@ -37,6 +38,7 @@ def __getattr__(name: str) -> Any:
         "compile": "compiler",
         "install": "functions",
         "sql": "jobs",
+        "sessions": "visits",
         "Model": "model",
         "check": "questions",
         "evaluate": "questions",

@@ -108,6 +108,9 @@ class Clock:
     instant: object = None
     within: object = None
     last: object = None
+    #: The column of a line `l` that an occurrence keeps as its `moment`, and that moment as a number.
+    line_time: object = None
+    order: object = None
     #: A table of one `value`: the granule before which an item is obsolete.
     obsolete_before: Rows | None = None
 

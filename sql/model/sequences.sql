@@ -118,10 +118,7 @@ SELECT CASE WHEN (SELECT count(*) FROM $pairs) > 0 THEN NULL
     WHEN 20 * baskets < (SELECT count(*) FROM $baskets) THEN 'Nearly every' || $text
   END AS note
 FROM (
-  SELECT count(DISTINCT o.basket_id) AS baskets
-  FROM $occurrences AS o
-  JOIN $baskets AS b ON b.basket_id = o.basket_id
-  WHERE o.moment <> b.moment
+  SELECT count(*) AS baskets FROM (SELECT basket_id FROM $occurrences GROUP BY basket_id HAVING min(moment) < max(moment))
 );
 
 -- name: directed

@@ -14,7 +14,7 @@ from sqlminer.store.views import View
 
 STRATA, FINDINGS, CONSTRAINTS = Topic("strata"), Topic("model/findings"), Topic("constraints")
 # Past this many frequent pairs, counting all pairs again is quicker than giving each the exact test.
-# So it is where the search need not be run at all.
+# It is also quicker in a single SELECT, which can then leave the search out.
 _MANY_PAIRS = 100_000
 
 

@@ -72,7 +72,7 @@ def _refuse_over(run: Run, parts: list[Rows], most: int, what: str) -> None:
 
 def _lines(run: Run, singles: Table, occurrences: Rows) -> Rows:
     return SEQUENCES.lines(
-        run.shape, occurrences=occurrences, singles=singles, instant=run.clock.instant
+        run.shape, occurrences=occurrences, singles=singles, instant=run.clock.order
     )
 
 

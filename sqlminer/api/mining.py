@@ -14,26 +14,18 @@ from sqlminer.api.model import Model, SparkModel, UnstoredModel
 from sqlminer.db import cluster, connections, folders, foreign, secrets, user_sql
 from sqlminer.db.cluster import Cluster
 from sqlminer.db.connections import File
-from sqlminer.db.duck import Connection, DuckDB, Relation
+from sqlminer.db.duck import Connection, DuckDB
 from sqlminer.db.limits import Limits
 from sqlminer.db.paths import current_folder, expanded
 from sqlminer.db.spark import Spark, is_session
 from sqlminer.db.steps import ANY
 from sqlminer.db.values import parenthesised
-from sqlminer.errors import SqlminerError, listing, log
-from sqlminer.options import SPECS, WEBLOG_OPTIONS, Options
-from sqlminer.records import Shape
+from sqlminer.errors import SqlminerError, log
+from sqlminer.options import SPECS, Options
 from sqlminer.signals import unwinding_on_sigterm
-from sqlminer.sources import advice, locate, weblog
-from sqlminer.sources.reader import reader_for
+from sqlminer.sources import advice, locate
 
 P = ParamSpec("P")
-_VISITS = {
-    "": "One row per page view of a visit.",
-    "visit": "The visit's number, in order of start.",
-    "page": "The page.",
-    "time": "When it was asked for.",
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -185,7 +177,7 @@ def _mine(
     refreshing: bool = False,
     session: object = None,
 ) -> Model:
-    _check_name(into)
+    check_name(into)
     with working(source, con, db, out, options, source_db=source_db) as database:
         target, schema = database.catalog, database.enter(into)
         if out is not None and database.catalog != target:
@@ -261,48 +253,13 @@ def load(con: Connection | File, schema: str = "mining", *, read_only: bool = Tr
 
     For a model in an attached database, `schema` is `database.schema`.
     """
-    _check_name(schema)
+    check_name(schema)
     if is_session(con):
         return cast(Model, SparkModel(Spark(con), schema))
     if isinstance(con, str | os.PathLike):
         opened = connections.connect(expanded(con), read_only=read_only, create=False)
         return Model.find(DuckDB(opened), schema, True)
     return Model.find(DuckDB(connections.checked(con)), schema, False)
-
-
-def sessions(
-    source: File,
-    *,
-    con: Connection | None = None,
-    db: File | None = None,
-    table: str = "visits",
-    **options: Any,
-) -> Relation:
-    """Clean web server logs into the table `table`: a row per page view (visit, page, time)."""
-    for name in options.keys() - WEBLOG_OPTIONS:
-        raise SqlminerError(f"sessions has no option {name!r}. It has {listing(WEBLOG_OPTIONS)}.")
-    parsed = Options.parse(options | {"layout": "weblog"})
-    _check_name(table)
-    with (
-        working(source, con, expanded(db), None, parsed) as database,
-        reader_for(database, parsed, Shape()) as reader,
-    ):
-        database.check_writable()
-        database.refuse_to_replace("main", {table.lower()})
-        visits = weblog.weblog(reader, source)
-        assert visits.tally
-        with database.publishing("main", {table.lower()}) as publish:
-            stored = publish("TABLE", table, weblog.WEBLOG.in_order(visits=visits.table), _VISITS)
-        fates = {
-            row.reason: row.row_count for row in database.rows(ANY.everything(source=visits.tally))
-        }
-    if con is None:
-        connections.keep(database.con)
-    told = ", ".join(f"{reason} {lines:,}" for reason, lines in sorted(fates.items()))
-    log.warning(f"Read {sum(fates.values()):,} lines: {told or 'none'}.")
-    for note in reader.notes:
-        log.warning(note)
-    return database.relation(ANY.everything(source=stored))
 
 
 @contextmanager
@@ -331,7 +288,7 @@ def working(
         database.show_sql = False
 
 
-def _check_name(name: object) -> None:
+def check_name(name: object) -> None:
     if not isinstance(name, str) or not name.strip():
         raise SqlminerError(f"A schema or table needs a name, not {name!r}.")
     if name.lower().partition(".")[0] in ("temp", "system", "information_schema", "pg_catalog"):

@@ -166,7 +166,7 @@ class Model(_Views[Relation]):
         return screen.rows, screen.note
 
     def first_screen(self) -> Screen:
-        """The same, after the name of the view that the rows are from."""
+        """What to show first: a view's name, its rows, a note and the columns."""
         with self._working() as stored:
             return first_screen(self._db, stored)
 

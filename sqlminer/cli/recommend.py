@@ -23,7 +23,7 @@ def sessions(logs: str, format: str, limit: int | None, **options: Any) -> None:
     \b
     sqlminer sessions 'logs/access.log*' --db web.duckdb --exclude-page '/admin/*'
     """
-    from sqlminer.api import mining
+    from sqlminer.api.visits import sessions as clean
     from sqlminer.cli.output import print_rows
     from sqlminer.db.connections import workplace
 
@@ -33,7 +33,7 @@ def sessions(logs: str, format: str, limit: int | None, **options: Any) -> None:
         common.limited(db.con, options),
     ):
         with common.progress():
-            visits = mining.sessions(logs, con=db.con, **options)
+            visits = clean(logs, con=db.con, **options)
         print_rows(db.con, visits.order("visit, time, page"), format, limit)
 
 

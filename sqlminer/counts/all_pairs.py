@@ -115,6 +115,7 @@ def _screened(strata: Strata, about: dict[str, Any], items: Any, shape: Shape) -
     import numpy as np
 
     from sqlminer.kernel import shard, standing
+    from sqlminer.kernel.flat import units_of
     from sqlminer.kernel.waves import Layout
 
     baskets, leaders = strata.baskets, np.arange(1, len(items.least))
@@ -123,7 +124,7 @@ def _screened(strata: Strata, about: dict[str, Any], items: Any, shape: Shape) -
 
         task = partial(shard.pairs, items)
         return shards.run(strata.db, baskets.occurrences.table, shape, about, leaders, task)
-    units = ((about["group_id"] - 1) << 32) + about["item_id"]
+    units = units_of(about["group_id"], about["item_id"])
     labels = np.argsort(units[1:]) + 1
     layout = Layout(baskets.flat(), units[labels], labels, about["count"])
     return standing.pairs(layout, items, leaders)

@@ -15,7 +15,7 @@ from sqlminer.encode import flat
 from sqlminer.kernel import strata
 from sqlminer.kernel import tally as kernel
 from sqlminer.kernel.compiled import Ints
-from sqlminer.kernel.flat import NONE
+from sqlminer.kernel.flat import NONE, units_of
 from sqlminer.kernel.matching import Cells, Wanted
 from sqlminer.kernel.waves import Layout
 from sqlminer.records import Baskets
@@ -104,7 +104,7 @@ class KernelCounter(SqlCounter):
             members, kinds = item_ids, known["unit"] & 0xFFFFFFFF
         else:
             members, kinds = (
-                ((columns["group_id"] - 1) << 32).repeat(sizes) + item_ids,
+                units_of(columns["group_id"].repeat(sizes), item_ids),
                 known["unit"],
             )
 

@@ -105,6 +105,7 @@ def _as_numbered(
             baskets=baskets,
             items=items,
             shelf_dates=shelf_dates,
+            line_time=clock.line_time,
             sliced=len(firsts) > 1,
         )
     )

@@ -22,13 +22,13 @@ def widen(
     """The items, occurrences and shelf dates anew, each item's ancestors, and the pairs that clash."""
     problem = "--hierarchy needs the items in its first column, but has them later: {examples}."
     db.check(HIERARCHY.misplaced(shape, paths=paths, items=leaves), problem)
-    ancestry = db.table(HIERARCHY.ancestry(items=leaves, paths=paths))
+    ancestry = db.gather(HIERARCHY.ancestry(items=leaves, paths=paths))
     if (orphans := db.row(HIERARCHY.orphans(ancestry=ancestry))).items:
         log.warning(
             f"--hierarchy gives no ancestor for {counted(orphans.items, 'item')}, such as {orphans.example!r}."
         )
     items = db.table(HIERARCHY.items(shape, ancestry=ancestry))
-    clashes = db.table(HIERARCHY.clashes(ancestry=ancestry, paths=paths, items=items))
+    clashes = db.gather(HIERARCHY.clashes(ancestry=ancestry, paths=paths, items=items))
     wider = db.table(
         HIERARCHY.occurrences(
             shape,

@@ -107,6 +107,11 @@ def _in_runs_of(rows: int, batches: Iterable[pa.ListArray]) -> Iterator[pa.ListA
         yield pa.concat_arrays(waiting)
 
 
+def units_of(group_ids: Ints, item_ids: Ints) -> Ints:
+    """An item in a group, as one number."""
+    return ((group_ids - 1) << 32) + item_ids  # type: ignore[no-any-return]
+
+
 def column(rows: pa.RecordBatch, name: str) -> Ints:
     return rows[name].to_numpy()  # type: ignore[no-any-return]
 

@@ -1,4 +1,4 @@
-"""Next purchases: the steps `followed` and `next_counts` of sql/customers.sql, an item at a time.
+"""Next purchases: the steps `followed` and `next_counts` of sql/model/next_purchases.sql, an item at a time.
 
 Each of the item's partners has a counter in an array, where SQL needs a hash table of all pairs.
 """

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlminer.kernel.compiled import Ints, compiled, subroutine, u
-from sqlminer.kernel.flat import Flat, Runs, numbered
+from sqlminer.kernel.flat import Flat, Runs, numbered, units_of
 
 #: In place of a time that the basket does not reach; negated, going back.
 _NEVER = 2**63 - 1
@@ -47,7 +47,7 @@ class Tree:
     def __init__(self, sequence_id: Ints, group_id: Ints, item_id: Ints) -> None:
         """From the sequences of one item. The database numbers each level on its own."""
         order = np.argsort(sequence_id)
-        units = _units(group_id, item_id)[order]
+        units = units_of(group_id, item_id)[order]
         self._labels = np.argsort(units) + 1
         self._units = units[self._labels - 1]
         self._levels = [_Level(sequence_id[order], np.zeros_like(order), np.arange(len(order)) + 1)]
@@ -64,7 +64,7 @@ class Tree:
         """Adds a level."""
         order = np.argsort(sequence_id)
         parents = np.searchsorted(self._levels[-1].ids, parent[order])
-        labels = self._label(_units(group_id, item_id)[order])
+        labels = self._label(units_of(group_id, item_id)[order])
         self._levels.append(_Level(sequence_id[order], parents, labels))
 
     def counts(self, baskets: Flat[Baskets]) -> list[Ints]:
@@ -97,10 +97,6 @@ class Tree:
             )
         starts = np.searchsorted(parents, np.arange(len(parents) + 1))
         return _Nodes(labels.astype(np.int32), parents, starts, len(labels) - len(leaves)), leaves
-
-
-def _units(group_id: Ints, item_id: Ints) -> Ints:
-    return ((group_id - 1) << 32) + item_id  # type: ignore[no-any-return]
 
 
 class _Work(NamedTuple):

@@ -19,7 +19,8 @@ from sqlminer.sources import text
 from sqlminer.sources.frames import is_list
 from sqlminer.sources.header import Header, find_header, no_header
 from sqlminer.sources.names import IfPresent
-from sqlminer.sources.reader import Reader, reader_for
+from sqlminer.sources.reader import Reader
+from sqlminer.sources.readers import reader_for
 from sqlminer.store.stored import Stored
 
 GIVEN_RULES = Topic("given_rules")

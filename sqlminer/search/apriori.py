@@ -104,7 +104,7 @@ def _join(
             shape, words=words, anchoring=shape.anchored and size == 3,
             batches=batches > 1 and batches, first_batch=first, last_batch=last,
         )  # fmt: skip
-        part = space.db.gather(frequent(candidates=candidates, room=budget.room + 1))
+        part = space.db.gather(frequent(candidates=candidates, room=budget.most_rows))
         budget.spend(part, size)
         yield part
         first = last + 1
@@ -114,7 +114,7 @@ def level_two(
     space: Space, pair_counts: list[Table], classes: Classes, budget: Budget
 ) -> tuple[Table, Table, Classes]:
     """The pairs; those of them that reach their limit; and the classes from here on."""
-    db, ranked, room = space.db, classes.ranked, None if space.shape.anchored else budget.room + 1
+    db, ranked, room = space.db, classes.ranked, None if space.shape.anchored else budget.most_rows
     counts, clashes = db.union(pair_counts), space.baskets.clashes
     step = PAIRS.frequent(
         space.shape, pair_counts=counts, ranked=ranked, clashes=clashes, room=room

@@ -30,6 +30,11 @@ class Budget:
     def room(self) -> int:
         return self.limit - self.spent
 
+    @property
+    def most_rows(self) -> int | None:
+        """A LIMIT at which a level shows that it is too large. Spark takes none beyond 32 bits."""
+        return self.room + 1 if self.room < 2**31 - 1 else None
+
     def spend(self, itemsets: Table, size: int | None) -> None:
         """Count a level's itemsets or, without a size, a whole result."""
         self.spent += itemsets.rows

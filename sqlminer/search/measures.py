@@ -46,7 +46,7 @@ def choose(db: Database, baskets: Baskets, clock: Clock, options: Options, shape
 
 def _lifespans(db: Database, baskets: Baskets, clock: Clock, options: Options) -> Measure:
     min_granules, min_share = options.duration
-    granules = db.gather(TEMPORAL.granules(baskets=baskets.baskets))
+    granules = db.table(TEMPORAL.granules(baskets=baskets.baskets))
     held, dates = baskets.occurrences.table, baskets.shelf_dates
     intervals = TEMPORAL.observed(occurrences=held, baskets=baskets.baskets, granules=granules)
     if dates:

@@ -25,7 +25,8 @@ from sqlminer.sources.advice import Unclear, advised
 from sqlminer.sources.frames import is_list
 from sqlminer.sources.layout import Layout, expression
 from sqlminer.sources.names import ROLES
-from sqlminer.sources.reader import Reader, reader_for
+from sqlminer.sources.reader import Reader
+from sqlminer.sources.readers import reader_for
 
 LINES, FUZZY = Topic("lines"), Topic("fuzzy")
 _LAYOUTS = {
@@ -77,7 +78,7 @@ def _read(reader: Reader, source: object, is_mined: bool, describes: bool) -> Li
         about_items = replace(facts.read(reader, table), catalog=listed)
         if shape.timed:
             table, scale = times.settled(reader, layout, table)
-            clock = times.clock(reader, scale)
+            clock = times.clock(reader, scale, "utc" in layout.roles)
             shelf_dates = facts.availability(reader, table, scale)
             about_items = replace(about_items, availability=shelf_dates)
     if options.last:
@@ -111,6 +112,7 @@ def _store(reader: Reader, layout: Layout) -> Table:
             basket=_basket(layout),
             item=layout.item,
             listed=layout.listed,
+            utc=layout.roles.get("utc"),
             group_key=Struct(tuple((f"by{at}", by) for at, by in enumerate(layout.by.values(), 1))),
             where=expression(db, layout, "--where", options.where),
             **{role.column: layout.roles.get(role.column) for role in ROLES},

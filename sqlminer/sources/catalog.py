@@ -8,7 +8,8 @@ from sqlminer.db.values import Alias, Column, Table
 from sqlminer.errors import SqlminerError, listing
 from sqlminer.options import FAMILY, Options
 from sqlminer.sources import checks, columns, facts, frames, names, sniff
-from sqlminer.sources.reader import UNSEEN, Opened, Origin, Reader, ScriptReader, Source
+from sqlminer.sources.reader import UNSEEN, Opened, Origin, Reader, Source
+from sqlminer.sources.readers import ScriptReader
 
 CATALOG, CELLS, SCRIPT = Topic("catalog"), Topic("cells"), Topic("script")
 _OF_ITEMS = ("item", "item_id", "item_text", "label", "count", "support", "group_id", "across", "valid_from", "valid_to", "run_id")  # fmt: skip

@@ -115,7 +115,18 @@ def _with_role(reader: Reader, layout: Layout, role: Role, spelt: dict[str, str]
         value = value or TIMES.missing(whole_numbers=False)
     else:
         value = opened.cell(column)
-    return replace(layout, roles=layout.roles | {role.column: value}, time_kind=kind)
+    layout = replace(layout, roles=layout.roles | {role.column: value}, time_kind=kind)
+    if (
+        role.kind == "time"
+        and reader.shape.ordered
+        and reader.options.time_zone
+        and kind != "numbers"
+    ):
+        # Local times repeat an hour when the clocks go back, and so lose their order.
+        in_utc = replace(reader, options=replace(reader.options, time_zone=None))
+        utc = _with_role(in_utc, layout, role, spelt).roles[role.column]
+        layout = replace(layout, roles=layout.roles | {"utc": utc})
+    return layout
 
 
 def _amount(reader: Reader, layout: Layout, option: str, text: str) -> object:

@@ -1,7 +1,7 @@
 """The run's times: cut to its granularity, numbered, and put in periods."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlminer.db.steps import ANY, Rows, Topic
 from sqlminer.db.values import Alias, Column, Table
@@ -73,7 +73,7 @@ def _are_serials(reader: Reader, layout: Layout, lines: Table) -> bool:
     return bool(reader.db.rows(CHECKS.number_like(lines=lines, pattern="(3[5-9]|4[0-9])[0-9]{3}")))
 
 
-def clock(reader: Reader, scale: Scale) -> Clock:
+def clock(reader: Reader, scale: Scale, has_utc: bool) -> Clock:
     options, moment = reader.options, Column("moment")
     if scale.kind == "numbers" and (options.granularity or options.period):
         raise SqlminerError(
@@ -88,7 +88,12 @@ def clock(reader: Reader, scale: Scale) -> Clock:
         period = TIMES.cut(unit=options.period, hourly=False, time=moment)
     parts = measures(options, scale.kind, moment)
     return Clock(
-        time=parts.pop("cut"), period=period, obsolete_before=_obsolete(reader, scale), **parts
+        time=parts.pop("cut"),
+        period=period,
+        line_time=Column("utc" if has_utc else "moment", "l"),
+        order=measures(replace(options, time_zone=None), scale.kind, moment)["instant"],
+        obsolete_before=_obsolete(reader, scale),
+        **parts,
     )
 
 

@@ -36,6 +36,7 @@ def weblog(reader: Reader, source: object) -> Layout:
         )
     visits = db.table(
         WEBLOG.visits(
+            reader.shape,
             sorted_out=sorted_out,
             site=site,
             minutes=options.timeout or 30.0,
@@ -49,7 +50,7 @@ def weblog(reader: Reader, source: object) -> Layout:
         keys={"visit": Column("visit")},
         cells={},
         item=Column("page"),
-        roles={"moment": Column("time")},
+        roles={"moment": Column("time")} | ({"utc": Column("utc")} if reader.shape.ordered else {}),
         tally=tally,
         settled={"site": site},
     )

@@ -8,7 +8,7 @@ from math import factorial, log
 import oracle
 import pyarrow as pa
 import pytest
-from helpers import ROOT, cli
+from helpers import ROOT, cli, one
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -192,3 +192,21 @@ def test_sequences_share_the_budget(engine):
 def test_what_has_no_definition_is_refused(options):
     with pytest.raises(SqlminerError, match="--sequences"):
         sqlminer.mine(table(spelt("AB")), **KEYS | options)
+
+
+def test_the_order_holds_when_the_clocks_go_back(con, file):
+    first, second = "2024-10-27 00:50:00+00", "2024-10-27 01:10:00+00"
+    con.execute(f"""CREATE TABLE lines AS
+        FROM (VALUES (1, 'A', TIMESTAMPTZ '{first}'), (1, 'B', TIMESTAMPTZ '{second}')) t(b, i, t)""")
+    options = {"min_count": 1, "max_size": 2, "time_zone": "Europe/London"}
+    log = "".join(
+        f'10.0.0.1 - - [27/Oct/2024:{time}:00 +0000] "GET /{page} HTTP/1.1" 200 5\n'
+        for time, page in (("00:50", "A"), ("01:10", "B"))
+    )
+    models = [
+        sqlminer.mine("lines", con=con, **KEYS, **options).sequences,
+        con.sql(sqlminer.compile("lines", **KEYS, **options, view="sequences")),
+        sqlminer.mine(file(f"b,i,t\n1,A,{first}\n1,B,{second}\n"), **KEYS, **options).sequences,
+        sqlminer.mine(file(log, "a.log"), layout="weblog", sequences=True, **options).sequences,
+    ]
+    assert [one(rows, "replace(sequence, '/', '')") for rows in models] == ["A → B"] * 4

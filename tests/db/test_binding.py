@@ -91,7 +91,7 @@ SHOWN = [
     | GROUPS
     | {"bundles": True, "substitutes": True, "exclude": "P02", "across": "family"},
     {"basket_weight": "weight", "min_weighted_support": 0.005, "max_size": 4},
-    COUNT | TIME | KERNEL | {"sequences": True, "max_size": 2},
+    COUNT | TIME | KERNEL | {"sequences": True, "max_size": 2, "time_zone": "Europe/Berlin"},
     COUNT | TIME | WIDE | {"lifespan": True, "obsolete_before": "2025-02-01"},
     VALUE | GROUPS | {"rank_by": "value", "top": 5, "max_size": 3, "max_consequent": 0},
     {"top": 20, "period": "weekday"} | LIFESPAN | TREE | GROUPS | KERNEL,

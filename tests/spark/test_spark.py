@@ -485,3 +485,11 @@ def test_sequences(spark):
     options |= {"max_size": 3, "max_consequent": 0}
     model = sqlminer.mine("lines", con=spark, **KEYS | options)
     assert_as_in_duckdb(model, "sequences", **options)
+
+
+def test_a_hierarchy_with_a_budget_beyond_32_bits(spark, tmp_path):
+    tree = "SELECT * FROM (VALUES ('A', 'x'), ('B', 'x'), ('D', 'y')) AS t(item, kind)"
+    options = KEYS | {"hierarchy": tree, "min_count": 12, "max_size": 3, "max_consequent": 2}
+    options |= {"max_itemsets": 3_000_000_000}
+    with sqlminer.mine("lines", con=spark, out=tmp_path / "m.duckdb", **options) as model:
+        assert rounded(every_row(model)) == rounded(every_row(sqlminer.mine(LINES, **options)))

@@ -266,6 +266,8 @@ class Options:
             raise SqlminerError("--within needs --time.")
         if self.top and self.max_size == 1:
             raise SqlminerError("--top ranks itemsets of two or more items; raise --max-size.")
+        if self.sequences and self.max_size == 1:
+            raise SqlminerError("--sequences have two or more items; raise --max-size.")
         _ = self.duration
         if self.time_zone and self.time_zone not in available_timezones() | {"UTC"}:
             hint = did_you_mean(self.time_zone, available_timezones())

@@ -44,11 +44,27 @@ HAVING count(*) > 0;
 -- What a model keeps of each member. A family's id is the XOR of its members' codes.
 SELECT l.group_id, l.item_id, l.partner_id, l.count, l.excess,
   'f' || hex(bit_xor(c.code) OVER (PARTITION BY l.group_id, l.root)) AS family_id,
-  v.value,  -- if valued
+  v.value,                                       -- if valued unless $covered
+  if(k.item_id IS NULL, v.value, 0) AS value,  -- if valued if $covered
 FROM $links AS l
 JOIN $item_counts AS c ON c.group_id = l.group_id AND c.item_id = l.item_id
 JOIN $values AS v ON v.key = c.key  -- if valued
+LEFT JOIN $covered AS k ON k.group_id = l.group_id AND k.item_id = l.item_id  -- if valued if $covered
 ;
+
+-- name: covered
+-- In a hierarchy, the members whose lines are also those of an ancestor in the same family.
+WITH sized AS (
+  SELECT l.group_id, l.root, l.item_id, count(*) AS below
+  FROM $links AS l
+  JOIN $ancestors AS a ON a.ancestor_id = l.item_id
+  GROUP BY l.group_id, l.root, l.item_id
+)
+SELECT DISTINCT m.group_id, m.item_id
+FROM sized AS m
+JOIN $clashes AS k ON k.item_id = m.item_id
+JOIN sized AS above ON above.group_id = m.group_id AND above.root = m.root AND above.item_id = k.clash_id
+WHERE above.below > m.below OR (above.below = m.below AND above.item_id < m.item_id);
 
 -- name: families
 -- A row per family. Decimals add up the same in any order.

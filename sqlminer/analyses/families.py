@@ -34,7 +34,11 @@ def count(run: Run) -> Counts:
             )
             break
     values, item_counts = run.once(findings.find).values, run.baskets.item_counts
-    members = FAMILIES.members(run.shape, links=links, item_counts=item_counts, values=values)
+    ancestors, clashes = run.baskets.ancestors, run.baskets.clashes
+    covered = ancestors and FAMILIES.covered(links=links, ancestors=ancestors, clashes=clashes)
+    members = FAMILIES.members(
+        run.shape, links=links, item_counts=item_counts, values=values, covered=covered
+    )
     return {"_family_members": members}
 
 

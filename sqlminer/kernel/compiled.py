@@ -41,7 +41,9 @@ def _sources() -> str:
 
 @cache
 def _announce() -> None:
-    log.warning("Compiling the FP-Growth kernel. This takes some seconds, the first time.")
+    log.warning(
+        "Compiling the FP-Growth kernel's parts for this job. That takes some seconds, once."
+    )
 
 
 class _Cache(caching.FunctionCache):  # type: ignore[misc]

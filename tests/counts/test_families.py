@@ -7,7 +7,7 @@ import duckdb
 import oracle
 import pyarrow as pa
 import pytest
-from helpers import ORDERS, baskets, cli, every_row, itemsets, one, public, rules, spelt
+from helpers import ORDERS, ROOT, baskets, cli, every_row, itemsets, one, public, rules, spelt
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
@@ -411,3 +411,14 @@ def test_groceries():
     assert (
         one(model.bundles.filter("rank = 1"), "itemset") == "bottled beer, liquor, red/blush wine"
     )
+
+
+def test_a_family_counts_no_line_twice_in_a_hierarchy(con):
+    tree, shop = ROOT / "fixtures/categories.csv", {"basket": "order_id", "item": "sku", "con": con}
+    options = {"hierarchy": tree, "min_support": 0.03, "max_size": 2, "value": "quantity * price"}
+    families = sqlminer.mine(ORDERS, **shop, **options).families.project("items, value").fetchall()
+    worth = f"""SELECT sum(quantity * price) FROM '{ORDERS}' JOIN '{tree}' USING (sku)
+        WHERE list_has_any($1, [sku, 'category=' || category, 'department=' || department])"""
+    assert any({item[0] for item in items} >= {"P", "c"} for items, _ in families)
+    for items, value in families:
+        assert value == pytest.approx(con.execute(worth, [items]).fetchall()[0][0])

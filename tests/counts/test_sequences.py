@@ -187,6 +187,7 @@ def test_sequences_share_the_budget(engine):
         {"hierarchy": [("A", "x")]},
         {"value": "g", "rank_by": "value"},
         {"time": None},
+        {"max_size": 1},
     ],
 )
 def test_what_has_no_definition_is_refused(options):

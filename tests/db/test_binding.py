@@ -76,7 +76,7 @@ RUNS = [
     WEIGHTS | {"weighting": "max"},
     WEIGHTS | {"weighting": "itw"},
     {"basket_weight": "weight", "top": 20} | KERNEL | WIDE,
-    TREE | {"bundles": True, "require": "P01"},
+    TREE | VALUE | {"bundles": True, "require": "P01"},
     COUNT
     | TIME
     | GROUPS

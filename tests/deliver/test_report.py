@@ -176,6 +176,9 @@ def test_an_ordinary_product_has_its_facts_first_and_says_why_there_is_no_more(b
     assert "too few to say" in page.text("#product") and "in 5 baskets or more" in page.text(
         "#product"
     )
+    page = browse(sqlminer.mine(data, min_count=5, require="A"))
+    page.search("C", enter=True)
+    assert "may not have looked" in page.text("#product")
 
 
 def test_an_exact_name_or_code_opens_that_product(browse, con):

@@ -67,6 +67,8 @@ def _about(model: Stored) -> dict[str, Any]:
         "by": ", ".join(model.by),
         "explainedBy": shortlist.explained_by(model),
         "across": options.across,
+        "isNarrow": bool(options.require or options.exclude or options.consequent),
+        "hasHierarchy": options.hierarchy is not None,
         "period": options.period,
         "within": options.within,
         "lifespan": options.lifespan,

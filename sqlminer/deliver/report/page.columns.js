@@ -1,6 +1,6 @@
 // The columns that several lists have, each explained for a reader who knows no statistics.
 const itemLink = (id) => link(items.get(id).label, () => openItem(id));
-const itemLinks = (ids, between = " + ") => ids.flatMap((id, at) => [at ? between : "", itemLink(id)]);
+const itemLinks = (ids, between = " + ") => ids.flatMap((id, at) => [at ? element("span", { className: between === ", " ? "comma" : "" }, between) : "", itemLink(id)]);
 const Baskets = `${capital(basket)}s`;
 
 const side = (title, which, about, between = " + ") => ({

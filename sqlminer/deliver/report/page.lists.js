@@ -3,12 +3,14 @@ const byCount = (ids) => ids.toSorted((a, b) => items.get(b).count - items.get(a
 const SHOWN_MEMBERS = 8;
 const within = about.within && (isDate(about.now.first) || about.now.first == null ? counted(about.within, "day") : `${number(about.within)} units of time`);
 
-// A family stays when one of its members is left out, without that member and its money.
+// A family stays when a member is left out, without that one's money. Its baskets beyond chance are then unknown.
 function familiesOf(view) {
   return rowsOf("families", { ...view, without: [] }).flatMap((row) => {
     const [gone, members] = [true, false].map((out) => row.if.filter((id) => view.without.includes(id) === out));
-    const value = row.value == null ? null : row.value - sum(gone.flatMap((id) => stockOf(id, row.group).map((own) => own.value ?? 0)));
-    return members.length > 1 ? { ...row, if: byCount(members), value } : [];
+    if (!gone.length) return { ...row, if: byCount(members) };
+    const lost = sum(gone.flatMap((id) => stockOf(id, row.group).map((own) => own.value ?? 0)));
+    const value = row.value == null || about.hasHierarchy ? null : row.value - lost;
+    return members.length > 1 ? { ...row, if: byCount(members), value, excess: null } : [];
   });
 }
 
@@ -45,7 +47,7 @@ const LISTS = {
     columns: [
       { ...side("Members", "if", `Its ${product}s, the most common first.`, ", "), show: (row) => members(row, view) }, COLUMNS.where,
       figure(`${capital(product)}s`, (row) => row.if.length, "How many members it has."),
-      figure(`${Baskets} beyond chance`, "excess", `How many more ${basket}s its members share with their strongest partners than chance would give.`),
+      figure(`${Baskets} beyond chance`, "excess", `How many more ${basket}s its members share with their strongest partners than chance would give. It is empty if you have left one out.`),
       figure("Sales", "value", `The money that all its members brought in, together or not.`), action("Open", openFamily),
     ],
   }),
@@ -93,7 +95,8 @@ const LISTS = {
   next: (view) => ({
     title: "What is bought next", noun: "purchase", rows: rowsOf("next", view).filter((row) => row.if[0] !== row.then[0] && (row.standsOut || view.isNarrowed)),
     intro: `Other ${product}s that the same customer buys within ${within}.${view.isNarrowed ? "" : " These follow clearly more often than the customers' habits explain."}`,
-    none: `Nothing stands out beyond habit: within ${within}, no ${product} follows another clearly more often than those customers buy it anyway.`,
+    none: `Nothing stands out beyond habit: within ${within}, no ${product} follows another clearly more often than those customers buy it anyway.`
+      + (about.minCount ? ` Only what followed ${counted(view.group?.least ?? about.minCount, "time")} or more was looked at.` : ""),
     columns: [
       ...nextColumns(side("After", "if", `The ${product} that was bought first.`), side("they buy", "then", "What the same customer bought later.")),
       view.isNarrowed && figure("Beyond habit", (row) => (row.standsOut ? "yes" : "not clearly"), "Whether that is more than chance.", String),

@@ -23,7 +23,8 @@ function whyNothing(item, view, shown) {
   const floor = Math.min(about.floor ?? Infinity, least ?? Infinity), hasRules = shown.includes("rules") || about.cuts.rules?.byItem[item.id];
   if (!hasRules && floor < Infinity && count < floor) return `That is too few to say what goes with it: a pair is looked at only if it is in ${counted(floor, basket)} or more.`;
   if (view.without.length) return "";
-  const standing = has("findings") ? `No ${product} goes with it clearly more often than ${about.explainedBy} would explain.` : "";
+  if (about.isNarrow) return `This run asked only about some ${product}s, so it may not have looked at what goes with this one.`;
+  const standing = has("findings") ? `No ${product}${about.across ? ` of another ${about.across}` : ""} goes with it clearly more often than ${about.explainedBy} would explain.` : "";
   if (hasRules || !has("rules")) return standing;
   const common = least && about.minCount ? `in ${counted(least, basket)} or more, and in` : "often enough, and in";
   return `${standing} It is in no rule: no ${product} is with it ${common} ${percent(about.minConfidence)} of the ${basket}s of either.`;

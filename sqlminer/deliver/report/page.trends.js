@@ -75,7 +75,7 @@ function showTrend(section, title, ids, view) {
   if (!section.extra.hidden) plot(section, lines, view);
 }
 
-const VERDICTS = { steady: "like the others", unseen: "too few to tell" };
+const VERDICTS = { steady: "not clearly different", unseen: "too few to tell" };
 
 function showComparison(view) {
   const { rule } = view, title = `${names(rule.if)} → ${names(rule.then)}`;

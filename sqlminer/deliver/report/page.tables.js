@@ -92,7 +92,8 @@ class Section {
     const isSorted = title === this.order.title, descending = isSorted ? !this.order.descending : !text;
     const sort = () => go({ [`sort.${this.id}`]: (descending ? "-" : "+") + title }, { replace: true });
     const content = value ? link(title, sort, { id: `sort-${this.id}-${title}`, title: about }) : element("span", { className: "unseen" }, title);
-    const cell = element("th", { scope: "col", className: text ? "text" : className }, content);
+    // Chromium repeats a heading on each sheet, but not the buttons in it.
+    const cell = element("th", { scope: "col", className: text ? "text" : className }, Section.printing ? title : content);
     if (isSorted) cell.setAttribute("aria-sort", descending ? "ascending" : "descending");
     return cell;
   }

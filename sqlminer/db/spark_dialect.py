@@ -13,6 +13,7 @@ _FUNCTIONS = {
     "list_sum": "aggregate(:a, 0D, (total, term) -> total + term)",
     "list_product": "aggregate(:a, 1D, (total, term) -> total * term)",
     "list_bit_xor": "aggregate(:a, 0L, (total, term) -> total ^ term)",
+    "list_distinct": "array_distinct(array_compact(:a))",
     "list_has_all": "size(array_except(:b, :a)) = 0",
     "range": "if(:b > :a, sequence(CAST(:a AS BIGINT), :b - 1), array())",
     "len": "size(:a)",

@@ -385,7 +385,7 @@ def test_keep_page_overrides_the_list_of_assets(log):
     model = sqlminer.mine(path, layout="weblog", keep_page="*/Node.js", min_count=1)
     assert ("/a", "/wiki/Node.js") in itemsets(model)
     assert "/wiki/Node.js" in cli("sessions", path, "--keep-page", "/wiki/*").stdout
-    assert "--keep-page" in cli("check", "--help").stdout
+    assert "--keep-page" in cli("check", "--help-all").stdout
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def count(run: Run) -> Counts:
                 unsettled, "{examples} items are too far from their family's core for a script."
             )
             break
-    values, item_counts = run.once(findings.find).values, run.baskets.item_counts
+    values, item_counts = run.once(findings.values), run.baskets.item_counts
     ancestors, clashes = run.baskets.ancestors, run.baskets.clashes
     covered = ancestors and FAMILIES.covered(links=links, ancestors=ancestors, clashes=clashes)
     members = FAMILIES.members(

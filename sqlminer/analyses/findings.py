@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sqlminer.analyses.base import Analysis, Counts, Run
 from sqlminer.analyses.itemsets import below_threshold
+from sqlminer.analyses.values import of_itemsets
 from sqlminer.counts import all_pairs
 from sqlminer.db.steps import ANY, Call, Rows, Topic
 from sqlminer.db.values import Table
@@ -25,8 +26,6 @@ class Findings:
     floors: Table
     #: Those pairs and their items.
     itemsets: Call
-    #: What each of those itemsets was worth, if the run has values.
-    values: Table | None
 
 
 def find(run: Run) -> Findings:
@@ -51,10 +50,17 @@ def find(run: Run) -> Findings:
             FINDINGS.among_customers(sound=sound, customers=customers, min_customers=least)
         )
     itemsets = FINDINGS.itemsets(found=sound, item_counts=baskets.item_counts)
-    values = (
-        db.gather(ANY.everything(source=run.counter(itemsets).values())) if options.value else None
-    )
-    return Findings(sound, floors, itemsets, values)
+    return Findings(sound, floors, itemsets)
+
+
+def values(run: Run) -> Table | None:
+    """What the findings and their items were worth, if the run has values."""
+    if not run.options.value:
+        return None
+    # The model's itemsets then include them. A single SELECT would need its search only for that.
+    if run.shape.plain and not run.shape.constrained and run.db.runs_every_step:
+        return run.once(of_itemsets)
+    return run.db.gather(ANY.everything(source=run.counter(run.once(find).itemsets).values()))
 
 
 def _candidates(run: Run) -> tuple[Table, Table, Rows, Table | None]:
@@ -109,7 +115,7 @@ def count(run: Run) -> Counts:
     if run.likely_customer:
         text = f"Findings may be one household's habit. If {run.likely_customer!r} is the customer, give it as --customer."
         run.notes.append(FINDINGS.warning(found=found.pairs, text=text))
-    stored = FINDINGS.stored(run.shape, found=found.pairs, values=found.values)
+    stored = FINDINGS.stored(run.shape, found=found.pairs, values=run.once(values))
     return {"_findings": stored, "_floors": found.floors}
 
 

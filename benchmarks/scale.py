@@ -54,7 +54,7 @@ def memory(repeats):
             UNION ALL SELECT range, range::INT FROM range(350000)
         ) TO '{catalogue}'""")
         name = "350,000 items, 5 million rows, five baskets of 5,000"
-        row(f"{name}, top 1,000", *command("mine", catalogue, *limit))
+        row(f"{name}, no threshold", *command("mine", catalogue, *limit))
         for engine in ("sql", "fpgrowth"):
             options = ("--min-count", 10, "--engine", engine)
             row(f"{name}, count 10, {engine}", *command("mine", catalogue, *limit, *options))

@@ -14,8 +14,8 @@ from sqlminer.store.stored import Stored
 from sqlminer.store.views import View
 
 STRATA, FINDINGS, CONSTRAINTS = Topic("strata"), Topic("model/findings"), Topic("constraints")
-# Past this many frequent pairs, counting all pairs again is quicker than giving each the exact test.
-# It is also quicker in a single SELECT, which can then leave the search out.
+# Past this many frequent pairs, the kernel counts all pairs again sooner than each gets the exact
+# test. SQL gains by that only in a single SELECT, which can then leave the search out.
 _MANY_PAIRS = 100_000
 
 
@@ -83,8 +83,9 @@ def _candidates(run: Run) -> tuple[Table, Table, Rows, Table | None]:
     tested = reaching(floors := floors_at(all_pairs.LOWEST_FLOOR if shape.is_open else None))
     if not shape.is_open:
         frequent = db.table(STRATA.paired(itemsets=found.frequent))
+        are_many = run.baskets.engine.is_kernel and frequent.rows > _MANY_PAIRS
         # Under supports per item, a pair that reaches the floor need not be frequent.
-        if shape.per_item or (db.runs_every_step and frequent.rows <= _MANY_PAIRS):
+        if shape.per_item or (db.runs_every_step and not are_many):
             return floors, tested, frequent, None
     counts = run.strata.counts(tested)
     if shape.is_open and (floor := all_pairs.raised_floor(run.strata, counts, least_counts, shape)):

@@ -4,8 +4,7 @@ from collections.abc import Collection
 
 from sqlminer.db.duck import DuckDB
 from sqlminer.db.foreign import FOREIGN
-from sqlminer.db.steps import Call
-from sqlminer.db.values import Column
+from sqlminer.db.values import Column, Table
 
 Key = tuple[str, ...]
 #: What a row can be about. The first that a table has all the columns of is its subject.
@@ -26,7 +25,7 @@ _WITH_THEIR_GROUP = {"rule_id", "itemset_id"}
 _MOST_BYTES = 2_000
 
 
-def key_of(db: DuckDB, rows: Call, columns: Collection[str], present: Key) -> Key:
+def key_of(db: DuckDB, rows: Table, columns: Collection[str], present: Key) -> Key:
     """The table's present key while that fits the rows, or else its subject. Empty if neither does."""
     subject: Key = next((s for s in _SUBJECTS if set(s) <= set(columns)), ())
     if "group_id" in columns and _WITH_THEIR_GROUP.isdisjoint(subject):

@@ -66,8 +66,13 @@ def write(
     }
 
     @cache
+    def stored(name: str) -> Table:
+        """A view may take seconds, and is read both to check its key and to send it."""
+        return db.table(tables[name])
+
+    @cache
     def key_for(name: str, present: Key) -> Key:
-        return key_of(db, tables[name], columns[name], present)
+        return key_of(db, stored(name), columns[name], present)
 
     with postgres.connected(to, writing=True) as server:
         deadline = time.monotonic() + _PATIENCE
@@ -78,10 +83,10 @@ def write(
                     "session is still reading. Export again when it is done."
                 )
             time.sleep(0.1)
-        for name, rows in tables.items():
+        for name in tables:
             log.info("Exporting %s", name)
             _shape(server, Table((schema, name)), columns[name], places[name].types)
-            _fill(db, server, Table((schema, name)), rows, columns[name], places[name])
+            _fill(db, server, Table((schema, name)), stored(name), columns[name], places[name])
 
 
 def _emptied(
@@ -175,7 +180,7 @@ def _shape(server: PostgreSQL, table: Table, columns: _Columns, there: dict[str,
 
 
 def _fill(
-    db: DuckDB, server: PostgreSQL, table: Table, rows: Call, columns: _Columns, place: _Place
+    db: DuckDB, server: PostgreSQL, table: Table, rows: Table, columns: _Columns, place: _Place
 ) -> None:
     schema, name = table.parts
     key = tuple(map(Column, place.key))

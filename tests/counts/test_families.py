@@ -178,7 +178,8 @@ def test_every_way_to_count_the_pairs_gives_the_same(small_top, monkeypatch, con
     assert every_row(sqlminer.mine("t", con=con, **options)) == expected
     expected = every_row(sqlminer.mine("t", con=con, min_count=3, **options))
     monkeypatch.setattr(findings, "_MANY_PAIRS", 0)
-    assert every_row(sqlminer.mine("t", con=con, min_count=3, **options)) == expected
+    recounted = sqlminer.mine("t", con=con, min_count=3, engine="fpgrowth", **options)
+    assert every_row(recounted) == expected
 
 
 def test_the_floor_doubles_until_the_work_fits(small_top, monkeypatch, engine):

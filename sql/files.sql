@@ -72,9 +72,15 @@ cleaned(json_extract_string($column, '$'))  -- if $json
 cleaned($column)                            -- unless $json
 ;
 
+-- name: is_collated
+-- Whether a column's collation makes other texts equal. It takes no rows to tell.
+concat(min($column), 'a') = 'A' OR concat(min($column), 'a') = chr(225);
+
 -- name: split_cell
--- The items in a cell.
-string_split(replace(item, chr(13), ''), $separator);
+-- The items in a cell. A separator in brackets is part of a name.
+CASE WHEN contains(item, '(') THEN regexp_extract_all(replace(item, chr(13), '') || $separator, $part, 1)
+  ELSE string_split(replace(item, chr(13), ''), $separator)
+END;
 
 -- name: list_cell
 -- The items in a list as JSON, Python, NumPy or a database writes it. Of a dict, the keys are the items.

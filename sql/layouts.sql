@@ -7,7 +7,7 @@ list_filter([$cells], lambda cell: trim(CAST(cell AS VARCHAR)) <> '');
 -- name: is_mark(cell)
 -- Whether a cell of a one-hot table says yes, no or a quantity.
 is_missing(trim($cell)) OR regexp_full_match(
-  lower(trim($cell)), 'true|false|wahr|falsch|vrai|faux|verdadero|falso|t|f|yes|no|y|n|x|[-+]?[\d.,]*(\de[-+]?\d+)?'
+  lower(trim($cell)), 'true|false|wahr|falsch|vrai|faux|verdadero|falso|t|f|yes|no|ja|nein|oui|non|s[ií]|y|n|x|[-+]?[\d.,]*(\de[-+]?\d+)?'
 );
 
 -- name: onehot_columns
@@ -30,7 +30,7 @@ ORDER BY place;
 -- name: marked
 -- The names of a one-hot row's cells that say yes, or hold a quantity above zero.
 list_where([$names], list_transform([$cells], lambda cell:
-  coalesce(regexp_full_match(lower(trim(cell)), 'true|wahr|vrai|verdadero|t|yes|y|x|\+?[\d.,]*[1-9][\d.,]*(e[-+]?\d+)?'), false)
+  coalesce(regexp_full_match(lower(trim(cell)), 'true|wahr|vrai|verdadero|t|yes|ja|oui|s[ií]|y|x|\+?[\d.,]*[1-9][\d.,]*(e[-+]?\d+)?'), false)
 ));
 
 -- name: attribute

@@ -6,7 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import islice, pairwise
 from operator import add
@@ -105,6 +105,12 @@ def first_rows(file: TextFile, separator: str, skip: int, cells: int) -> list[li
             if len(rows) >= max(20, cells / len(row)):
                 break
     return rows
+
+
+def last_rows(file: TextFile, separator: str, width: int) -> list[list[str]]:
+    """Some rows of this width from a long file's end."""
+    rows = first_rows(replace(file, sample=file.end), separator, 1, len(file.end))
+    return [row for row in rows if len(row) == width][:-1]  # the last may be a total
 
 
 def columns_of(names: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Cells]:

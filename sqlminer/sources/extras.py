@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from sqlminer.db.render import as_name
+from sqlminer.sources import guess
 from sqlminer.sources.evidence import Cells
 
-_CUSTOMER = re.compile(r"cust|client|member|user|buyer|kund|klant|顧客|客户|клиент", re.I)
 _CLOCK = r"\d\d?:\d\d(:\d\d(\.\d+)?)?"
 
 
@@ -28,7 +28,7 @@ def customer(columns: Sequence[Cells], key: Cells) -> str | None:
         if key.fixes(column) < 0.99:
             continue
         baskets = len({a for a, b in zip(key.cells, column.cells, strict=True) if a and b})
-        many, named = len(column.counts), bool(_CUSTOMER.search(column.name))
+        many, named = len(column.counts), bool(guess.CUSTOMER.search(column.name))
         is_code = column.are(r"\D*\d{4}.*|\D+\d\d+|\S+@\S+", 0.9)
         # A day or a batch is a code too, but its baskets stand together.
         returns = column.in_runs < 1

@@ -1,7 +1,7 @@
 """What rows and columns look like: a header, ids, a count, a total."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
@@ -19,6 +19,7 @@ BASKET = re.compile(
     re.I,
 )
 ITEM = re.compile(r"item|sku|product|stock|article|page|url", re.I)
+CUSTOMER = re.compile(r"cust|client|member|user|buyer|reviewer|kund|klant|顧客|客户|клиент", re.I)
 HEADING = re.compile(
     r"(item|produ[ck]t[eo]?|produit|sku|article|artikel|basket|transaction|col(umn)?)s?(\(s\))?[ _]?"
     r"(list|names?|purchased|bought|ordered|sold|\d*)|(?-i:V\d+)",
@@ -210,14 +211,26 @@ def other_columns(rows: list[list[str]], header: Header) -> dict[str, Any]:
         numbers_rows(firsts) or coded or (header.written and is_id(names[0]))
     )
     series = [name for name in names if HEADING.fullmatch(name)]
+    series = series if series[1:] else _numbered_series(rows, names)
     odd = [
         name
-        for at, name in enumerate(names[:8])
-        if (header.written and series[1:] and name not in series and not name.startswith("column"))
-        or _is_apart(rows, at)
+        for at, name in enumerate(names)
+        if (header.written and series and name not in series and not name.startswith("column"))
+        or (at < 8 and _is_apart(rows, at))
     ]
     ignored = tuple(name for name in odd if not (is_key and name == names[0]))
     return ({"basket": names[:1]} if is_key else {}) | ({"ignore": ignored} if ignored else {})
+
+
+def _numbered_series(rows: list[list[str]], names: Sequence[str]) -> list[str]:
+    """Of columns such as Name 1, Quantity 1, Name 2 and Quantity 2, the first kind that holds words."""
+    kinds = defaultdict(list)
+    for at, name in enumerate(names):
+        kinds[re.sub(r"\d+", "#", name)].append(at)
+    for places in (places for places in kinds.values() if places[1:]):
+        if not are_figures(row[places[0]] for row in rows if row[places[0] :]):
+            return [names[at] for at in places]
+    return []
 
 
 def _is_apart(rows: list[list[str]], at: int) -> bool:

@@ -10,7 +10,7 @@ from types import SimpleNamespace as Row
 from sqlminer.db.steps import Call, Topic
 from sqlminer.db.values import Column, Table
 from sqlminer.errors import SqlminerError
-from sqlminer.sources import guess, names, text
+from sqlminer.sources import names, objects, text
 from sqlminer.sources.advice import Unclear
 from sqlminer.sources.as_is import guesswork
 from sqlminer.sources.layout import Layout
@@ -26,6 +26,7 @@ _LIST = re.compile(r"""(frozenset\()?[\[({]([^\])}]*|.*['"].*)[\])}]\)?|(frozen)
 _R_VECTOR = re.compile(r'c\(".*"\)', re.S)
 _SO_MANY = "[0-9]+ ?[x\u00d7] +"
 _QUANTITY = f"^{_SO_MANY}| +[x\u00d7] ?[0-9]+$"
+_BRACKETED = r" *\([0-9]{1,3}\)$"
 # As in tea=2, which Orange writes. An address with a query is no such thing.
 _WEIGHED = re.compile(r"([^=:?/]*[^\d=:?/ ]) *([=:]) *\d+(?:\.\d+)?")
 _FIELD = re.compile(r"(?:^|[|;,\n]) *(\w[\w ]*)[:=]")
@@ -96,18 +97,17 @@ def are_lists(cells: Sequence[str]) -> bool:
     )
 
 
-def field_of(cells: Sequence[str]) -> str | None:
-    """If the cells are lists of objects, the field that seems to have the item."""
-    if not all(re.match(r"""\[\s*(\{\s*['"]|\])""", cell) for cell in cells):
-        return None
-    fields = re.findall(r"""['"]([^'"]+)['"]\s*:""", "".join(cells[:20]))
-    return next(filter(guess.ITEM.search, fields), next(iter(fields), None))
-
-
 def parts_of(cell: str, split: str | None) -> list[str]:
     """A cell's items, as --split would give them."""
-    parts = [cell] if split in (None, "none") else cell.split(_NAMED.get(split or "", split))
+    separator = _NAMED.get(split or "", split or "none")
+    pattern = _part(re.escape(separator))
+    parts = [cell] if separator == "none" else re.findall(pattern, cell + separator)
     return [part.strip() for part in parts if part.strip()]
+
+
+def _part(separator: str) -> str:
+    """The pattern of an item and the separator after it. 'Latte (large, hot)' is one item."""
+    return rf"(?s)((?:\([^()]*\)|.)*?){separator}"
 
 
 def without_quantity(item: str) -> str:
@@ -127,6 +127,11 @@ def _quantity(reader: Reader, sample: Sequence[Row]) -> str | None:
     if is_usual and len(set(map(without_quantity, parts))) < len(parts):
         reader.notes.append("A quantity, as in '2 x', is no part of an item's name.")
         return _QUANTITY
+    if all(re.search(_BRACKETED, part) for part in parts) and (
+        len({re.sub(_BRACKETED, "", part) for part in parts}) < len(parts)
+    ):
+        reader.notes.append("A quantity, as in '(2)', is no part of an item's name.")
+        return _BRACKETED
     weighed = {part: found for part in sorted(parts) if (found := _WEIGHED.fullmatch(part))}
     stems, example = {found[1] for found in weighed.values()}, next(iter(weighed), "")
     if (
@@ -167,7 +172,9 @@ def _several(reader: Reader, lines: Table, sample: Sequence[Row], is_mined: bool
     """Each cell as a list of items, if that is what the cells are."""
     db, split = reader.db, reader.options.split
     if split:
-        return None if split == "none" else FILES.split_cell(separator=_NAMED.get(split, split))
+        separator = _NAMED.get(split, split)
+        part = _part("".join(map(text.escaped, separator)))
+        return None if split == "none" else FILES.split_cell(separator=separator, part=part)
     cells, alone = [row.item for row in sample], len({row.basket for row in sample}) == len(sample)
     _refuse_objects(reader, cells)
     if any(map(_R_VECTOR.fullmatch, cells)):
@@ -184,10 +191,10 @@ def _several(reader: Reader, lines: Table, sample: Sequence[Row], is_mined: bool
 
 @guesswork
 def _refuse_objects(reader: Reader, cells: Sequence[str]) -> None:
-    if reader.options.item and (field := field_of(cells)):
+    if reader.options.item and (field := objects.item_field(cells)):
         raise Unclear(
             "The cells hold lists of objects. Name the field that has the item.",
-            item=f"{reader.options.item}.{field}",
+            item=f"{reader.options.item}.{field.name}",
         )
 
 

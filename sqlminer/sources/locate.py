@@ -10,7 +10,7 @@ from pathlib import Path
 from sqlminer.db.base import Database
 from sqlminer.db.duck import Relation
 from sqlminer.db.locks import database_kind
-from sqlminer.db.render import table_named
+from sqlminer.db.render import Renderer, table_named
 from sqlminer.db.steps import ANY, Rows, Topic
 from sqlminer.db.values import Alias, Column, Table
 from sqlminer.errors import QueryError, SqlminerError, did_you_mean, listing
@@ -58,6 +58,8 @@ def files_in(source: object) -> Files | None:
     if (isinstance(source, os.PathLike) or os.sep in name) and os.path.isdir(name):  # noqa: PTH112
         return _folder(Path(name))
     matches = sorted(path for path in map(Path, glob.glob(name, recursive=True)) if path.is_file())  # noqa: PTH207
+    # Spark keeps there what it has not committed.
+    matches = [path for path in matches if "_temporary" not in path.parts or "_temporary" in name]
     if matches:
         formats = {format_of(str(path)) or "text" for path in matches}
         if formats == {"text", "json"} and all(".json" in path.name for path in matches):
@@ -160,10 +162,22 @@ def open_typed(db: Database, source: object, files: Files | None) -> Rows:
         try:
             return db.register(source)
         except QueryError:  # it belongs to another connection
+            _refuse_collations(source)
             return _frame(db, source.arrow())
     if type(source).__name__ == "LazyFrame":
         source = source.collect()  # type: ignore[attr-defined]
     return _frame(db, source)
+
+
+def _refuse_collations(rows: Relation) -> None:
+    """Arrow has none, so 'Ann' and 'ann' would become two."""
+    names = [n for n, type in zip(rows.columns, rows.types, strict=True) if str(type) == "VARCHAR"]
+    tests = Renderer("duckdb").value(tuple(FILES.is_collated(column=Column(n)) for n in names))
+    found = rows.limit(0).aggregate(tests).fetchall()[0] if names else ()
+    if collated := [name for name, is_collated in zip(names, found, strict=True) if is_collated]:
+        raise SqlminerError(
+            f"{listing(collated)} has a collation, which holds only in the relation's own database. Give that as con=."
+        )
 
 
 def _frame(db: Database, frame: object) -> Table:

@@ -59,15 +59,14 @@ def _refuse_value_of_whole(reader: Reader, opened: Opened, outer: str) -> None:
         )
 
 
-def fields_in_lists(reader: Reader, opened: Opened) -> list[str]:
-    return [
-        f"{name}.{field}"
-        for name, type in opened.columns.items()
-        if type.startswith("STRUCT") and type.endswith(")[]")
-        for field in reader.db.columns(
-            LAYOUTS.fields(source=_one_each(opened.table, name), column=Column(name))
-        )
-    ]
+def lists_of_objects(reader: Reader, opened: Opened) -> dict[str, list[str]]:
+    """The first cells of each such column, as JSON."""
+    names = [n for n, type in opened.columns.items() if re.fullmatch(r"STRUCT.*\)\[\]", type, re.S)]
+    if not names:
+        return {}
+    as_json = tuple(Alias(FILES.as_json(column=Column(name)), name) for name in names)
+    rows = reader.first_rows(ANY.project(source=opened.table, columns=as_json), names)
+    return {name: [row[at] for row in rows if row[at]] for at, name in enumerate(names)}
 
 
 def _parsed(reader: Reader, opened: Opened, name: str, path: str) -> Opened:

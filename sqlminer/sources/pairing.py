@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import combinations
 from operator import add
 
 from sqlminer.sources import guess
@@ -46,7 +47,35 @@ def best(columns: Sequence[Cells], keys: Sequence[Cells], item: Cells | None) ->
         if one is not key and one not in keys
     )
     ranked = sorted(filter(None, found), key=lambda pair: -pair.score)
-    return next((pair for pair in ranked if keys or not _is_chance(pair, columns)), None)
+    pair = next((pair for pair in ranked if keys or not _is_chance(pair, columns)), None)
+    if pair and not (keys or item) and _is_transposed(pair):
+        return _judged((pair.item,), pair.key) or pair
+    return pair
+
+
+def _is_transposed(pair: Pair) -> bool:
+    """Users and what they rated make good baskets either way round, so only names can tell."""
+    is_person = guess.CUSTOMER.search
+    return bool(is_person(pair.item.name)) and not (pair.keys[1:] or is_person(pair.key.name))
+
+
+def sorted_within(pair: Pair, first: Sequence[Cells], last: Sequence[Cells]) -> Pair:
+    """With the columns that a long file is sorted by, such as its stores. Its first rows have only
+    one of those, and cannot show whether the key starts again. If it does not, they do no harm.
+    """
+    at_end = {column.place: set(column.counts) for column in last}
+    items = at_end.get(pair.item.place, set())
+    # A department has items of its own, and a basket has lines in several.
+    if pair.key.in_runs < 0.95 or len(items & pair.item.counts.keys()) <= len(items) / 10:
+        return pair
+    scopes = (
+        column
+        for column in first
+        if len(column.counts) == len(at_end.get(column.place, ())) == 1
+        and set(column.counts) != at_end[column.place]
+        and all(column.cells)
+    )
+    return replace(pair, keys=tuple(sorted({*pair.keys, *scopes}, key=lambda c: c.place)))
 
 
 def _is_chance(pair: Pair, columns: Sequence[Cells]) -> bool:
@@ -77,17 +106,35 @@ def _completed(key: Cells, item: Cells, columns: Sequence[Cells]) -> tuple[Cells
     for scope in columns:
         if scope not in (key, item) and all(scope.cells) and _restarts(whole, scope, item):
             keys, whole = [*keys, scope], whole + scope
+    if 0.5 < whole.in_runs <= 0.95:  # it may take two: a store and its till
+        steady = [c for c in columns if c.in_runs > 0.5 and c.place < key.place and all(c.cells)]
+        pairs = combinations([c for c in steady if c not in (*keys, item)][:5], 2)
+        keys += next((two for two in pairs if _keeps_together(whole, two[0] + two[1], item)), ())
     return tuple(sorted(keys, key=lambda column: column.place))
 
 
-def _restarts(key: Cells, scope: Cells, item: Cells) -> bool:
-    if not scope.is_date and (key.is_words or scope.place > max(key.place, item.place)):
-        return False
+def _may_divide(key: Cells, scope: Cells, item: Cells) -> bool:
     both = key + scope
     if len(both.counts) in (len(key.counts), len(scope.counts)) or both.shared < 0.05:
         return False
-    if item.shared and max(item.fixes(scope), item.fixes(key)) > 0.98:  # a category
+    is_category = item.shared and max(item.fixes(scope), item.fixes(key)) > 0.98
+    return not is_category and (scope.is_date or not key.is_words)
+
+
+def _keeps_together(key: Cells, scope: Cells, item: Cells) -> bool:
+    """Whether a key comes back only with another value of the scope, which has fewer."""
+    if key.in_runs >= 0.95 or len(scope.counts) >= len(key.counts):
         return False
+    both = key + scope
+    return both.in_runs > 0.99 and both.shared > key.shared / 2 and _may_divide(key, scope, item)
+
+
+def _restarts(key: Cells, scope: Cells, item: Cells) -> bool:
+    if not scope.is_date and scope.place > max(key.place, item.place):
+        return scope.in_runs > 0.5 and _keeps_together(key, scope, item)
+    if not _may_divide(key, scope, item):
+        return False
+    both = key + scope
     if both.in_runs > 0.95 > key.in_runs and both.shared > key.shared / 2:
         return True
     splits = len(both.counts) > 1.2 * len(key.counts)
@@ -124,12 +171,13 @@ def _judged(keys: tuple[Cells, ...], item: Cells) -> Pair | None:
     elif several < 0.1 or (is_scattered and len(item.counts) < min(4, rows / 3)):
         return None
     main = max(keys, key=_as_key)
+    is_code = len(lengths := set(map(len, item.counts))) == 1 and min(lengths) > 3
     as_item = (
         apart
         + min(1, 10 * recurring)
         + 0.4 * math.log(len(item.counts)) / math.log(rows)
         - 1.5 * item.are(_UNIX_TIME)
-        - 0.5 * item.are(r"\d+0|\d")  # round prices, and marks
+        - 0.5 * (item.are(r"\d+0|\d") and not is_code)  # round prices, and marks
     )
     order = 0.4 * (main.place < item.place) - 0.02 * item.place
     names = 0.15 * (bool(guess.BASKET.search(main.name)) + bool(guess.ITEM.search(item.name)))

@@ -19,8 +19,8 @@ class Sample:
     rows: Callable[[Sequence[str]], list[list[str]]] | None = None
     #: The same, up to about so many cells.
     many_rows: Callable[[Sequence[str], int], list[list[str]]] | None = None
-    #: The paths into lists of objects, such as lines.sku.
-    fields: Callable[[], list[str]] = list
+    #: The first cells of the columns that hold lists of objects, as JSON.
+    objects: Callable[[], dict[str, list[str]]] = dict
     #: The start of a JSON file, which may be a log.
     as_text: Callable[[], TextFile | None] = lambda: None
 

@@ -7,25 +7,35 @@ from typing import Any
 
 from sqlminer.errors import listing
 from sqlminer.options import Options
-from sqlminer.sources import extras, guess, items, logformats, names, pairing, text
+from sqlminer.sources import (
+    alphabets,
+    extras,
+    guess,
+    items,
+    logformats,
+    names,
+    objects,
+    pairing,
+    text,
+)
 from sqlminer.sources.advice import Unclear, Undecided
-from sqlminer.sources.evidence import Cells, columns_of, first_rows, grouped, key_of, mixing
+from sqlminer.sources.evidence import (
+    Cells,
+    columns_of,
+    first_rows,
+    grouped,
+    key_of,
+    last_rows,
+    mixing,
+)
 from sqlminer.sources.header import Header, find_header
 from sqlminer.sources.sample import Sample
 
 Rows = list[list[str]]
 #: The time to suggest grows with these two, and not with the source.
 _CELLS, _COLUMNS = 60_000, 80
-_ABSENT = re.compile(r"|0+([.,]0+)?|f(alse|alsch|aux)?|no?|n/?an?|\?|-", re.I)
-_PRESENT = r"(?i)1(\.0+)?|t(rue)?|wahr|vrai|y(es)?|x"
-#: The bytes of each script's common letters. The narrowest comes first, and wins a tie.
-_LETTERS = {
-    "cp949": rb"[\xb0-\xc8][\xa1-\xfe]",
-    "cp1251": rb"[\xc0-\xdf]?[\xe0-\xff]{2,}|(?<![\x80-\xff])[\xc0-\xdf]+(?![\x80-\xff])",
-    "gbk": rb"[\xa1\xa3\xb0-\xd7][\xa1-\xfe]",
-    "cp932": rb"[\x81-\x83\x88-\x98][\x40-\xfc]",
-    "big5": rb"[\xa1\xa4-\xc6][\x40-\x7e\xa1-\xfe]",
-}
+_ABSENT = re.compile(r"|0+([.,]0+)?|f(alse|alsch|aux)?|n(on?|ein)?|n/?an?|\?|-", re.I)
+_PRESENT = r"(?i)1(\.0+)?|t(rue)?|wahr|vrai|y(es)?|ja|oui|s[ií]|x"
 
 
 class HeaderIsData(names.NoSuchColumn):
@@ -90,19 +100,18 @@ def _of_typed(sample: Sample, options: Options) -> Suggestion | None:
     flat = [name for name, type in sample.columns.items() if not type.startswith("STRUCT")]
     if not sample.many_rows:
         return None
-    if fields := sample.fields():
-        return Suggestion({"item": next(filter(_names_items, fields), fields[0])})
+    fields = [(n, f) for n, cells in sample.objects().items() if (f := objects.item_field(cells))]
+    if fields:
+        name, best = max(fields, key=lambda found: found[1].score)
+        return Suggestion({"item": f"{name}.{best.name}"}, best.baskets)
     rows = sample.many_rows(flat, _CELLS) if flat else []
-    return _of_table(flat, rows, options) or _a_basket_a_row(rows, {})
-
-
-def _names_items(path: str) -> bool:
-    return bool(guess.ITEM.search(path.rpartition(".")[2]))
+    return _of_table(flat, rows, options, []) or _a_basket_a_row(rows, {})
 
 
 def _of_text(file: text.TextFile, options: Options, separator: str) -> Suggestion | None:
-    if file.assumed_encoding and (encoding := encoding_of(file.sample.encode("cp1252", "replace"))):
-        decoded = file.sample.encode("cp1252", "replace").decode(encoding, "replace")
+    written = file.sample.encode("cp1252", "replace") if file.assumed_encoding else b""
+    if encoding := alphabets.encoding_of(written):
+        decoded = written.decode(encoding, "replace")
         file = replace(file, sample=decoded, assumed_encoding=False)
         return (_of_text(file, options, separator) or Suggestion({})).plus(encoding=encoding)
     first = file.cells(separator)
@@ -123,19 +132,11 @@ def _of_text(file: text.TextFile, options: Options, separator: str) -> Suggestio
         return found
     if sum(len(row) != len(header.names) for row in rows) > len(rows) / 10 + (len(rows) > 10):
         return None
+    last = last_rows(file, separator, len(top))
     if options.header or (options.header is None and not _is_data(top, rows[:200])):
-        return _of_table(header.names, [row for row in rows if row != top], options)
-    found = _of_table(numbered.names[: len(top)], [top, *rows], options)
+        return _of_table(header.names, [row for row in rows if row != top], options, last)
+    found = _of_table(numbered.names[: len(top)], [top, *rows], options, last)
     return found and found.plus(header=False)
-
-
-def encoding_of(start: bytes) -> str | None:
-    """Western letters with accents stand alone. In runs, they are another script's bytes."""
-    raw = start[:20_000]
-    runs = re.findall(rb"[\x80-\xff]+", raw)
-    if sum(len(run) for run in runs if len(run) > 2) <= sum(map(len, runs)) / 3:
-        return None
-    return min(_LETTERS, key=lambda name: sum(b > 127 for b in re.sub(_LETTERS[name], b"", raw)))
 
 
 def _is_data(top: list[str], rows: Rows) -> bool:
@@ -189,7 +190,7 @@ def _a_basket_a_row(
     return Suggestion({"layout": "baskets", **told}, shown) if is_good else None
 
 
-def _of_table(titles: Sequence[str], rows: Rows, options: Options) -> Suggestion | None:
+def _of_table(titles: Sequence[str], rows: Rows, options: Options, last: Rows) -> Suggestion | None:
     if not (columns := columns_of(titles, rows)):
         return None
     if found := _onehot(columns):
@@ -203,15 +204,7 @@ def _of_table(titles: Sequence[str], rows: Rows, options: Options) -> Suggestion
     item = by_name.get((options.item or "").casefold())
     pair = pairing.best(columns, keys, item)
     for column in [item] if item else columns:
-        # The tags of a line's item are no basket.
-        is_of_item = (
-            pair
-            and column not in (pair.item, *pair.keys)
-            and pair.item.shared
-            and pair.key.in_runs > 0.9
-            and pair.item.fixes(column) == 1
-        )
-        if not is_of_item and (found := _packed(column)):
+        if (found := _packed(column)) and not (pair and _is_beside(pair, column, found)):
             more = extras.found(
                 [c for c in columns if c is not column], key_of(keys, len(rows)), None
             )
@@ -225,10 +218,24 @@ def _of_table(titles: Sequence[str], rows: Rows, options: Options) -> Suggestion
         pair, filled = pairing.best(columns, [down], item), {"fill_down": True}
     if not pair:
         return None
-    more = extras.found(columns, pair.key, pair.item)
+    if not keys:
+        pair = pairing.sorted_within(pair, columns, columns_of(titles, last))
+    # A member and a day make a basket. The parts of other keys are no customers.
+    spare = [c for c in columns if c not in pair.keys or any(key.is_date for key in pair.keys)]
+    more = extras.found(spare, pair.key, pair.item)
     shown = by_name[more["label"].casefold()] if "label" in more else pair.item
     changes = {"basket": tuple(key.name for key in pair.keys), "item": pair.item.name, **filled}
     return Suggestion(changes, grouped(pair.key, shown), more)
+
+
+def _is_beside(pair: pairing.Pair, column: Cells, packed: Suggestion) -> bool:
+    """Whether a packed column only says more of these lines: tags, or a few extras to choose from."""
+    if column in (pair.item, *pair.keys) or not pair.item.shared or pair.key.in_runs <= 0.9:
+        return False
+    if pair.item.fixes(column) == 1:
+        return True
+    are_few = len(set().union(*packed.baskets)) < len(pair.item.counts) / 2
+    return not pair.key.is_date and (are_few or pair.key.fixes(column) == 1)
 
 
 def _onehot(columns: list[Cells]) -> Suggestion | None:
@@ -259,8 +266,8 @@ def _packed(column: Cells, trusted: bool = False) -> Suggestion | None:
     """A column whose cells hold several items."""
     cells = [cell[:5000] for cell in column.cells if cell][:500]
     if cells and items.are_lists(cells):
-        if path := items.field_of(cells):
-            return Suggestion({"item": f"{column.name}.{path}", "split": None})
+        if inner := objects.item_field(cells):
+            return Suggestion({"item": f"{column.name}.{inner.name}", "split": None}, inner.baskets)
         baskets = [re.findall(r"""[^\s,'"\[\]{}()][^,'"\[\]{}()]*""", cell) for cell in cells]
         return Suggestion({"item": column.name, "split": None}, baskets)
     if len(cells) < len(column.cells[:500]) / 2 or not (split := items.packed_by(cells)):

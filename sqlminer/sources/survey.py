@@ -7,7 +7,17 @@ from functools import partial
 from sqlminer.db.duck import Relation
 from sqlminer.db.steps import Rows
 from sqlminer.errors import SqlminerError
-from sqlminer.sources import evidence, extras, frames, names, nested, sniff, suggestion, text
+from sqlminer.sources import (
+    alphabets,
+    evidence,
+    extras,
+    frames,
+    names,
+    nested,
+    sniff,
+    suggestion,
+    text,
+)
 from sqlminer.sources.advice import Unclear, Undecided
 from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import Opened, Origin, Reader, Source
@@ -52,7 +62,7 @@ def _find(reader: Reader, source: object) -> Source:
         cause, options = error.__cause__, reader.options
         if not isinstance(cause, UnicodeDecodeError) or options.encoding or source == "-":
             raise
-        if not (encoding := suggestion.encoding_of(cause.object)):
+        if not (encoding := alphabets.encoding_of(cause.object)):
             raise
         try:
             decide(replace(reader, options=replace(options, encoding=encoding)), source)
@@ -73,7 +83,7 @@ def _sample(reader: Reader, source: Source) -> Sample:
         columns=opened.columns,
         rows=partial(reader.first_rows, opened.table) if opened.origin.has_sample else None,
         many_rows=partial(_first_rows, reader, opened.table) if opened.origin.has_sample else None,
-        fields=partial(nested.fields_in_lists, reader, opened),
+        objects=partial(nested.lists_of_objects, reader, opened),
         as_text=lambda: text.sampled("", json.paths[0]) if json else None,
     )
 

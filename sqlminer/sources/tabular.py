@@ -57,7 +57,7 @@ def onehot(reader: Reader, source: Source, reading: Reading) -> Layout:
         )
         keys = [] if reader.options.basket else [n for n in odd if profiles[n].is_unique][:1]
         changes: dict[str, Any] = {"basket": tuple(keys)} if keys else {}
-        if others := [name for name in odd if name not in keys]:
+        if len(odd) < len(profiles) and (others := [name for name in odd if name not in keys]):
             changes["ignore"] = (*reader.options.ignore, *others)
         raise (Undecided if words else Unclear)(
             f"{cause}. Name it with --basket or --ignore; or, if the cells are values, use --layout wide.",
@@ -142,11 +142,13 @@ def _refuse_total_row(reader: Reader, found: Layout) -> None:
     if summed := guess.sums_the_others(rows):
         name, value = list(found.cells)[summed[0]], rows[-1][summed[0]]
         problem = f"The last row, with {value} in {name!r}, is a sum of the others. Remove it."
+        for title in list(found.keys or (n for n in opened.columns if n not in found.cells))[:1]:
+            *others, [key] = reader.first_rows(opened.table, [title])
+            is_numbered = all(re.search(r"\d", other) for [other] in others)
+            if guess.TOTAL.fullmatch(key) or (is_numbered and not re.search(r"\d", key)):
+                raise Unclear(problem, where=checks.leaving_out(reader, title, key))
         if not found.keys:
             raise Unclear(problem)
-        *others, [key] = reader.first_rows(opened.table, list(found.keys)[:1])
-        if not re.search(r"\d", key) and all(re.search(r"\d", other) for [other] in others):
-            raise Unclear(problem, where=checks.leaving_out(reader, next(iter(found.keys)), key))
 
 
 def _attribute(reader: Reader, found: Layout, name: str) -> object:

@@ -29,6 +29,7 @@ SPELT_OUT = {"tab": "\t", "\\t": "\t", "space": " "}
 CELL_SEPARATORS = (",", ";", "\t", "|")
 _SAMPLE_CHARS = 2**19
 _SAMPLE_ROWS = 200
+_END_BYTES = 2**14
 _FOUND = ("utf-8", "cp1252", "utf-16le", "utf-16be", "utf-32le", "utf-32be")
 _OTHER_MINERS = {
     "an ARFF file": re.compile(r"(\s*%.*\n)*\s*@relation\s", re.I),
@@ -54,6 +55,8 @@ class TextFile:
     #: Whether it is taken for Windows-1252 only because it is not UTF-8.
     assumed_encoding: bool = False
     is_mended: bool = False
+    #: Its last lines, if it is long and not compressed.
+    end: str = ""
 
     @cached_property
     def backslashes(self) -> bool:
@@ -180,7 +183,16 @@ def _opening(path: Path, folder: Path) -> Iterator[tuple[str, Path]]:
 
 def sampled(name: str, path: Path, separator: str | None = None) -> TextFile:
     with io.TextIOWrapper(_bytes(path), "utf-8-sig") as text:
-        return TextFile(name, path, text.read(_SAMPLE_CHARS), separator)
+        file = TextFile(name, path, text.read(_SAMPLE_CHARS), separator)
+    return replace(file, end=_end(path))
+
+
+def _end(path: Path) -> str:
+    if path.stat().st_size < 2 * _END_BYTES or path.resolve().suffix.lower() == ".gz":
+        return ""
+    with path.open("rb") as stream:
+        stream.seek(-_END_BYTES, io.SEEK_END)
+        return stream.read().decode(errors="replace")
 
 
 def lines(file: TextFile) -> Iterator[str]:

@@ -189,3 +189,19 @@ def test_a_data_file_is_not_a_database(file):
 def test_an_empty_file_is_named(file, name):
     with pytest.raises(SqlminerError, match=f"{name} is empty"):
         sqlminer.mine(file("", name), basket="b", item="i")
+
+
+def test_a_relation_keeps_its_collation_or_is_refused(con):
+    con.execute("CREATE TABLE t (b TEXT COLLATE NOCASE, i TEXT)")
+    con.execute("INSERT INTO t VALUES ('Ann', 'a'), ('ann', 'b')")
+    assert one(sqlminer.mine(con.table("t"), con=con, basket="b", item="i").run, "baskets") == 1
+    with pytest.raises(SqlminerError, match=r"'b' has a collation.*con="):
+        sqlminer.mine(con.table("t"), basket="b", item="i")
+
+
+def test_a_glob_skips_what_spark_has_not_committed(con, tmp_path):
+    (drafts := tmp_path / "_temporary" / "0").mkdir(parents=True)
+    for folder in (tmp_path, drafts):
+        con.sql("SELECT 1 AS b, 2 AS i").write_parquet(str(folder / "part.parquet"))
+    model = sqlminer.mine(f"{tmp_path}/**/*.parquet", basket="b", item="i")
+    assert one(model.run, "rows_read") == 1

@@ -72,6 +72,7 @@ def test_a_header_that_looks_like_its_items():
         ("cp932", "注文 商品 緑茶 ミルク ジャム 焼酎"),
         ("cp949", "주문 상품 녹차 우유 딸기잼 소주"),
         ("cp1251", "Заказ Товар Чай Молоко Джем Джин"),
+        ("cp1253", "Απόδειξη Είδος Τσάι Γάλα Μαρμελάδα Ούζο"),
         ("cp1252", "Numéro Désignation thé crème gelée pâté"),
     ],
 )
@@ -147,6 +148,115 @@ def test_the_data_decides_without_names(tmp_path, columns, key, item, orders, sh
     assert (",".join(keys), spelt[options["item"]]) == (key, item)
     if orders < 1000:
         assert len(read(path, **options)) == lines.groupby(key.split(",")).ngroups
+
+
+def numbered_within(lines, *scopes):
+    """Sorted by the scopes, with receipts that start again in each."""
+    lines = lines.assign(till=lines["order"] % 2 + 1).sort_values([*scopes, "id"])
+    return lines.assign(receipt=lines.groupby([*scopes])["order"].rank("dense").astype(int))
+
+
+@pytest.mark.parametrize(
+    ("orders", "columns", "scopes"),
+    [
+        (150, "store till receipt name quantity", "store till"),
+        (150, "receipt name quantity store", "store"),
+        (12_000, "store receipt line sku name quantity price total", "store"),  # past the sample
+    ],
+)
+def test_receipts_that_start_again(tmp_path, orders, columns, scopes):
+    lines = numbered_within(shop(orders), *scopes.split())
+    nameless(lines, columns.split(), path := tmp_path / "lines.csv")
+    options = suggested(path)
+    assert (len(read(path, **options)), options.get("customer")) == (orders, None)
+
+
+def test_a_file_sorted_by_department_keeps_its_baskets_whole(tmp_path):
+    lines = (
+        shop(12_000).assign(aisle=lambda lines: lines["aisle"] < "e").sort_values(["aisle", "id"])
+    )
+    columns = ["aisle", "order", "line", "sku", "name", "quantity", "price", "total"]
+    nameless(lines, columns, path := tmp_path / "lines.csv")
+    assert suggested(path)["basket"] == ("fält_b",)
+
+
+@pytest.mark.parametrize("per", ["id", "order"])
+def test_extras_and_tags_in_a_cell_are_not_the_items(tmp_path, per):
+    def tags(seed):
+        return ", ".join(random.Random(seed).sample(["oat", "decaf", "hot", "to go"], seed % 3 + 1))
+
+    lines = shop(150).assign(tags=lambda lines: lines[per].map(tags))
+    nameless(lines, ["order", "name", "quantity", "tags"], path := tmp_path / "lines.csv")
+    assert suggested(path) == {"basket": ("fält_a",), "item": "fält_b"}
+
+
+def test_codes_in_steps_of_ten_are_no_prices(tmp_path):
+    lines = shop(150).assign(sku=lambda lines: 1000 + 10 * lines["sku"].factorize()[0])
+    nameless(lines, ["order", "sku", "aisle"], path := tmp_path / "lines.csv")
+    assert suggested(path)["item"] == "fält_b"
+
+
+def test_ratings_that_are_sorted_by_product(tmp_path):
+    lines = shop(300).drop_duplicates(["sku", "member"]).sort_values("sku")
+    lines[["sku", "member", "stars"]].to_csv(path := tmp_path / "ratings.csv", index=False)
+    assert suggested(path) == {"basket": ("member",), "item": "sku"}
+
+
+@pytest.mark.parametrize("name", ["orders.json", "orders.csv"])
+def test_a_nested_item_is_chosen_by_its_values(tmp_path, name):
+    def lines(at, basket):
+        return [
+            {"item_id": 10 * at + n, "product_exists": True, "goods": {"title": item}, "n": 1}
+            for n, item in enumerate(basket)
+        ]
+
+    orders = pd.DataFrame(
+        {"taxes": [{"item": "VAT"}], "lines": lines(at, basket)} for at, basket in enumerate(SIX)
+    )
+    if name.endswith(".json"):
+        orders.to_json(tmp_path / name, orient="records")
+    else:
+        orders[["lines"]].to_csv(tmp_path / name)
+    assert as_suggested(tmp_path / name) == sorted(map(sorted, SIX))
+
+
+@pytest.mark.parametrize(
+    ("separator", "written", "meant"),
+    [(", ", "{} (large, hot)", "{} (large, hot)"), ("; ", "{} ({})", "{}")],
+)
+def test_brackets_in_a_packed_cell(file, separator, written, meant):
+    rng = random.Random(1)
+    baskets = [rng.sample(NAMES, rng.randint(1, 3)) for _ in range(30)]
+    cells = (separator.join(written.format(i, rng.randint(1, 3)) for i in b) for b in baskets)
+    path = file("order,goods\n" + "".join(f'{at},"{cell}"\n' for at, cell in enumerate(cells)))
+    assert as_suggested(path) == sorted(sorted(map(meant.format, basket)) for basket in baskets)
+
+
+def test_numbered_columns_of_names_and_quantities(file):
+    baskets = [*SIX, *SIX, ["ham", *NAMES]]
+    titles = (f"Line {n} {what}" for n in range(1, 6) for what in ("Name", "Quantity"))
+    rows = (
+        [str(900 + at), "paid", *(cell for item in basket for cell in (item, str(at % 2 + 1)))]
+        for at, basket in enumerate(baskets)
+    )
+    text = "".join(
+        ",".join((row + [""] * 8)[:12]) + "\n" for row in [["id", "status", *titles], *rows]
+    )
+    assert as_suggested(file(text)) == sorted(map(sorted, baskets))
+
+
+@pytest.mark.parametrize("marks", [("nein", "ja"), ("Non", "Oui"), ("no", "sí")])
+def test_yes_and_no_in_other_languages(file, marks):
+    rows = (",".join(marks[bool(cell)] for cell in row) for row in MATRIX)
+    assert as_suggested(file("\n".join([",".join(NAMES), *rows]))) == sorted(map(sorted, SIX))
+
+
+def test_a_pivots_total_row_gets_a_command(file):
+    rows = [[f"R{at}", *row] for at, row in enumerate(MATRIX.astype(int))]
+    rows = [["Row Labels", *NAMES], *rows, ["Grand Total", *MATRIX.sum(axis=0)]]
+    path = file("".join(",".join(map(str, row)) + "\n" for row in rows))
+    options = suggested(path, "--layout", "onehot", "--ignore", "Row Labels")
+    assert sorted(map(sorted, read(path, **options))) == sorted(map(sorted, SIX))
 
 
 @pytest.mark.parametrize(("money", "value"), [("price", "fält_g * fält_h"), ("total", "fält_h")])

@@ -53,7 +53,9 @@ def features(repeats):
 
     def without_findings(run):
         shape_of = Shape.of
-        with mock.patch.object(Shape, "of", lambda *given: replace(shape_of(*given), has_findings=False)):
+        with mock.patch.object(
+            Shape, "of", lambda *given: replace(shape_of(*given), has_findings=False)
+        ):
             run()
 
     with duckdb.connect(config={"memory_limit": "10GB"}) as con:

@@ -213,3 +213,9 @@ SELECT coalesce(is_latest(max($column)) OR is_earliest(min($column)), false) AS 
 -- name: infinite
 -- Times from PostgreSQL, with the infinite ones restored.
 CASE WHEN is_latest($column) THEN 'infinity' WHEN is_earliest($column) THEN '-infinity' ELSE $column END;
+
+-- name: finite
+-- Times for PostgreSQL. The driver cannot write an infinite one, so one that no data has stands for it.
+CASE WHEN isfinite($column) THEN $column WHEN $column = 'infinity' THEN '200000-07-01'
+  WHEN $column = '-infinity' THEN '4700-07-01 (BC)'
+END;

@@ -193,6 +193,11 @@ ALTER TABLE $name ALTER COLUMN $column DROP NOT NULL;
 -- A published table must say which row is deleted. Without a key, the whole row does.
 ALTER TABLE $name REPLICA IDENTITY FULL;
 
+-- name: restore_infinite
+-- Puts infinite times in place of those that stood for them.
+UPDATE $name SET $column = CAST(CASE WHEN $column > '2000-01-01' THEN 'infinity' ELSE '-infinity' END AS date)
+WHERE $column > '199999-01-01' OR $column < '4600-01-01 BC';
+
 -- name: comment
 -- Describes a table or a column.
 COMMENT ON $kind $name IS $text;

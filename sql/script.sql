@@ -119,6 +119,12 @@ SELECT name AS example
 FROM $objects
 WHERE lower(name) IN ($names) AND NOT ends_with(coalesce(comment, ''), $mark);
 
+-- name: other_kind
+-- The model's objects that are tables where the script would drop views, or the reverse.
+SELECT name AS example
+FROM $objects
+WHERE lower(name) IN ($names) AND lower(kind || ' ' || name) NOT IN ($dropped);
+
 -- name: incomplete
 -- A row unless every object of the model is there.
 SELECT count(*) AS example

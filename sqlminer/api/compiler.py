@@ -43,7 +43,7 @@ def compile(
             model = pipeline.run(select, source, parsed, select.publishing(into, analyses.NAMES))
             query = select.statement(model.view(view))
         return f"-- Made by sqlminer {__version__}.\n{query}\n"
-    with (db := Script(groups)).working(**limits):
+    with (db := Script(groups, analyses.VIEWS)).working(**limits):
         pipeline.run(db, source, parsed, db.publishing(into, analyses.NAMES))
     return (
         f"-- Made by sqlminer {__version__}. It replaces the model in one transaction.\n"

@@ -1,6 +1,7 @@
 """The SQL functions: table macros whose bodies are runs, written down as single SELECTs."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -27,6 +28,7 @@ from sqlminer.db.values import (
     Verbatim,
 )
 from sqlminer.options import Options
+from sqlminer.specs import flag
 
 SCHEMA = "sqlminer"
 # In DuckDB 1.4 this step would hide a caller's table of the same name, so the name is an unlikely one.
@@ -94,6 +96,23 @@ FUNCTIONS = (
 )  # fmt: skip
 
 
+class _Body(Select):
+    """A function's query. Its errors name its own arguments, and advise no option that it lacks."""
+
+    def __init__(self, parameters: frozenset[str]) -> None:
+        super().__init__(group_columns=0)
+        self._arguments = {flag(name): name for name in parameters} | {
+            "--item-weights": "The column of weights"
+        }
+
+    def check(self, call: Call, problem: str) -> None:
+        sentences = []
+        for sentence in problem.removesuffix(".").split(". "):
+            spelt = re.sub(r"--[a-z-]+", lambda m: self._arguments.get(m[0], m[0]), sentence)
+            sentences.append(", ".join(part for part in spelt.split(", ") if "--" not in part))
+        super().check(call, ". ".join(filter(None, sentences)) + ".")
+
+
 def install(con: Connection | File) -> None:
     """Store the SQL functions in the schema `sqlminer` of a connection's database, or of a file.
 
@@ -149,7 +168,7 @@ def _macro(name: str) -> tuple[tuple[object, ...], str]:
         column: partial(_if_given, role) for column, role in _NEEDS.items() if role in optional
     }
     parameters = frozenset(("source", *needed, *optional, *numbers))
-    with (db := Select(group_columns=0)).working():
+    with (db := _Body(parameters)).working():
         arguments = tuple(_argument(0.0, number) for number in numbers.values())
         db.check(SELECT.bad_arguments(arguments=arguments), "An argument is bad.")
         publishing = db.publishing(SCHEMA, ())

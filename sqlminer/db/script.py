@@ -12,7 +12,7 @@ from typing import Any
 import duckdb
 
 from sqlminer.db import settings
-from sqlminer.db.base import MARK, Database, Kind, Publish
+from sqlminer.db.base import MARK, Database, Publish
 from sqlminer.db.duck import DUCKDB, DuckDB
 from sqlminer.db.publisher import SchemaPublisher
 from sqlminer.db.steps import Call, Topic
@@ -28,8 +28,10 @@ class Script(DuckDB):
     memory, has_room = Database.memory, Database.has_room
     counting_in_arrays = Database.counting_in_arrays
 
-    def __init__(self, group_columns: int) -> None:
+    def __init__(self, group_columns: int, views: Collection[str] = ()) -> None:
+        """Of the names that a model may have, all but the `views` are those of tables."""
         super().__init__(duckdb.connect())
+        self._views = views
         self.prefix = "sqlminer_step"
         self.statements: list[str] = []
         group_key = Struct(tuple((f"by{at + 1}", "") for at in range(group_columns or 1)))
@@ -73,12 +75,18 @@ class Script(DuckDB):
         yield (publisher := SchemaPublisher(self, schema))
         publisher.comment()
 
-        kinds: dict[str, Kind] = {name: "TABLE" if name[0] == "_" else "VIEW" for name in replacing}
+        kinds = {name: "VIEW" if name in self._views else "TABLE" for name in replacing}
         kinds |= {name: kind for name, (kind, _) in publisher.published.items()}
-        drops = (
-            DUCKDB.drop(kind=Verbatim(kinds[n]), name=self.place(schema, n)) for n in sorted(kinds)
+        later, self.statements = self.statements[start:], self.statements[:start]
+        dropped = tuple(f"{kinds[name]} {name}".lower() for name in sorted(kinds))
+        self.check(
+            SCRIPT.other_kind(objects=objects, names=tuple(sorted(kinds)), dropped=dropped),
+            "The model that is there has {examples} in another form, as --materialize decides. "
+            "A script cannot replace those, so drop them first.",
         )
-        self.statements[start:start] = (self.render(drop) + ";\n" for drop in drops)
+        for name in sorted(kinds):
+            self._write(DUCKDB.drop(kind=Verbatim(kinds[name]), name=self.place(schema, name)))
+        self.statements += later
         # A client may go on after a statement that did not bind. This error stops the commit.
         expected = tuple(f"{kinds[name]} {name}".lower() for name in publisher.published)
         problem = "An earlier statement failed, so the model is left as it was."

@@ -36,12 +36,21 @@ _SETTING = re.compile(
       | \bBearer\ ([\w.~+/=-]{16,})""",
     re.I | re.X,
 )
+_SQL_TEXT = re.compile(
+    r"""\b[eE]'(?:\\.|[^'\\])*'|'[^']*'|"[^"]*"|--[^\n]*|/\*.*\*/|\$(\w*)\$.*?\$\1\$""", re.S
+)
 
 
-def masked(text: str) -> str:
-    """The text with MASK in place of each secret. Text without one comes back unchanged."""
-    pieces, done = [], 0
-    for start, end in _places(text):
+def masked(text: str, is_sql: bool = False) -> str:
+    """The text with MASK in place of each secret. Text without one comes back unchanged.
+
+    In SQL a secret stands in quotes or a comment. `has_password = true` holds none.
+    """
+    pieces, done, places = [], 0, _places(text)
+    if is_sql:
+        texts = [found.span() for found in _SQL_TEXT.finditer(text)]
+        places = [(a, b) for a, b in places if any(start < b and a < end for start, end in texts)]
+    for start, end in places:
         if start >= done:
             pieces += [text[done:start], MASK]
         done = max(done, end)

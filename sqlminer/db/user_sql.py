@@ -83,16 +83,22 @@ def lost_a_secret(stored: str) -> bool:
 
 
 def with_absolute_files(text: str) -> str:
-    """A query or an expression that reads the same files from any folder."""
+    """A query or an expression that reads the same files from any folder. A name that it computes
+    stays as it is, and `folders.py` looks out for those.
+    """
     words = sqlglot.tokenize(text, read="duckdb")
     try:
         tables = list(sqlglot.parse_one(text, read="duckdb").find_all(exp.Table))
         spans = [span for table in tables for span in _names_in(table)]
     except sqlglot.ParseError:  # DuckDB knows syntax that sqlglot does not
+        kinds = [None, *(word.token_type for word in words), None]
         spans = [
-            (w.start, w.end, w.text) for w in words if w.token_type == sqlglot.TokenType.STRING
+            (word.start, word.end, word.text)
+            for at, word in enumerate(words)
+            if word.token_type == sqlglot.TokenType.STRING
+            and Path(word.text).suffix
+            and sqlglot.TokenType.DPIPE not in kinds[at : at + 3]
         ]
-        spans = [span for span in spans if Path(span[2]).suffix]
     for start, end, name in sorted(set(spans), reverse=True):
         if not Path(name).is_absolute() and glob.glob(name, recursive=True):  # noqa: PTH207
             path = Renderer("duckdb").value(str(Path(glob.escape(str(Path.cwd())), name)))
@@ -104,7 +110,8 @@ def _names_in(table: exp.Table) -> Iterator[tuple[int, int, str]]:
     """Where a table reference may name files: as `'a.csv'`, `a.csv`, or a reader's first argument."""
     if isinstance(table.this, exp.Func):
         for argument in islice(table.this.iter_expressions(), 1):
-            for literal in argument.find_all(exp.Literal):
+            listed = argument.unnest()
+            for literal in listed.expressions if isinstance(listed, exp.Array) else [listed]:
                 if literal.is_string and "start" in literal.meta:
                     yield literal.meta["start"], literal.meta["end"], literal.name
     elif table.parts and "." in (name := ".".join(part.name for part in table.parts)):

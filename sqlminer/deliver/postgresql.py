@@ -36,6 +36,7 @@ _TYPES = {
     "BOOLEAN": ("boolean", "BOOLEAN"),
     "DATE": ("date", "DATE"),
 }
+_TIMES = ("date", "timestamp without time zone", "timestamp with time zone")
 # Ids are no words, and bytes compare several times faster.
 _BYTEWISE = ' COLLATE "C"'
 #: The seconds to wait for readers, where columns must change.
@@ -194,6 +195,8 @@ def _fill(
         server.run(FOREIGN.add_key(name=table, columns=key))
     elif not key and (place.present_key or not place.types):
         server.run(FOREIGN.identify_by_row(name=table))
+    times = (Column(c) for c, (type, _) in columns.items() if type in _TIMES)
+    server.run(*(FOREIGN.restore_infinite(name=table, column=column) for column in times))
     texts = _comments(name)
     server.run(
         FOREIGN.comment(kind=Verbatim("TABLE"), name=table, text=f"{texts['']} {MARK}"),
@@ -229,4 +232,5 @@ def _typed(column: Column, type: str) -> tuple[str, object]:
     theirs, sent = (
         ("numeric", type) if type.startswith("DECIMAL") else _TYPES.get(type, ("text", "VARCHAR"))
     )
-    return theirs, FOREIGN.cast(column=column, type=Verbatim(sent))
+    value = FOREIGN.cast(column=column, type=Verbatim(sent))
+    return theirs, CELLS.finite(column=value) if theirs in _TIMES else value

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
@@ -193,7 +194,10 @@ def test_any_names_stay_names(db, table):
         ("families('orders', 'order_id', 'sku', min_confidence := 50)", "min_confidence must be"),
         ("rules('orders', 'order_id', 'nope')", "nope.*not found"),
         ("findings('orders', 'order_id', 'sku', customer := 'nope')", "nope.*not found"),
-        ("weighted_rules('orders', 'order_id', 'sku', 'quantity')", "item-weights"),
+        (
+            "weighted_rules('orders', 'order_id', 'sku', 'quantity')",
+            "column of weights must be finite",
+        ),
         ("lifespan_rules('orders', 'order_id', 'sku', 'store')", "Cannot read the time"),
         (
             "findings('orders', 'order_id', 'sku', customer := 'product')",
@@ -333,3 +337,11 @@ def test_a_select_keeps_only_what_it_needs_and_its_guards(db):
         "WITH"
         in cli("compile", "t", "--basket=b", "--item=i", "--max-size=2", "--view=rules").stdout
     )
+
+
+def test_an_error_names_an_argument_and_no_option(db):
+    with pytest.raises(duckdb.Error, match=r": customer must be the same"):
+        call(db, "findings", "orders", "order_id", "sku", customer="sku").fetchall()
+    script = cli("install").stdout
+    assert "Raise min_support or min_count, lower max_size" in script
+    assert not re.findall(r"--(?:top|where|engine|max-itemsets|default-weight)", script)

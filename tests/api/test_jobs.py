@@ -128,6 +128,19 @@ def test_a_script_builds_the_same_model(shop, source, options):
     assert_same_model(shop, source, **SHOP, max_size=3, **options)
 
 
+def test_a_script_replaces_a_model_that_has_more_views(shop):
+    sqlminer.mine("lines", con=shop, **SHOP, min_count=20)
+    assert_same_model(shop, "lines", **SHOP, max_size=3, min_count=20, keep="closed")
+
+
+def test_a_script_names_the_tables_that_it_cannot_replace_by_views(shop):
+    before = len(sqlminer.mine("lines", con=shop, **SHOP, min_count=20, materialize=True).rules)
+    with pytest.raises(duckdb.Error, match=r"pairs.* as --materialize decides"):
+        shop.execute(sqlminer.compile("lines", **SHOP, max_size=2))
+    shop.rollback()
+    assert len(sqlminer.load(shop).rules) == before
+
+
 def test_a_script_on_online_retail(con):
     options = {
         "basket": "InvoiceNo",

@@ -30,6 +30,8 @@ def items(model):
 READINGS = [
     ("", "FROM read_csv('{}o' || '.csv')", None),
     ("", "FROM read_csv(format('{}{{}}.csv', 'o'))", None),
+    ("", "FROM read_csv('{}../jan/' || 'o.csv')", None),
+    ("", "FROM read_csv(format('{}{{}}/{{}}', '.', 'o.csv'))", None),
     ("CREATE VIEW v AS FROM '{}o.csv'", "v", None),
     ("CREATE VIEW v AS FROM read_csv(['{}o.csv'], header = true)", "main.V", None),
     ("CREATE VIEW v AS FROM read_csv('{}*.csv'); CREATE VIEW \"a b\" AS FROM v", "a b", None),
@@ -60,22 +62,31 @@ def test_another_folder_gives_the_same_file_or_an_error(
     "text",
     [f"host=nowhere password={SECRET}", f"https://files.invalid/a.csv?X-Amz-Signature={SECRET}"],
 )
-@pytest.mark.parametrize("place", ["source", "where", "value", "catalog"])
+@pytest.mark.parametrize("place", ["source", "where", "comment", "value", "catalog"])
 def test_a_secret_is_not_stored_and_refresh_says_so(tmp_path, file, text, place):
     lines = file("b,i\n1,A\n1,B\n")
     given = {
         "source": f"FROM '{lines}' WHERE i <> '{text}'",
         "where": f"i <> '{text}'",
+        "comment": f"i <> '' /* it's {text} */",
         "value": f"len('{text}')",
         "catalog": f"SELECT 'A' AS i, 1 AS shelf WHERE i <> '{text}'",
     }
     model = tmp_path / "m.duckdb"
-    sqlminer.mine(**{"source": lines, place: given[place]}, out=model, **COLUMNS).close()
+    option = "where" if place == "comment" else place
+    sqlminer.mine(**{"source": lines, option: given[place]}, out=model, **COLUMNS).close()
     assert SECRET.encode() not in model.read_bytes()
     with duckdb.connect(model) as con:
         assert SECRET not in str(con.sql("FROM mining._run").fetchall())
     result = cli("refresh", "--db", model)
     assert (result.exit_code, "CREATE SECRET" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("where", ["has_password = true", "token=5", "i <> '' AND token=b+4"])
+def test_a_column_named_like_a_secret_is_none(con, where):
+    source = "SELECT 1 AS b, 'A' AS i, true AS has_password, 5 AS token"
+    sqlminer.mine(source, con=con, where=where, **COLUMNS)
+    assert items(sqlminer.refresh(con)) == {"A"}
 
 
 def test_stars_of_the_users_own_are_no_secret(con):

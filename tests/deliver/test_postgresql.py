@@ -218,3 +218,15 @@ def test_long_column_names_are_cut_and_stay_distinct(pg):
     for _ in range(2):
         model.export(pg.url)
         assert pg.rows("SELECT * FROM mining.items WHERE item = 'A'")[0][-2:] == ("x", "y")
+
+
+@pytest.mark.parametrize("type", ["DATE", "TIMESTAMP", "TIMESTAMPTZ"])
+def test_infinite_times_stay_infinite(pg, type):
+    pg.run("CREATE PUBLICATION everything FOR ALL TABLES")
+    ends = "('A', 'infinity'), ('B', '-infinity'), ('C', '2024-01-01'), ('D', NULL)"
+    catalog = f"SELECT item, ends::{type} AS ends FROM (VALUES {ends}) AS t(item, ends)"
+    model = sqlminer.mine([list("ABCD")], catalog=catalog)
+    for _ in range(2):
+        model.export(pg.url)
+        found = pg.rows("SELECT left(ends::text, 10) FROM mining.items ORDER BY item")
+        assert found == [("infinity",), ("-infinity",), ("2024-01-01",), (None,)]

@@ -82,6 +82,18 @@ class Cells:
                 last[mine] = theirs
         return same / compared if compared else 1
 
+    def counts_up_in(self, key: "Cells") -> bool:
+        """Whether its number is one more from each basket to the next, as a till's is. Among the
+        lines of one status or warehouse, some orders would be missing.
+        """
+        cells = dict(zip(key.cells, self.cells, strict=True)).values()
+        numbers = [int(found[1]) for cell in cells if (found := re.search(r"(\d{1,18})$", cell))]
+        seen, before = Counter[int](), 0
+        for number in numbers:  # the n-th use of a number follows the n-th of the one before
+            seen[number] += 1
+            before += seen[number - 1] >= seen[number] or number == numbers[0]
+        return before > 0.9 * len(cells)
+
     def numbers_lines(self, key: "Cells") -> bool:
         """Whether it counts up within each basket, by one step and from one start."""
         if not self.are(r"\d{1,9}"):

@@ -223,12 +223,12 @@ def other_columns(rows: list[list[str]], header: Header) -> dict[str, Any]:
 
 
 def _numbered_series(rows: list[list[str]], names: Sequence[str]) -> list[str]:
-    """Of columns such as Name 1, Quantity 1, Name 2 and Quantity 2, the first kind that holds words."""
+    """Of columns such as Name 1, Quantity 1, Name 2 and Quantity 2, the longest series that holds words."""
     kinds = defaultdict(list)
     for at, name in enumerate(names):
         kinds[re.sub(r"\d+", "#", name)].append(at)
-    for places in (places for places in kinds.values() if places[1:]):
-        if not are_figures(row[places[0]] for row in rows if row[places[0] :]):
+    for places in sorted(kinds.values(), key=len, reverse=True):
+        if places[1:] and not are_figures(row[places[0]] for row in rows if row[places[0] :]):
             return [names[at] for at in places]
     return []
 

@@ -26,7 +26,7 @@ _LIST = re.compile(r"""(frozenset\()?[\[({]([^\])}]*|.*['"].*)[\])}]\)?|(frozen)
 _R_VECTOR = re.compile(r'c\(".*"\)', re.S)
 _SO_MANY = "[0-9]+ ?[x\u00d7] +"
 _QUANTITY = f"^{_SO_MANY}| +[x\u00d7] ?[0-9]+$"
-_BRACKETED = r" *\([0-9]{1,3}\)$"
+_BRACKETED = " *\\([x\u00d7]?[0-9]{1,3}\\)$"
 # As in tea=2, which Orange writes. An address with a query is no such thing.
 _WEIGHED = re.compile(r"([^=:?/]*[^\d=:?/ ]) *([=:]) *\d+(?:\.\d+)?")
 _FIELD = re.compile(r"(?:^|[|;,\n]) *(\w[\w ]*)[:=]")

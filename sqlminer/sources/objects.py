@@ -14,8 +14,7 @@ from sqlminer.sources.evidence import Cells, columns_of, grouped
 @dataclass(frozen=True)
 class Field:
     name: str
-    #: How good its baskets are. It is below 1 if only its name speaks for it.
-    score: float
+    #: Empty if only its name speaks for it.
     baskets: Sequence[Sequence[str]] = ()
 
 
@@ -28,10 +27,10 @@ def item_field(cells: Sequence[str]) -> Field | None:
     columns = columns_of(names, [[line.get(name, "") for name in names] for _, line in lines])
     key = Cells("", -1, [row for row, _ in lines])
     if columns and (pair := pairing.best(columns, [key], None)):
-        return Field(pair.item.name, 1 + pair.score, grouped(key, pair.item))
+        return Field(pair.item.name, grouped(key, pair.item))
     names = names or re.findall(r"""['"]([^'"]+)['"]\s*:""", "".join(cells[:20]))
     name = next(filter(guess.ITEM.search, names), next(iter(names), None))
-    return Field(name, 0.5 * bool(guess.ITEM.search(name))) if name else None
+    return Field(name) if name else None
 
 
 def _objects(cell: str) -> list[dict[str, str]]:

@@ -1,6 +1,7 @@
 """Which columns of a table of lines are the basket and the item, judged by the baskets they give."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -14,6 +15,7 @@ from sqlminer.sources.evidence import Cells, grouped
 _TRIED = 7
 #: A sample this long may be the start of a file whose baskets are scattered far beyond it.
 _CUT = 1000
+_PERSON = re.compile(rf"({guess.CUSTOMER.pattern})(omer|en?)?[ _-]?(id|no|nr|number)?", re.I)
 _UNIX_TIME = r"([7-9]|1\d)\d{8}(\d{3})?"
 
 
@@ -48,14 +50,14 @@ def best(columns: Sequence[Cells], keys: Sequence[Cells], item: Cells | None) ->
     )
     ranked = sorted(filter(None, found), key=lambda pair: -pair.score)
     pair = next((pair for pair in ranked if keys or not _is_chance(pair, columns)), None)
-    if pair and not (keys or item) and _is_transposed(pair):
+    if pair and not (keys or item) and columns[2:] and _is_transposed(pair):
         return _judged((pair.item,), pair.key) or pair
     return pair
 
 
 def _is_transposed(pair: Pair) -> bool:
     """Users and what they rated make good baskets either way round, so only names can tell."""
-    is_person = guess.CUSTOMER.search
+    is_person = _PERSON.fullmatch
     return bool(is_person(pair.item.name)) and not (pair.keys[1:] or is_person(pair.key.name))
 
 
@@ -66,7 +68,8 @@ def sorted_within(pair: Pair, first: Sequence[Cells], last: Sequence[Cells]) -> 
     at_end = {column.place: set(column.counts) for column in last}
     items = at_end.get(pair.item.place, set())
     # A department has items of its own, and a basket has lines in several.
-    if pair.key.in_runs < 0.95 or len(items & pair.item.counts.keys()) <= len(items) / 10:
+    is_department = len(items & set(pair.item.counts)) <= len(items) / 10
+    if is_department or not any(key.counts_up_in(pair.key) for key in pair.keys):
         return pair
     scopes = (
         column
@@ -103,8 +106,8 @@ def _as_key(column: Cells, whole: Cells | None = None) -> float:
 def _completed(key: Cells, item: Cells, columns: Sequence[Cells]) -> tuple[Cells, ...]:
     """With the columns within which it starts again: a store, or a day."""
     keys, whole = [key], key
-    for scope in columns:
-        if scope not in (key, item) and all(scope.cells) and _restarts(whole, scope, item):
+    for scope in [*columns, *columns[:5]]:  # a store may show only once its till is known
+        if scope not in (*keys, item) and all(scope.cells) and _restarts(whole, scope, item):
             keys, whole = [*keys, scope], whole + scope
     if 0.5 < whole.in_runs <= 0.95:  # it may take two: a store and its till
         steady = [c for c in columns if c.in_runs > 0.5 and c.place < key.place and all(c.cells)]
@@ -117,8 +120,16 @@ def _may_divide(key: Cells, scope: Cells, item: Cells) -> bool:
     both = key + scope
     if len(both.counts) in (len(key.counts), len(scope.counts)) or both.shared < 0.05:
         return False
+    if (scope.is_date and _is_whole_order(key)) or (key.is_date and _is_whole_order(scope)):
+        return False
     is_category = item.shared and max(item.fixes(scope), item.fixes(key)) > 0.98
     return not is_category and (scope.is_date or not key.is_words)
+
+
+def _is_whole_order(key: Cells) -> bool:
+    """An order that is sent on several days looks like a member who comes on several, but for its name."""
+    is_order = guess.BASKET.search(key.name) and not guess.CUSTOMER.search(key.name)
+    return bool(is_order) and key.in_runs > 0.95
 
 
 def _keeps_together(key: Cells, scope: Cells, item: Cells) -> bool:
@@ -131,7 +142,11 @@ def _keeps_together(key: Cells, scope: Cells, item: Cells) -> bool:
 
 def _restarts(key: Cells, scope: Cells, item: Cells) -> bool:
     if not scope.is_date and scope.place > max(key.place, item.place):
-        return scope.in_runs > 0.5 and _keeps_together(key, scope, item)
+        return (
+            scope.in_runs > 0.5
+            and _keeps_together(key, scope, item)
+            and key.counts_up_in(key + scope)
+        )
     if not _may_divide(key, scope, item):
         return False
     both = key + scope

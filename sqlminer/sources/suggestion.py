@@ -100,12 +100,21 @@ def _of_typed(sample: Sample, options: Options) -> Suggestion | None:
     flat = [name for name, type in sample.columns.items() if not type.startswith("STRUCT")]
     if not sample.many_rows:
         return None
-    fields = [(n, f) for n, cells in sample.objects().items() if (f := objects.item_field(cells))]
-    if fields:
-        name, best = max(fields, key=lambda found: found[1].score)
-        return Suggestion({"item": f"{name}.{best.name}"}, best.baskets)
     rows = sample.many_rows(flat, _CELLS) if flat else []
-    return _of_table(flat, rows, options, []) or _a_basket_a_row(rows, {})
+    plain = _of_table(flat, rows, options, []) or _a_basket_a_row(rows, {})
+    lists = [
+        Suggestion({"item": f"{name}.{inner.name}"}, inner.baskets)
+        for name, cells in sample.objects().items()
+        if (inner := objects.item_field(cells))
+    ]
+    if plain and sample.columns.get(plain.options.get("item", ""), "").endswith("]"):
+        lists.append(plain)
+    return max(lists, key=_variety, default=plain)
+
+
+def _variety(found: Suggestion) -> tuple[int, bool]:
+    """An order's taxes and payments are lists too, but of few kinds."""
+    return len(set().union(*found.baskets)), bool(guess.ITEM.search(found.options["item"]))
 
 
 def _of_text(file: text.TextFile, options: Options, separator: str) -> Suggestion | None:

@@ -171,13 +171,27 @@ def test_receipts_that_start_again(tmp_path, orders, columns, scopes):
     assert (len(read(path, **options)), options.get("customer")) == (orders, None)
 
 
-def test_a_file_sorted_by_department_keeps_its_baskets_whole(tmp_path):
-    lines = (
-        shop(12_000).assign(aisle=lambda lines: lines["aisle"] < "e").sort_values(["aisle", "id"])
+@pytest.mark.parametrize(
+    ("orders", "columns", "of"),
+    [
+        (12_000, "part order line sku name quantity price total", "sku"),
+        (12_000, "part order line sku name quantity price total", "id"),
+        (300, "order sku quantity part", "id"),
+    ],
+)
+def test_a_file_sorted_by_department_or_warehouse_keeps_orders_whole(tmp_path, orders, columns, of):
+    lines = shop(orders)
+    lines = lines.assign(part=[random.Random(seed).choice(["ost", "west"]) for seed in lines[of]])
+    spelt = nameless(lines.sort_values(["part", "id"]), columns.split(), tmp_path / "lines.csv")
+    assert spelt.get(*suggested(tmp_path / "lines.csv")["basket"]) == "order"
+
+
+def test_an_order_that_is_sent_on_several_days(tmp_path):
+    lines = shop(300).assign(
+        sent=lambda t: t.apply(lambda r: r.day + timedelta(r.line // 3), axis=1)
     )
-    columns = ["aisle", "order", "line", "sku", "name", "quantity", "price", "total"]
-    nameless(lines, columns, path := tmp_path / "lines.csv")
-    assert suggested(path)["basket"] == ("fält_b",)
+    lines[["order", "sent", "sku"]].to_csv(path := tmp_path / "lines.csv", index=False)
+    assert suggested(path)["basket"] == ("order",)
 
 
 @pytest.mark.parametrize("per", ["id", "order"])
@@ -200,6 +214,10 @@ def test_ratings_that_are_sorted_by_product(tmp_path):
     lines = shop(300).drop_duplicates(["sku", "member"]).sort_values("sku")
     lines[["sku", "member", "stars"]].to_csv(path := tmp_path / "ratings.csv", index=False)
     assert suggested(path) == {"basket": ("member",), "item": "sku"}
+    shop(300)[["order", "sku", "stars"]].to_csv(
+        path, header=["a", "Custom Label", "b"], index=False
+    )
+    assert suggested(path) == {"basket": ("a",), "item": "Custom Label"}
 
 
 @pytest.mark.parametrize("name", ["orders.json", "orders.csv"])
@@ -211,7 +229,8 @@ def test_a_nested_item_is_chosen_by_its_values(tmp_path, name):
         ]
 
     orders = pd.DataFrame(
-        {"taxes": [{"item": "VAT"}], "lines": lines(at, basket)} for at, basket in enumerate(SIX)
+        {"taxes": [{"item": "VAT"}, {"item": "city"}], "lines": lines(at, basket)}
+        for at, basket in enumerate(SIX)
     )
     if name.endswith(".json"):
         orders.to_json(tmp_path / name, orient="records")
@@ -222,7 +241,11 @@ def test_a_nested_item_is_chosen_by_its_values(tmp_path, name):
 
 @pytest.mark.parametrize(
     ("separator", "written", "meant"),
-    [(", ", "{} (large, hot)", "{} (large, hot)"), ("; ", "{} ({})", "{}")],
+    [
+        (", ", "{} (large, hot)", "{} (large, hot)"),
+        ("; ", "{} ({})", "{}"),
+        (", ", "{} (x{})", "{}"),
+    ],
 )
 def test_brackets_in_a_packed_cell(file, separator, written, meant):
     rng = random.Random(1)
@@ -390,3 +413,9 @@ def test_public_files(name, options):
         given = Options.parse(options)
         with working(public(name), None, None, None, given) as db:
             assert sources.read(db, public(name), given, Shape.of(given)).table
+
+
+def test_a_list_of_items_beside_a_list_of_payments(tmp_path):
+    orders = pd.DataFrame({"goods": basket, "payments": [{"method": "cash"}]} for basket in SIX)
+    orders.to_json(path := tmp_path / "orders.json", orient="records")
+    assert as_suggested(path) == sorted(map(sorted, SIX))

@@ -68,7 +68,7 @@ _TIME_PARTS = re.compile(r"(%\{[^}]*%[^}]*)\}t([^%]*)%\{([^}]*%[^}]*\}t)")
 #: What C's strftime has and DuckDB's lacks.
 _SHORTHANDS = {"%F": "%Y-%m-%d", "%T": "%H:%M:%S", "%R": "%H:%M", "%D": "%m/%d/%y", "%h": "%b"}
 _SPACE_PADDED = {"%e": "%d", "%k": "%H", "%l": "%I"}
-_NGINX_STRING = r""""((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])*)'|([^\s;]+)"""
+_NGINX_STRING = r"""#.*|"((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])*)'|([^\s;]+)"""
 
 
 def is_log(file: TextFile) -> bool:
@@ -80,13 +80,26 @@ def is_log(file: TextFile) -> bool:
     )
 
 
+def _format_of(file: TextFile) -> str | None:
+    lines = _first_lines(file)
+    if re.search(r"^#Fields:", file.sample, re.M):
+        return "w3c"
+    if any(map(_COMMON_LINE.match, lines)):
+        return "combined"
+    return "json" if _json_paths(file) else next(filter(None, map(_preset, lines)), None)
+
+
+def kind(file: TextFile) -> tuple[object, ...] | None:
+    """Files of one kind can be read as one. None if the format is not known."""
+    format = _format_of(file)
+    if format == "json":
+        return tuple(_json_paths(file).items())
+    header = re.findall(r"^#(?:Fields|Software):.*", file.sample, re.M) if format == "w3c" else ()
+    return (format, *dict.fromkeys(header)) if format else None
+
+
 def fields(reader: Reader, file: TextFile) -> Call:
-    format, lines = reader.options.log_format, _first_lines(file)
-    if format is None:
-        if re.search(r"^#Fields:", file.sample, re.M):
-            format = "w3c"
-        elif not any(map(_COMMON_LINE.match, lines)):
-            format = "json" if _json_paths(file) else next(filter(None, map(_preset, lines)), None)
+    format = reader.options.log_format or _format_of(file)
     name, zone = (format or "combined").lower(), reader.options.time_zone or "UTC"
     read = LOGFORMATS.lines(files=locate.pattern(file.path), w3c=name == "w3c")
     if name in _COMMON:
@@ -231,7 +244,7 @@ def _bare(format: str) -> str:
     if re.match(r"\s*LogFormat\s|\s*\".*\\\"", format):
         return re.split(r'(?<!\\)"', format + '""')[1]
     if start := re.match(r"\s*(log_format\s+\S+\s+(escape=\w+)?|(?='))", format):
-        strings = re.findall(_NGINX_STRING, re.sub(r";\s*#.*", "", format[start.end() :]))
+        strings = re.findall(_NGINX_STRING, format[start.end() :])
         return "".join(map("".join, strings)).replace("\\'", "'")
     return format
 

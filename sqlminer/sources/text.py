@@ -5,6 +5,7 @@ import csv
 import io
 import lzma
 import re
+import shutil
 import sys
 import zlib
 from collections import Counter
@@ -168,6 +169,16 @@ def open_leniently(path: Path, encoding: str | None, folder: Path) -> TextFile:
             for chunk in iter(partial(text.read, 2**20), "")
         )
         return sampled(name, _copy(chunks, folder))
+
+
+def move_to_end(copy: TextFile, other: TextFile) -> None:
+    """Both must be our own copies."""
+    with other.path.open("ab+") as target, copy.path.open("rb") as source:
+        target.seek(max(0, target.tell() - 1))
+        if target.read() not in (b"", b"\n"):
+            target.write(b"\n")
+        shutil.copyfileobj(source, target)
+    copy.path.unlink()
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """From web server logs to visits. Python only decodes; parsing and cleaning are in sql/weblog."""
 
 import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -11,8 +13,11 @@ from sqlminer.sources import locate, logformats, text
 from sqlminer.sources.advice import Unclear
 from sqlminer.sources.layout import Layout
 from sqlminer.sources.reader import Opened, Origin, Reader
+from sqlminer.sources.text import TextFile
 
 WEBLOG = Topic("weblog")
+_JOINED_BYTES = 2**24
+_AND_OTHERS = " with the files like it"
 
 
 def weblog(reader: Reader, source: object) -> Layout:
@@ -23,8 +28,9 @@ def weblog(reader: Reader, source: object) -> Layout:
         raise SqlminerError(
             f"The weblog layout reads log files, and there is none called {source}."
         )
-    parts = [_requests(reader, path) for path in files.paths]
-    _refuse_other_formats(reader, dict(zip(files.paths, parts, strict=True)))
+    requests = {file.name: _requests(reader, file) for file in _joined(reader, files.paths)}
+    _refuse_other_formats(reader, requests)
+    parts = list(requests.values())
     log.info("Splitting visits")
     sorted_out = WEBLOG.sorted_out(requests=reader.union(parts))
     tally = db.table(WEBLOG.tally(sorted_out=sorted_out))
@@ -56,10 +62,24 @@ def weblog(reader: Reader, source: object) -> Layout:
     )
 
 
-def _requests(reader: Reader, path: Path) -> Table:
+def _joined(reader: Reader, paths: Iterable[Path]) -> Iterator[TextFile]:
+    """Copies of the files, with small ones of a kind as one. A server in a cloud writes thousands."""
+    waiting: dict[object, TextFile] = {}
+    for path in paths:
+        log.info("Reading %s", path)
+        file = text.open_leniently(path, reader.options.encoding, reader.folder)
+        kind = logformats.kind(file) or reader.options.log_format or (file.sample and path)
+        if first := waiting.get(kind):
+            text.move_to_end(file, first)
+            file = replace(first, name=first.name.removesuffix(_AND_OTHERS) + _AND_OTHERS)
+        waiting[kind] = file
+        if file.path.stat().st_size > _JOINED_BYTES:
+            yield waiting.pop(kind)
+    yield from waiting.values()
+
+
+def _requests(reader: Reader, file: TextFile) -> Table:
     db, options = reader.db, reader.options
-    log.info("Reading %s", path)
-    file = text.open_leniently(path, reader.options.encoding, reader.folder)
     excluded, kept = (
         "|".join(_pattern(str(page)) for page in pages)
         for pages in (options.exclude_page, options.keep_page)
@@ -80,9 +100,9 @@ def _requests(reader: Reader, path: Path) -> Table:
     return requests
 
 
-def _refuse_other_formats(reader: Reader, requests: dict[Path, Table]) -> None:
-    health = {path: reader.db.row(WEBLOG.health(requests=rows)) for path, rows in requests.items()}
-    path, worst = max(health.items(), key=lambda file: file[1].malformed - file[1].lines / 2)
+def _refuse_other_formats(reader: Reader, requests: dict[str, Table]) -> None:
+    health = {name: reader.db.row(WEBLOG.health(requests=rows)) for name, rows in requests.items()}
+    name, worst = max(health.items(), key=lambda file: file[1].malformed - file[1].lines / 2)
     mostly = sum(file.malformed - file.lines / 2 for file in health.values()) > 0
     fits = any(file.malformed < file.lines for file in health.values())
     if mostly and not (fits and reader.options.as_is):
@@ -90,12 +110,14 @@ def _refuse_other_formats(reader: Reader, requests: dict[Path, Table]) -> None:
             "that --log-format" if reader.options.log_format else "a format that sqlminer knows"
         )
         raise (Unclear if fits else SqlminerError)(
-            f"{'Standard input' if path == Path('-') else path} is not a log in {format}: {worst.malformed:,} of its "
+            f"{name.replace('standard input', 'Standard input')} is not a log in {format}: {worst.malformed:,} of its "
             f"{worst.lines:,} lines do not fit, such as\n{worst.sample!r}\nGive --log-format the text of the "
             "server's LogFormat or log_format line."
         )
     if worst.malformed > worst.lines / 2:
-        reader.notes.append(f"Most lines of {path.name} are malformed, such as {worst.sample!r}.")
+        reader.notes.append(
+            f"Most lines of {Path(name).name} are malformed, such as {worst.sample!r}."
+        )
 
 
 def _pattern(page: str) -> str:

@@ -269,7 +269,7 @@ def test_the_site_at_the_end_of_a_line(log):
     ("format", "shape"),
     [
         (r'LogFormat "%{%F}t %{%T}t.%{msec_frac}t %a \"%r\" %>s" short', '{0} {1}.250 ::1 "GET {2} HTTP/2" 200'),
-        ("log_format short '$time_iso8601 $remote_addr '\n  '$uri $status';", "{0}T{1}Z ::1 {2} 200"),
+        ("log_format short '$time_iso8601 $remote_addr ' # who's there\n  '$uri $status'; # all", "{0}T{1}Z ::1 {2} 200"),
         ('{"t":"$time_iso8601","a":"$remote_addr","u":"$uri","s":$status}', '{{"t":"{0}T{1}Z","a":"::1","u":"{2}","s":200}}'),
     ],
 )  # fmt: skip
@@ -421,3 +421,18 @@ def test_a_glob_is_judged_as_a_whole():
         sqlminer.mine(SAVED / "rotated/access.log.2", layout="weblog")
     model = sqlminer.mine(SAVED / "rotated/access.log.2", layout="weblog", as_is=True)
     assert one(model.run, "baskets") == 10
+
+
+def test_many_small_files_are_read_with_few_queries(tmp_path):
+    shapes = (
+        '::{0} - - [01/Mar/2024:10:00:0{1} +0000] "GET /{1} HTTP/1.1" 200 5',
+        "#Fields: date time c-ip cs-method cs-uri-stem sc-status\n2024-03-01 10:00:0{1} ::{0} GET /{1} 200\n",
+        "#Fields: c-ip date time sc-status cs-method cs-uri-stem\n::{0} 2024-03-01 10:00:0{1} 200 GET /{1}",
+    )
+    for visitor in range(40):
+        for page, shape in enumerate(shapes):
+            (tmp_path / f"{visitor}-{page}.log").write_text(shape.format(visitor, page))
+        (tmp_path / f"{visitor}-empty.log").touch()
+    assert visits(str(tmp_path / "*.log")) == ["/0 /1 /2"] * 40
+    steps = cli("mine", tmp_path / "*.log", "--layout", "weblog", "--show-sql").stderr
+    assert steps.count("-- weblog.requests\n") == 4

@@ -1,6 +1,7 @@
 """Hides the passwords, tokens, keys and signatures in an address, a query or a message."""
 
 import re
+from collections.abc import Collection
 from urllib.parse import unquote
 
 MASK = "***"
@@ -22,35 +23,31 @@ _PARAMETER = re.compile(
                 |sig|sas|jwt|hmac|code|auth(?:orization)?)=([^&]+)""",
     re.I | re.X,
 )
-# A connection string's value is quoted, quoted inside an SQL literal, in braces, or bare.
+# A connection string's value is joined on, quoted, quoted inside an SQL literal, in braces, or bare.
 _PASSWORD = re.compile(
     r"""(?:password|passwd|\bpwd)\s*:?=>?\s*
-        (?:''((?:\\''|[^'])+)''|'((?:\\.|''|[^'\\])+)'|"([^"]+)"|\{((?:\}\}|[^}])+)\}
+        (?:'\s*\|\|\s*'((?:''|[^'])+)|''((?:\\''|[^'])+)''|'(?!\s*\|\|)((?:\\.|''|[^'\\])+)'|"([^"]+)"|\{((?:\}\}|[^}])+)\}
           |((?:\\.|[^\s'])+))""",
     re.I | re.X,
 )
 # `token` may also be a column, so only the tight and unquoted form of a setting counts.
 _SETTING = re.compile(
     r"""(?<![\w.])\w*(?:token|secret|signature|(?:account|access|api|private|secret)_?key)
-        =(?!\w+\.(?:token|secret|signature)\b)([^\s'";&]+)
+        =(?!\w+\.(?:token|secret|signature)\b)(?:'\s*\|\|\s*')?([^\s'";&]+)
       | \bBearer\ ([\w.~+/=-]{16,})""",
     re.I | re.X,
 )
-_SQL_TEXT = re.compile(
-    r"""\b[eE]'(?:\\.|[^'\\])*'|'[^']*'|"[^"]*"|--[^\n]*|/\*.*\*/|\$(\w*)\$.*?\$\1\$""", re.S
-)
 
 
-def masked(text: str, is_sql: bool = False) -> str:
+def masked(text: str, words: Collection[int] = ()) -> str:
     """The text with MASK in place of each secret. Text without one comes back unchanged.
 
-    In SQL a secret stands in quotes or a comment. `has_password = true` holds none.
+    In SQL, `words` are where its own words start. `has_password = true` holds no secret.
     """
-    pieces, done, places = [], 0, _places(text)
-    if is_sql:
-        texts = [found.span() for found in _SQL_TEXT.finditer(text)]
-        places = [(a, b) for a, b in places if any(start < b and a < end for start, end in texts)]
-    for start, end in places:
+    pieces, done = [], 0
+    for start, end in _places(text):
+        if start in words or text[start:end].lower() in ("true", "false"):
+            continue
         if start >= done:
             pieces += [text[done:start], MASK]
         done = max(done, end)

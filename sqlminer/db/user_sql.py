@@ -4,7 +4,7 @@ import glob
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import reduce
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -74,6 +74,17 @@ def keeping_secrets(*given: object) -> Iterator[None]:
     else:
         return
     raise SqlminerError(message) from None  # a traceback would print the cause
+
+
+def without_secrets(text: str) -> str:
+    """A query or an expression, as it may be stored."""
+    kinds = duckdb.token_type
+    starts = (
+        at for at, kind in duckdb.tokenize(text) if kind not in (kinds.string_const, kinds.comment)
+    )
+    in_bytes = set(starts)
+    places = accumulate((len(character.encode()) for character in text), initial=0)
+    return secrets.masked(text, {at for at, byte in enumerate(places) if byte in in_bytes})
 
 
 def lost_a_secret(stored: str) -> bool:

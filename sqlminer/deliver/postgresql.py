@@ -46,6 +46,7 @@ _FROM_THE_DATA = "As in the source or the catalog."
 _Columns = dict[str, tuple[str, object]]
 #: PostgreSQL cuts a longer name.
 _NAME_BYTES = 63
+_SYSTEM_COLUMNS = ("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid")
 
 
 @dataclass(frozen=True)
@@ -220,6 +221,8 @@ def _comments(table: str) -> dict[str, str]:
 
 def _fitted(name: str) -> str:
     """A long name is cut, and ends in a digest that keeps it distinct and the same in every export."""
+    if name in _SYSTEM_COLUMNS:
+        return name + "_"
     if len(whole := name.encode()) <= _NAME_BYTES:
         return name
     ending = "_" + hashlib.sha256(whole).hexdigest()[:8]

@@ -43,7 +43,7 @@ def _repeatable(db: Database, source: object) -> str:
 def _as_stored(db: Database, sql: str) -> str:
     """A model's file goes to dashboards, so it holds no secret."""
     is_local = _runs_here(db) and not db.foreign
-    return secrets.masked(user_sql.with_absolute_files(sql) if is_local else sql, is_sql=True)
+    return user_sql.without_secrets(user_sql.with_absolute_files(sql) if is_local else sql)
 
 
 def _runs_here(db: Database) -> bool:

@@ -60,13 +60,18 @@ def test_another_folder_gives_the_same_file_or_an_error(
 
 @pytest.mark.parametrize(
     "text",
-    [f"host=nowhere password={SECRET}", f"https://files.invalid/a.csv?X-Amz-Signature={SECRET}"],
+    [
+        f"host=nowhere password={SECRET}",
+        f"host=nowhere password=' || '{SECRET}",
+        f"https://files.invalid/a.csv?X-Amz-Signature={SECRET}",
+        f"https://files.invalid/a.csv?token=' || '{SECRET}",
+    ],
 )
 @pytest.mark.parametrize("place", ["source", "where", "comment", "value", "catalog"])
 def test_a_secret_is_not_stored_and_refresh_says_so(tmp_path, file, text, place):
     lines = file("b,i\n1,A\n1,B\n")
     given = {
-        "source": f"FROM '{lines}' WHERE i <> '{text}'",
+        "source": f"/* café */ FROM '{lines}' WHERE i <> 'lake/*/o.csv' AND i <> '{text}'",
         "where": f"i <> '{text}'",
         "comment": f"i <> '' /* it's {text} */",
         "value": f"len('{text}')",
@@ -82,7 +87,15 @@ def test_a_secret_is_not_stored_and_refresh_says_so(tmp_path, file, text, place)
     assert (result.exit_code, "CREATE SECRET" in result.stderr) == (1, True)
 
 
-@pytest.mark.parametrize("where", ["has_password = true", "token=5", "i <> '' AND token=b+4"])
+@pytest.mark.parametrize(
+    "where",
+    [
+        "has_password = 'true'",
+        "/* é */ token=5 /* b */",
+        "has_password = (b > 0)",
+        "i <> 'password=' || b",
+    ],
+)
 def test_a_column_named_like_a_secret_is_none(con, where):
     source = "SELECT 1 AS b, 'A' AS i, true AS has_password, 5 AS token"
     sqlminer.mine(source, con=con, where=where, **COLUMNS)

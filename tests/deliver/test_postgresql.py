@@ -230,3 +230,8 @@ def test_infinite_times_stay_infinite(pg, type):
         model.export(pg.url)
         found = pg.rows("SELECT left(ends::text, 10) FROM mining.items ORDER BY item")
         assert found == [("infinity",), ("-infinity",), ("2024-01-01",), (None,)]
+
+
+def test_a_column_that_is_named_like_one_of_postgresqls_own(pg):
+    sqlminer.mine([["A"]], catalog="SELECT 'A' AS item, 7 AS xmin").export(pg.url)
+    assert pg.rows("SELECT xmin_ FROM mining.items") == [(7,)]

@@ -84,7 +84,7 @@ def features(repeats):
             mine, value="quantity * price", min_value=20_000, min_count=50, max_size=3
         )
         time(
-            "value 20,000, count 50, 3 items: 22,735 itemsets",
+            "value 20,000, count 50, 3 items",
             by_value,
             "plain, count 95",
             partial(mine, min_count=95),

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlminer import analyses, sources
 from sqlminer.analyses.base import Run
 from sqlminer.db.base import Database, Publish
-from sqlminer.encode import encode
+from sqlminer.encode import choice, encode
 from sqlminer.errors import DoesNotFit, SqlminerError, each_warning_once
 from sqlminer.options import Options
 from sqlminer.records import Baskets, Engine, Found, Lines, Previous, Shape
@@ -26,10 +26,12 @@ def run(
     publishing: AbstractContextManager[Publish],
     source_db: str | None = None,
     previous: Previous | None = None,
+    shape: Shape | None = None,
 ) -> Stored:
-    shape = Shape.of(options, db.distributed)
+    shape = shape or Shape.of(options, db.distributed)
     source = locate.resolved(db, source)
-    lines = sources.read(db, source, options, shape)
+    with choice.expecting(options.engine, locate.size_of(source)):
+        lines = sources.read(db, source, options, shape)
     options = replace(options, **lines.settled)
     baskets, found = find(db, lines, options, shape)
     if previous and not baskets.item_counts.rows:

@@ -22,6 +22,7 @@ from sqlminer.db.steps import ANY
 from sqlminer.db.values import parenthesised
 from sqlminer.errors import SqlminerError, log
 from sqlminer.options import SPECS, Options
+from sqlminer.records import Shape
 from sqlminer.signals import unwinding_on_sigterm
 from sqlminer.sources import advice, locate
 
@@ -105,9 +106,14 @@ def mine_in_spark(
     return _mine(source, None, None, expanded(out), None, into, options, session=session)
 
 
-def mine_unstored(source: str, source_db: File | None, options: Options) -> Model:
+def mine_unstored(source: str, source_db: File | None, options: Options, rules_only: bool) -> Model:
+    """If only its rules will be read, findings are looked for only where they add to those."""
+    shape = Shape.of(options)
+    if rules_only and not (shape.is_open or options.bundles or options.substitutes):
+        shape = replace(shape, has_findings=False)
     with working(source, None, None, None, options, source_db=expanded(source_db)) as db:
-        model = pipeline.run(db, source, options, db.unpublished("main"), db.source_home())
+        publishing = db.unpublished("main")
+        model = pipeline.run(db, source, options, publishing, db.source_home(), shape=shape)
     return UnstoredModel(db, model, Limits(options.memory_limit, options.threads))
 
 

@@ -48,22 +48,24 @@ def mine(source: str, format: str, limit: int | None, everything: bool, **option
 
     started, url = time.perf_counter(), options.pop("spark")
     places = {name: options.pop(name) for name in ("db", "out", "source_db", "into")}
-    file = places["out"] or places["db"]
+    file, rules_only = places["out"] or places["db"], format != "table" or everything
     with progress(shown=not options["show_sql"]):
         if url:
             parsed, home = Options.parse(options), file or "Spark's catalog"
             model = mining.mine_in_spark(source, spark.connect(url), **places, options=parsed)
         elif places["out"] is None and places["db"] is None:
             home = None
-            model = mining.mine_unstored(source, places["source_db"], Options.parse(options))
+            model = mining.mine_unstored(
+                source, places["source_db"], Options.parse(options), rules_only
+            )
         else:
             model, home = mining.mine(source, **places, **options), file
     with model:
-        if format == "table" and not everything:
-            print_screen(model.first_screen(), limit)
-        else:
+        if rules_only:
             view = model.stored().main_view
             print_rows(model.con, model.query(view), format, limit, view)
+        else:
+            print_screen(model.first_screen(), limit)
         stored = f"Stored in {home}, schema {model.schema}" if home else "Not stored (see --out)"
         tell_wrapped(f"\n{model.summary()}")
         tell(f"{stored}. Took {time.perf_counter() - started:.1f} s.")

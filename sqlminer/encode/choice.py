@@ -1,5 +1,9 @@
 """Which engine starts: SQL, unless the data is large or dense, or its baskets hold many pairs."""
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from importlib import import_module
 from typing import TYPE_CHECKING, cast
 
 from sqlminer.db.base import Database
@@ -17,8 +21,19 @@ _FEW_ROWS = 50_000
 _MANY_ROWS = 3_000_000
 #: With more pairs in the baskets than this, SQL takes longer than it does to load the kernel.
 HEAVY_PAIRS = 4_000_000
+# A file of this size has, as a rule, so many pairs.
+_LARGE_FILE = 2**24
 # Data is dense if an average row's item is in this share of the baskets.
 _DENSE = 0.2
+
+
+@contextmanager
+def expecting(engine: str, file_bytes: int) -> Iterator[None]:
+    """While a large file is read, the kernel is imported. If that fails, it will again when needed."""
+    with ThreadPoolExecutor(1) as pool:
+        if engine != "sql" and file_bytes > _LARGE_FILE:
+            pool.submit(import_module, "sqlminer.encode.flat")
+        yield
 
 
 def choose(db: Database, lines: Table, items: Table, shape: Shape) -> Engine:

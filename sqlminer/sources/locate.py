@@ -76,6 +76,15 @@ def files_in(source: object) -> Files | None:
     return None
 
 
+def size_of(source: object) -> int:
+    """In bytes, if it names files."""
+    try:
+        files = files_in(source)
+        return sum(path.stat().st_size for path in files.paths) if files else 0
+    except (SqlminerError, OSError):
+        return 0
+
+
 def resolved(db: Database, source: object) -> object:
     """A bare name is a table's, if there is one, before it is a folder's."""
     has_folders = db.live and db.reads_files and not db.foreign

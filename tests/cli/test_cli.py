@@ -136,3 +136,20 @@ def test_help_leads_with_a_dozen_options_and_breaks_no_name():
 def test_the_package_lists_only_its_public_names():
     assert dir(sqlminer) == sorted(sqlminer.__all__)
     assert all(callable(getattr(sqlminer, name)) for name in dir(sqlminer))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        (),
+        ("--min-count", 20, "--value", "price"),
+        ("--min-count", 20, "--bundles", "--by", "store"),
+        ("--top", 50, "--across", "family", "--time", "ordered_at", "--period", "month"),
+    ],
+)
+def test_the_printed_rules_are_the_same_whether_or_not_they_are_stored(tmp_path, options):
+    command = ("mine", ORDERS, "--basket", "order_id", "--item", "sku", "--format", "csv", *options)
+    unstored, stored = cli(*command), cli(*command, "--out", tmp_path / "shop.duckdb")
+    assert unstored.stdout.count("\n") > 20
+    assert unstored.stdout == stored.stdout
+    assert unstored.stderr.splitlines()[:-1] == stored.stderr.splitlines()[:-1]

@@ -19,7 +19,7 @@ B = TypeVar("B")
 
 @dataclass(frozen=True)
 class Resources:
-    #: In bytes, apart from DuckDB's. A quarter holds baskets, a third a wave, a quarter results.
+    #: In bytes, apart from DuckDB's. A quarter holds baskets, half a wave, a quarter results.
     memory: int
     threads: int
 

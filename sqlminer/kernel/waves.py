@@ -48,7 +48,7 @@ class Layout:
 
     def split(self, leaders: Ints) -> Iterator[Ints]:
         """The leaders, in runs that fit."""
-        label_bytes, room = 4 + 8 * self.valued, self.flat.resources.memory // 3
+        label_bytes, room = 4 + 8 * self.valued, self.flat.resources.memory // 2
         counts, volume = self.counts[leaders], int(self.counts.sum())
         # A basket is likely to be long if it holds a given item, hence the factor.
         each = counts * label_bytes * (1 + 2 * volume / max(1, self.flat.baskets))

@@ -78,13 +78,11 @@ def keeping_secrets(*given: object) -> Iterator[None]:
 
 def without_secrets(text: str) -> str:
     """A query or an expression, as it may be stored."""
-    kinds = duckdb.token_type
-    starts = (
-        at for at, kind in duckdb.tokenize(text) if kind not in (kinds.string_const, kinds.comment)
-    )
-    in_bytes = set(starts)
-    places = accumulate((len(character.encode()) for character in text), initial=0)
-    return secrets.masked(text, {at for at, byte in enumerate(places) if byte in in_bytes})
+    quoted = (duckdb.token_type.string_const, duckdb.token_type.comment)
+    word_bytes = {at for at, kind in duckdb.tokenize(text) if kind not in quoted}
+    # DuckDB counts bytes of UTF-8, and a pattern counts characters.
+    offsets = accumulate((len(character.encode()) for character in text), initial=0)
+    return secrets.masked(text, {at for at, byte in enumerate(offsets) if byte in word_bytes})
 
 
 def lost_a_secret(stored: str) -> bool:

@@ -88,11 +88,11 @@ class Cells:
         """
         cells = dict(zip(key.cells, self.cells, strict=True)).values()
         numbers = [int(found[1]) for cell in cells if (found := re.search(r"(\d{1,18})$", cell))]
-        seen, before = Counter[int](), 0
+        seen, in_turn = Counter[int](), 0
         for number in numbers:  # the n-th use of a number follows the n-th of the one before
             seen[number] += 1
-            before += seen[number - 1] >= seen[number] or number == numbers[0]
-        return before > 0.9 * len(cells)
+            in_turn += seen[number - 1] >= seen[number] or number == numbers[0]
+        return in_turn > 0.9 * len(cells)
 
     def numbers_lines(self, key: "Cells") -> bool:
         """Whether it counts up within each basket, by one step and from one start."""

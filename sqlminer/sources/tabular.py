@@ -142,7 +142,8 @@ def _refuse_total_row(reader: Reader, found: Layout) -> None:
     if summed := guess.sums_the_others(rows):
         name, value = list(found.cells)[summed[0]], rows[-1][summed[0]]
         problem = f"The last row, with {value} in {name!r}, is a sum of the others. Remove it."
-        for title in list(found.keys or (n for n in opened.columns if n not in found.cells))[:1]:
+        titles = found.keys or (n for n in opened.columns if n not in found.cells)
+        if title := next(iter(titles), None):
             *others, [key] = reader.first_rows(opened.table, [title])
             is_numbered = all(re.search(r"\d", other) for [other] in others)
             if guess.TOTAL.fullmatch(key) or (is_numbered and not re.search(r"\d", key)):
